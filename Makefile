@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PACKAGES := app configs engine models pipelines
+
+.PHONY: demo test test-slow lint
+
+demo: $(VENV)/.core
+	$(BIN)/roadcap demo -o demo
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -m "not slow"
+
+test-slow: $(VENV)/.training
+	$(BIN)/pytest -m slow
+
+# mypy and import-linter have to see the folders as they are installed, under roadcap/.
+lint: $(VENV)/.training
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@set -e; shape=$$(mktemp -d); trap 'rm -rf $$shape' EXIT; mkdir $$shape/roadcap; \
+	for package in $(PACKAGES); do ln -s "$(CURDIR)/$$package" $$shape/roadcap/; done; \
+	MYPYPATH=$$shape $(BIN)/mypy -p roadcap; \
+	MYPYPATH=$$shape $(BIN)/mypy benchmarks; \
+	PYTHONPATH=$$shape $(BIN)/lint-imports --no-cache
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.core: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	@touch $@
+
+$(VENV)/.training: $(VENV)/.dev
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[training]"
+	@touch $@
