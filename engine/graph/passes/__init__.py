@@ -1,0 +1,1 @@
+"""Functions from one graph to another."""
