@@ -1,0 +1,42 @@
+# roadcap's settings. Put the ones to change in a file for --config, or give --set KEY=VALUE.
+
+engine:
+  backend: litert
+  threads: 1                # for inference; decoding has threads of its own
+
+models:
+  roadnet:
+    card: roadnet           # a shipped model's name, or the path of a card
+    enabled: true
+    backend: null           # null: as under engine
+    threads: null
+    pixels: null            # the input's area, for a model that can be resized; null: the card's
+    skip_top: 0.0           # shares of the picture that the model doesn't look at,
+    skip_bottom: 0.0        # such as the sky and the bonnet
+    branches:
+      detect:
+        enabled: true
+        every_m: 1.0
+        min_score: 0.2      # low, since the namer and the tracker get their say afterwards
+      segment:
+        enabled: true
+        every_m: 2.0
+        min_score: 0.5
+  signnet:
+    card: signnet
+    enabled: true
+
+sampling:
+  shortest_s: 0.07          # between two sampled frames, however fast the vehicle goes
+  longest_s: 0.5            # and however slowly
+  assumed_speed_mps: 8.0    # where there is no GPS
+
+gps:
+  sigma_m: null             # the receiver's radial RMS error; null: 2.5 m x HDOP, or 3 m without it
+  longest_gap_s: 10.0       # nothing is placed in a longer gap between fixes
+
+mapping:
+  min_sightings: 3          # of a sign
+  min_confidence: 0.4       # a sign below this is kept as doubted, and left out of exports
+  line_range_m: 16.0        # paint further ahead isn't used
+  shortest_line_m: 8.0

@@ -1,0 +1,1 @@
+"""From a camera and a GPS receiver to a map of the road."""

@@ -1,0 +1,109 @@
+"""The way of a frame: decoded, sampled, looked at, logged, mapped and committed."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from .mapping.mapper import Mapper
+from .perception.perceiver import Perceiver
+from .records import Array, Fix, Observation
+from .sampling import Sampler
+from .sources.video.clip import Clip, Decoder
+from .store.log import as_logged
+from .store.writer import PassWriter
+from .timing import Stopwatch
+
+POOL_FRAMES = 4
+COMMIT_EVERY_S = 2.0
+_Frame = tuple[Array, float, tuple[str, ...]]  # the picture, its time, and the branches due
+
+
+@dataclass
+class Monitor:
+    """How a caller follows a run, and stops it cleanly."""
+
+    on_progress: Callable[[str, float, float], None] = lambda task, done_s, total_s: None
+    stop: threading.Event = field(default_factory=threading.Event)
+    watch: Stopwatch = field(default_factory=Stopwatch)
+
+
+def observe(
+    clip: Clip,
+    span_s: tuple[float, float],
+    sampler: Sampler,
+    perceiver: Perceiver,
+    watch: Stopwatch,
+) -> Generator[Observation, None, None]:
+    with closing(_sampled_frames(clip, span_s, sampler, watch)) as frames:
+        for picture, time_s, branches in frames:
+            yield as_logged(perceiver.observe(picture, time_s, branches, watch))
+
+
+def capture(
+    records: Iterable[Fix | Observation],
+    mapper: Mapper,
+    writer: PassWriter,
+    monitor: Monitor,
+) -> bool:
+    """Logs and maps the records, committing as it goes. False if it was told to stop."""
+    committed_at = time.monotonic()
+    for record in records:
+        if monitor.stop.is_set():
+            return False
+        with monitor.watch.timing("mapping"):
+            writer.add([record], mapper.add(record))
+        if time.monotonic() - committed_at > COMMIT_EVERY_S:
+            with monitor.watch.timing("survey"):
+                writer.commit(mapper)
+            committed_at = time.monotonic()
+    return True
+
+
+def _sampled_frames(
+    clip: Clip, span_s: tuple[float, float], sampler: Sampler, watch: Stopwatch
+) -> Generator[_Frame, None, None]:
+    """Decodes on a thread of its own. A picture returns to the pool when the next is taken."""
+    free: queue.SimpleQueue[Array | None] = queue.SimpleQueue()  # None: not yet allocated
+    ready: queue.SimpleQueue[_Frame | BaseException | None] = queue.SimpleQueue()
+    closed = threading.Event()
+    for _ in range(POOL_FRAMES):
+        free.put(None)
+
+    def decode() -> None:
+        try:
+            with Decoder(clip.path) as decoder:
+                for time_s in _timed(decoder.times(*span_s), watch):
+                    if closed.is_set():
+                        return
+                    if branches := sampler.due(time_s):
+                        buffer = free.get()
+                        with watch.timing("convert"):
+                            ready.put((decoder.picture(buffer), time_s, branches))
+            ready.put(None)
+        except BaseException as error:  # raised again on the caller's thread
+            ready.put(error)
+
+    thread = threading.Thread(target=decode, name="decode", daemon=True)
+    thread.start()
+    try:
+        while (frame := ready.get()) is not None:
+            if isinstance(frame, BaseException):
+                raise frame
+            yield frame
+            free.put(frame[0])
+    finally:
+        closed.set()
+        free.put(None)
+        thread.join()
+
+
+def _timed(times: Iterator[float], watch: Stopwatch) -> Iterator[float]:
+    while True:
+        with watch.timing("decode"):
+            time_s = next(times, None)
+        if time_s is None:
+            return
+        yield time_s

@@ -1,0 +1,40 @@
+"""What the overlay and the map's picture draw alike."""
+
+import re
+
+import cv2
+import numpy as np
+
+from ..records import Array
+from ..store.elements import Feature
+
+Colour = tuple[int, int, int]  # BGR
+SIGN, SOLID, DASHED, EDGE = (90, 225, 90), (40, 190, 255), (255, 205, 70), (205, 110, 235)
+INK, FAINT = (32, 28, 24), (170, 170, 170)
+_SUBPIXEL_BITS = 4
+_TEXT_SCALE = 0.55
+
+
+def colour_of(line: Feature) -> Colour:
+    return {"solid": SOLID, "dashed": DASHED}.get(line.properties.get("style", ""), EDGE)
+
+
+def plain_words(label: str) -> str:
+    name = re.sub(r"^\w+--|--g\d+$", "", label)
+    return name.replace("maximum-speed", "speed").replace("-", " ")
+
+
+def polyline(picture: Array, pixels: Array, colour: Colour, width: int) -> None:
+    points = np.round(np.clip(pixels, -1e5, 1e5) * 2**_SUBPIXEL_BITS).astype(np.int32)
+    cv2.polylines(picture, [points], False, colour, width, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+
+def caption(picture: Array, text: str, at: tuple[float, float], colour: Colour, side: int) -> None:
+    """Text on a plate, to the left (-1) or the right (1) of the point, and inside the picture."""
+    (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, _TEXT_SCALE, 1)
+    x = int(np.clip(at[0] - width * (side < 0), 3, max(picture.shape[1] - width - 3, 3)))
+    y = int(np.clip(at[1] + height / 2 - 1, height + 3, picture.shape[0] - below))
+    cv2.rectangle(picture, (x - 3, y - height - 2), (x + width + 3, y + below), INK, -1)
+    cv2.putText(
+        picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, _TEXT_SCALE, colour, 1, cv2.LINE_AA
+    )

@@ -1,0 +1,110 @@
+"""A picture of a small survey's map, north up."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ..geometry.earth import Plane
+from ..perception.crops import resized
+from ..records import Array
+from ..store.elements import Feature, crop_of, features
+from ..store.survey import open_survey
+from . import drawing
+from .files import replacing
+
+_SIZE, _MARGIN_PX, _CROP_PX, _CROP_OUT_PX = (1600, 560), 110, 48, 50
+_CALLOUT_PX = (170, 52)
+_PAPER, _WHITE = (48, 42, 38), (240, 240, 240)
+_KEY = {
+    "solid line": drawing.SOLID,
+    "dashed line": drawing.DASHED,
+    "road edge": drawing.EDGE,
+    "track": drawing.FAINT,
+}
+
+
+def draw_map(survey: Path, out: Path) -> None:
+    picture = np.full((_SIZE[1], _SIZE[0], 3), _PAPER, np.uint8)
+    with open_survey(survey) as db:
+        placed = {
+            f: f.lon_lat.reshape(-1, 2) for f in features(db) if f.trusted and f.lon_lat is not None
+        }
+        crops = {feature: crop_of(db, feature.properties["id"]) for feature in placed}
+    if placed:
+        pixels, px_per_m = _laid_out(list(placed.values()))
+        _draw_elements(picture, dict(zip(placed, pixels, strict=True)), crops)
+        _draw_key(picture, px_per_m)
+    with replacing(out) as part:
+        part.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+
+
+def _draw_elements(
+    picture: Array, shapes: dict[Feature, Array], crops: dict[Feature, bytes | None]
+) -> None:
+    lines = {feature: at for feature, at in shapes.items() if len(at) > 1}
+    for feature, at in lines.items():
+        if feature.properties["kind"] == "track":
+            drawing.polyline(picture, at, drawing.FAINT, 1)
+        else:
+            drawing.polyline(picture, at, drawing.colour_of(feature), 2)
+    road, taken = np.vstack(list((lines or shapes).values())), list[Array]()
+    for sign, (at,) in ((feature, at) for feature, at in shapes.items() if feature not in lines):
+        away = np.array(
+            [0, np.sign(at[1] - road[np.argmin(np.linalg.norm(road - at, axis=1)), 1]) or 1]
+        )
+        spot = at + _CROP_OUT_PX * away
+        while any((np.abs(spot - other) < _CALLOUT_PX).all() for other in taken):
+            spot = spot + 4 * away
+        taken.append(spot)
+        _draw_sign(picture, sign, crops[sign], at, spot)
+
+
+def _laid_out(shapes: list[Array]) -> tuple[list[Array], float]:
+    plane = Plane(shapes[0][0])
+    metres = [plane.metres(shape) * (1, -1) for shape in shapes]
+    low, high = np.vstack(metres).min(axis=0), np.vstack(metres).max(axis=0)
+    px_per_m = float(min(np.subtract(_SIZE, 2 * _MARGIN_PX) / np.maximum(high - low, 1)))
+    return [
+        (shape - (low + high) / 2) * px_per_m + np.divide(_SIZE, 2) for shape in metres
+    ], px_per_m
+
+
+def _draw_sign(picture: Array, sign: Feature, crop: bytes | None, at: Array, spot: Array) -> None:
+    """A dot where it stands, and a line to a spot with its picture and name."""
+    x, y = (
+        np.clip(spot - (0, _CROP_PX / 2), 0, np.subtract(_SIZE, _CROP_PX + 1)).astype(int).tolist()
+    )
+    drawing.polyline(picture, np.array([at, spot]), drawing.SIGN, 1)
+    cv2.circle(picture, np.round(at).astype(int).tolist(), 4, drawing.SIGN, -1, cv2.LINE_AA)
+    if (
+        crop
+        and (photo := cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR)) is not None
+    ):
+        picture[y : y + _CROP_PX, x + 1 : x + 1 + _CROP_PX] = resized(photo, (_CROP_PX, _CROP_PX))
+    name = drawing.plain_words(sign.properties.get("label", ""))
+    drawing.caption(picture, name, (x + _CROP_PX + 8, spot[1]), _WHITE, 1)
+
+
+def _draw_key(picture: Array, px_per_m: float) -> None:
+    bar_m = max(
+        step * 10**power
+        for power in range(-1, 7)
+        for step in (1, 2, 5)
+        if step * 10**power * px_per_m <= 200
+    )
+    x, y = 24.0, _SIZE[1] - 22
+    for name, colour in {**_KEY, f"{bar_m:g} m": _WHITE}.items():
+        length = 36 if name in _KEY else bar_m * px_per_m
+        drawing.polyline(picture, np.array([(x, y), (x + length, y)]), colour, 2)
+        cv2.putText(
+            picture,
+            name,
+            (round(x + length + 8), y + 5),
+            cv2.FONT_HERSHEY_SIMPLEX,
+            0.55,
+            _WHITE,
+            1,
+            cv2.LINE_AA,
+        )
+        x += 170

@@ -1,0 +1,144 @@
+"""The video with the finished map drawn back on it: boxes with their voted names, and the lines."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import shapely
+
+from ..capture import Monitor
+from ..errors import InputError
+from ..geometry.camera import Camera
+from ..geometry.earth import ecef_from_lon_lat
+from ..motion.trajectory import Pose, Trajectory
+from ..records import Array, Observation
+from ..sources.video.clip import Clip, Decoder
+from ..sources.video.writing import video_writer
+from ..store import elements, log
+from ..store.passes import Pass
+from . import drawing
+from .files import replacing
+
+_LONGEST_SIDE_PX = 1280
+_AHEAD_M, _ASIDE_M = (2.0, 35.0), 12.0
+_LEAST_NAMED_PX = 18
+_AHEAD_S = 60.0  # a line is timed by when the vehicle passed it
+
+
+def check_overlay_path(path: Path, videos: Sequence[Path]) -> None:
+    if path.suffix.lower() != ".mp4" or path.is_dir():
+        raise InputError(path, "an overlay is an MP4 file", "End its name in .mp4.")
+    if path.exists() and any(video.exists() and path.samefile(video) for video in videos):
+        raise InputError(
+            path, "the overlay would replace the video itself", "Give it another name."
+        )
+
+
+def draw_overlay(
+    db: sqlite3.Connection,
+    clips: Sequence[tuple[Path, Pass]],
+    span_s: tuple[float, float],
+    out: Path,
+    monitor: Monitor,
+) -> None:
+    """The clips one after another, at the size and the frame rate of the first."""
+    first = Clip.probe(clips[0][0])
+    scale = min(_LONGEST_SIDE_PX / max(first.width, first.height), 1)
+    size = (round(first.width * scale / 2) * 2, round(first.height * scale / 2) * 2)
+    with replacing(out) as part, video_writer(part, first.fps, size) as write:
+        for path, mapped in clips:
+            for time_s, picture in _drawn(db, path, mapped, span_s, size):
+                if monitor.stop.is_set():
+                    return
+                write(picture)
+                monitor.on_progress(
+                    out.name, time_s - span_s[0], min(span_s[1], mapped.until_s) - span_s[0]
+                )
+
+
+def _drawn(
+    db: sqlite3.Connection,
+    path: Path,
+    mapped: Pass,
+    span_s: tuple[float, float],
+    size: tuple[int, int],
+) -> Iterator[tuple[float, Array]]:
+    camera, start_s = mapped.camera(), mapped.start_s or 0.0
+    scale = np.divide(size, (camera.lens.width, camera.lens.height))
+    trajectory = Trajectory(mapped.settings.gps, camera.antenna_m)
+    fixes, observations = log.fixes(db, mapped.fid), log.observations(db, mapped.fid)
+    fix, coming = next(fixes, None), next(observations, None)
+    shown = painted = Observation(0.0)
+    with Decoder(path) as decoder:
+        for time_s in decoder.times(*span_s):
+            while fix and fix.time_s <= start_s + time_s + trajectory.lag_s:
+                trajectory.add(fix)
+                fix = next(fixes, None)
+            while coming and coming.time_s <= time_s:
+                shown, coming = coming, next(observations, None)
+                painted = shown if len(shown.paint) + len(shown.edges) else painted
+            picture = cv2.resize(decoder.picture(), size, interpolation=cv2.INTER_AREA)
+            near = list(elements.features(db, mapped.fid, (shown.time_s, time_s + _AHEAD_S)))
+            if pose := trajectory.pose_at(start_s + time_s):
+                _draw_lines(picture, near, pose, camera, scale)
+            elif time_s - painted.time_s < 1:
+                _draw_points(picture, painted, scale)
+            _draw_boxes(picture, shown, elements.sighted(db, mapped.fid, shown.time_s), near, scale)
+            yield time_s, picture
+
+
+def _draw_lines(
+    picture: Array, near: list[elements.Feature], pose: Pose, camera: Camera, scale: Array
+) -> None:
+    for feature in near:
+        if (
+            feature.lon_lat is None
+            or feature.lon_lat.ndim == 1
+            or feature.properties["kind"] == "track"
+        ):
+            continue
+        flat = (ecef_from_lon_lat(feature.lon_lat) - pose.position) @ pose.ecef_from_vehicle[:, :2]
+        ahead = shapely.clip_by_rect(
+            shapely.LineString(flat), _AHEAD_M[0], -_ASIDE_M, _AHEAD_M[1], _ASIDE_M
+        )
+        for part in shapely.get_parts(shapely.segmentize(ahead, 0.5)):
+            ground = np.insert(shapely.get_coordinates(part), 2, -camera.above_road_m, axis=1)
+            points = ground @ camera.mount.vehicle_from_camera
+            points = points[camera.lens.sees(points)]
+            drawing.polyline(
+                picture, camera.lens.pixels(points) * scale, drawing.colour_of(feature), 2
+            )
+
+
+def _draw_points(picture: Array, observation: Observation, scale: Array) -> None:
+    """With no pose there are no vectors, so this shows what they would be made from."""
+    for points, colour in ((observation.paint, drawing.SOLID), (observation.edges, drawing.EDGE)):
+        for x, y in points[:, :2] * scale:
+            cv2.circle(picture, (round(x), round(y)), 2, colour, -1, cv2.LINE_AA)
+
+
+def _draw_boxes(
+    picture: Array,
+    observation: Observation,
+    ids: dict[int, str],
+    near: list[elements.Feature],
+    scale: Array,
+) -> None:
+    """A box that became no element, or a doubted one, is faint and has no name."""
+    labels = {f.properties["id"]: f.properties.get("label") for f in near if f.trusted}
+    for number, box in enumerate(observation.boxes):
+        x1, y1, x2, y2 = np.round(box.corners * np.tile(scale, 2)).astype(int).tolist()
+        label = labels.get(ids.get(number))
+        cv2.rectangle(
+            picture,
+            (x1 - 2, y1 - 2),
+            (x2 + 1, y2 + 1),
+            drawing.SIGN if label else drawing.FAINT,
+            2 if label else 1,
+        )
+        if label and y2 - y1 >= _LEAST_NAMED_PX:  # beside it, since signs on a pole are stacked
+            side = 1 if x1 < picture.shape[1] / 2 else -1
+            at = (x2 + 8 if side > 0 else x1 - 8, (y1 + y2) / 2)
+            drawing.caption(picture, drawing.plain_words(label), at, drawing.SIGN, side)

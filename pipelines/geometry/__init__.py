@@ -1,0 +1,1 @@
+"""Frames, cameras and curves. docs/frames.md lists the frames and units."""

@@ -1,0 +1,1 @@
+"""From observations and fixes to elements."""

@@ -1,0 +1,140 @@
+"""Paint and edge points gathered on the road, and read off across it as the vehicle passes them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.camera import Camera
+from ..motion.trajectory import Pose
+from ..records import Array, Observation
+
+STATION_M = 0.5
+PAINT, LEFT_EDGE, RIGHT_EDGE = 0, -1, 1
+_MOST_ASIDE_M = 9.0
+_MOST_ROW_M = 2.5  # a row that covers more road than this can't tell a dash from a gap
+_MOST_PAINT_WIDTH_M = 0.65  # wider is an arrow's head, a stop line or glare
+_MOST_CREDIT_M, _LEAST_SUPPORT_M = 2.2, 2.5  # so that one frame alone never makes a peak
+_PEAK_WIDTH_M = {PAINT: 0.25, LEFT_EDGE: 0.35, RIGHT_EDGE: 0.35}
+_PEAKS_APART_M = 0.8  # of two nearer than this, such as paint and a pale kerb, the stronger is kept
+_POINT = np.dtype(
+    [
+        ("place", float, 3),
+        ("kind", int),
+        ("length_m", float),
+        ("credit_m", float),
+        ("range_m", float),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Station:
+    """A cut across the road.
+
+    Each peak is an offset to the left, and its support: the metres driven with it in sight.
+    """
+
+    time_s: float
+    centre: Array
+    left: Array
+    sigma_gps_m: float
+    peaks: dict[int, list[tuple[float, float]]]
+
+
+class Ground:
+    def __init__(self, range_m: float) -> None:
+        self._range_m = range_m
+        self._points = np.empty(0, _POINT)
+        self._last: tuple[float, Pose] | None = None
+        self._next_m, self._gathered_m = 0.0, -math.inf
+
+    def add(self, observation: Observation, pose: Pose, camera: Camera) -> list[Station]:
+        """The stations that the vehicle passed on its way to this pose."""
+        stations = list(self._passed(observation.time_s, pose))
+        credit_m = min(pose.travelled_m - self._gathered_m, _MOST_CREDIT_M)
+        if credit_m > STATION_M / 2 and len(observation.paint) + len(observation.edges):
+            self._gathered_m = pose.travelled_m
+            seen = self._projected(observation, pose, camera)
+            seen["credit_m"] = credit_m
+            self._points = np.concatenate([self._points, seen])
+        self._last = (observation.time_s, pose)
+        return stations
+
+    def finish(self) -> list[Station]:
+        """The road that was seen but not reached, taken to run straight on."""
+        if self._last is None:
+            return []
+        time_s, pose = self._last
+        forward, left, _ = pose.ecef_from_vehicle.T
+        ahead_m = np.arange(self._next_m - pose.travelled_m, self._range_m, STATION_M)
+        stations = [
+            self._cut(time_s, pose.position + m * forward, forward, left, pose) for m in ahead_m
+        ]
+        self._points, self._last, self._gathered_m = np.empty(0, _POINT), None, -math.inf
+        return stations
+
+    def _passed(self, time_s: float, pose: Pose) -> Iterator[Station]:
+        if self._last is None:
+            self._next_m = pose.travelled_m + STATION_M
+            return
+        last_s, last = self._last
+        while self._next_m <= pose.travelled_m:
+            share = (self._next_m - last.travelled_m) / (pose.travelled_m - last.travelled_m)
+            centre = last.position + share * (pose.position - last.position)
+            axes = (1 - share) * last.ecef_from_vehicle + share * pose.ecef_from_vehicle
+            forward, left, _ = (axes / np.maximum(np.linalg.norm(axes, axis=0), 1e-9)).T
+            self._next_m += STATION_M
+            yield self._cut(last_s + share * (time_s - last_s), centre, forward, left, pose)
+
+    def _projected(self, observation: Observation, pose: Pose, camera: Camera) -> Array:
+        pixels = np.vstack([observation.paint, observation.edges]).astype(float)
+        kinds = np.concatenate([np.full(len(observation.paint), PAINT), observation.edges[:, 2]])
+        half_width, half_row = pixels[:, 2:3] * (0.5, 0), pixels[:, 3:] * (0, 0.5)
+        centre, left, right, far, near = (
+            camera.on_road(pixels[:, :2] + shift)
+            for shift in (0, -half_width, half_width, -half_row, half_row)
+        )
+        length_m, width_m = far[:, 0] - near[:, 0], np.abs(left[:, 1] - right[:, 1])
+        blur_m = np.abs(far[:, 1] - near[:, 1])  # a line off to the side crosses a row at a slant
+        usable = (centre[:, 0] < self._range_m) & (length_m > 0) & (length_m < _MOST_ROW_M)
+        usable &= (kinds != PAINT) | (width_m < _MOST_PAINT_WIDTH_M + blur_m)
+        points = np.empty(np.count_nonzero(usable), _POINT)
+        points["place"] = pose.position + centre[usable] @ pose.ecef_from_vehicle[:, :2].T
+        points["kind"], points["length_m"] = kinds[usable], length_m[usable]
+        points["range_m"] = np.linalg.norm(centre[usable], axis=1)
+        return points
+
+    def _cut(
+        self, time_s: float, centre: Array, forward: Array, left: Array, pose: Pose
+    ) -> Station:
+        points, offsets = self._points, self._points["place"] - centre
+        along, aside, half = offsets @ forward, offsets @ left, points["length_m"] / 2
+        overlap = np.minimum(along + half, STATION_M / 2) - np.maximum(along - half, -STATION_M / 2)
+        support = points["credit_m"] * overlap / STATION_M
+        here = (overlap > 0) & (np.abs(aside) < _MOST_ASIDE_M)
+        peaks = {}
+        for kind, width_m in _PEAK_WIDTH_M.items():
+            mine = here & (points["kind"] == kind)
+            peaks[kind] = _peaks(aside[mine], support[mine], points["range_m"][mine], width_m)
+        self._points = points[along + half > STATION_M / 2]
+        return Station(time_s, centre, left, pose.sigma_gps_m, peaks)
+
+
+def _peaks(
+    aside: Array, support: Array, range_m: Array, width_m: float
+) -> list[tuple[float, float]]:
+    """The strongest first. Near points say where a peak is, since far ones move with each bump."""
+    peaks = []
+    while support.sum() >= _LEAST_SUPPORT_M:
+        apart = np.abs(np.subtract.outer(aside, aside))
+        best = np.argmax(np.maximum(1 - (apart / (1.5 * width_m)) ** 2, 0) @ support)
+        inside = apart[best] < width_m
+        if (total := support[inside].sum()) < _LEAST_SUPPORT_M:
+            break
+        weights = support[inside] / range_m[inside] ** 2
+        peaks.append((float(aside[inside] @ weights / weights.sum()), float(total)))
+        rest = apart[best] > _PEAKS_APART_M
+        aside, support, range_m = aside[rest], support[rest], range_m[rest]
+    return peaks

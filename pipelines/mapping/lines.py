@@ -1,0 +1,182 @@
+"""Peaks linked from station to station into lines."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..geometry.polyline import length_m, simplified_lon_lat
+from ..records import Array, Element
+from .ground import LEFT_EDGE, PAINT, RIGHT_EDGE, STATION_M, Station
+from .styles import runs, styled
+
+_TOLERANCE_M = 0.04
+_SHORTEST_MARK_M = 1.0  # a line may not begin or end with less
+_LONGEST_PIECE_M, _CONTEXT_M = 500.0, 50.0  # a longer line is stored in pieces that meet
+_AIM_M = 8.0  # how far back a line's direction is taken from
+_SIGMA_M, _SIGMA_PER_M_ASIDE = 0.1, 0.06  # the road's camber and the camera's roll aren't known
+_SURE_SUPPORT_M = 6.0
+
+
+@dataclass(frozen=True)
+class _Rules:
+    kind: str
+    gate_m: float
+    longest_gap_m: float
+    least_share: float  # of its length that must have been seen
+    spacing_m: float  # two lines are never closer
+    smoothing_m: float
+
+
+_EDGE = _Rules("road_edge", 0.4, 6.0, 0.55, 1.0, 3.0)
+_RULES = {
+    PAINT: _Rules("lane_line", 0.3, 14.0, 0.17, 0.7, 2.5),
+    LEFT_EDGE: _EDGE,
+    RIGHT_EDGE: _EDGE,
+}
+
+
+@dataclass(eq=False)
+class _Line:
+    stations: list[Station] = field(default_factory=list)
+    offsets: list[float] = field(default_factory=list)
+    support: list[float] = field(default_factory=list)  # 0 in a gap
+    marks: list[int] = field(default_factory=list)  # the stations that aren't in one
+    continues: Array | None = None  # the last point of the piece before
+
+    def add(self, station: Station, offset: float = math.nan, support: float = 0.0) -> None:
+        if support:
+            self.marks.append(len(self.stations))
+        self.stations.append(station)
+        self.offsets.append(offset)
+        self.support.append(support)
+
+    @property
+    def gap_m(self) -> float:
+        return (len(self.stations) - 1 - self.marks[-1]) * STATION_M
+
+    def expected(self, station: Station) -> tuple[float, float]:
+        """Between following the vehicle (a bend) and running straight on (a lane change)."""
+        recent = self.marks[-3:]
+        level = sum(self.offsets[at] for at in recent) / len(recent)
+        older = [at for at in self.marks[-40:] if (self.marks[-1] - at) * STATION_M >= _AIM_M][-3:]
+        if not older or not self.gap_m:
+            return level, level
+        start, end = (np.mean([self._point(at) for at in some], axis=0) for some in (older, recent))
+        reach = (len(self.stations) - np.mean(recent)) / (np.mean(recent) - np.mean(older))
+        straight = float((end + reach * (end - start) - station.centre) @ station.left)
+        return min(level, straight), max(level, straight)
+
+    def _point(self, at: int) -> Array:
+        return self.stations[at].centre + self.offsets[at] * self.stations[at].left
+
+
+class LineMapper:
+    def __init__(self, shortest_m: float) -> None:
+        self._shortest_m = shortest_m
+        self._lines: dict[int, list[_Line]] = {kind: [] for kind in _RULES}
+
+    def add(self, station: Station) -> list[Element]:
+        done = []
+        for kind, rules in _RULES.items():
+            lines = self._lines[kind]
+            _extend(lines, station, station.peaks[kind], rules)
+            for line in list(lines):
+                young = len(line.marks) * STATION_M < _SHORTEST_MARK_M
+                if line.gap_m > (STATION_M if young else rules.longest_gap_m):
+                    lines.remove(line)
+                    done += self._elements(line, rules)
+                elif len(line.stations) * STATION_M > _LONGEST_PIECE_M + _CONTEXT_M:
+                    done += self._first_piece(line, rules)
+        return done
+
+    def finish(self) -> list[Element]:
+        lines, self._lines = self._lines, {kind: [] for kind in _RULES}
+        return [
+            e for kind in lines for line in lines[kind] for e in self._elements(line, _RULES[kind])
+        ]
+
+    def _first_piece(self, line: _Line, rules: _Rules) -> list[Element]:
+        cut = next(at for at in line.marks if at * STATION_M >= _LONGEST_PIECE_M)
+        done, line.continues = self._elements(line, rules, cut), _smoothed(line, rules)[cut]
+        del line.stations[:cut], line.offsets[:cut], line.support[:cut]
+        line.marks = [at - cut for at in line.marks if at >= cut]
+        return done
+
+    def _elements(self, line: _Line, rules: _Rules, until: int | None = None) -> list[Element]:
+        support = np.array(line.support)
+        marks = [(a, b) for a, b in runs(support > 0) if (b - a) * STATION_M >= _SHORTEST_MARK_M]
+        if not marks:
+            return []
+        first, end = marks[0][0] if line.continues is None else 0, marks[-1][1]
+        long_enough = (end - first) * STATION_M >= self._shortest_m
+        if not long_enough or np.mean(support[first:end] > 0) < rules.least_share:
+            return []
+        points, elements = _smoothed(line, rules), []
+        parts = (
+            styled(support[first:end]) if rules.kind == "lane_line" else [(0, end - first, None)]
+        )
+        for start, stop, style in parts:
+            part = slice(first + start, min(first + stop + 1, end, (until or end) + 1))
+            if len(points[part]) > 1:
+                elements.append(_element(line, part, points[part], rules.kind, style))
+        return elements
+
+
+def _extend(
+    lines: list[_Line], station: Station, peaks: list[tuple[float, float]], rules: _Rules
+) -> None:
+    """The best established lines choose first, and a peak too near to one of them starts none."""
+    free, taken = list(peaks), list[float]()
+    for line in sorted(lines, key=lambda line: -min(len(line.marks), 20) + line.gap_m / 2):
+        low, high = line.expected(station)
+        gate_m = rules.gate_m + 0.02 * line.gap_m + 0.015 * abs(low)
+        misses = {peak: max(low - peak[0], peak[0] - high, 0) for peak in free}
+        clear = (p for p in free if all(abs(p[0] - other) > rules.spacing_m for other in taken))
+        if peak := min(
+            (p for p in clear if misses[p] < gate_m), key=misses.__getitem__, default=None
+        ):
+            free.remove(peak)
+            taken.append(peak[0])
+            line.add(station, *peak)
+        else:
+            line.add(station)
+    for peak in free:
+        if all(abs(peak[0] - other) > rules.spacing_m for other in taken):
+            taken.append(peak[0])
+            lines.append(_Line())
+            lines[-1].add(station, *peak)
+
+
+def _smoothed(line: _Line, rules: _Rules) -> Array:
+    """The line at every station. Its offset is what is smoothed, so that it follows bends."""
+    count, sigma = len(line.stations), rules.smoothing_m / STATION_M
+    offsets = np.interp(np.arange(count), line.marks, np.array(line.offsets)[line.marks])
+    weights, reach = np.array(line.support) + 0.5, int(3 * sigma)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    total, weight = (
+        np.convolve(v, kernel)[reach : reach + count] for v in (offsets * weights, weights)
+    )
+    centres, lefts = (
+        np.array([getattr(s, name) for s in line.stations]) for name in ("centre", "left")
+    )
+    points = np.asarray(centres + (total / weight)[:, None] * lefts)
+    if line.continues is not None:
+        points[0] = line.continues
+    return points
+
+
+def _element(line: _Line, part: slice, points: Array, kind: str, style: str | None) -> Element:
+    stations, support = line.stations[part], np.array(line.support[part])
+    aside_m = float(np.mean(np.linalg.norm(points - [s.centre for s in stations], axis=1)))
+    return Element(
+        kind,
+        stations[0].time_s,
+        stations[-1].time_s,
+        simplified_lon_lat(points, _TOLERANCE_M),
+        style=style,
+        confidence=min(support.sum() / max(np.count_nonzero(support), 1) / _SURE_SUPPORT_M, 1.0),
+        sigma_gps_m=float(np.mean([station.sigma_gps_m for station in stations])),
+        sigma_geometry_m=_SIGMA_M + _SIGMA_PER_M_ASIDE * aside_m,
+        length_m=length_m(points),
+    )

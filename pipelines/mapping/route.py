@@ -1,0 +1,38 @@
+"""The way that the camera went, as `track` elements."""
+
+import numpy as np
+
+from ..geometry.polyline import length_m, simplified_lon_lat
+from ..motion.trajectory import Pose
+from ..records import Element
+
+_LONGEST_PIECE_M, _TOLERANCE_M = 500.0, 0.1
+
+
+class Route:
+    def __init__(self) -> None:
+        self._poses: list[tuple[float, Pose]] = []
+
+    def add(self, time_s: float, pose: Pose) -> list[Element]:
+        if self._poses and pose is self._poses[-1][1]:
+            return []
+        self._poses.append((time_s, pose))
+        if pose.travelled_m - self._poses[0][1].travelled_m < _LONGEST_PIECE_M:
+            return []
+        done, self._poses = self.finish(), [(time_s, pose)]
+        return done
+
+    def finish(self) -> list[Element]:
+        poses, self._poses = self._poses, []
+        if len(poses) < 2:
+            return []
+        points = np.array([pose.position for _, pose in poses])
+        piece = Element(
+            "track",
+            poses[0][0],
+            poses[-1][0],
+            simplified_lon_lat(points, _TOLERANCE_M),
+            sigma_gps_m=float(np.mean([pose.sigma_gps_m for _, pose in poses])),
+            length_m=length_m(points),
+        )
+        return [piece]

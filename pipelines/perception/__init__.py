@@ -1,0 +1,1 @@
+"""From a frame to boxes, paint points and flow, all in raw pixels."""

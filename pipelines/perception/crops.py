@@ -1,0 +1,37 @@
+"""Cutting a box out of a frame."""
+
+import cv2
+
+from ..records import Array, Corners
+
+_KEPT_MARGIN, _KEPT_SIDE_PX, _KEPT_QUALITY = 0.2, 128, 85
+
+
+def cut(picture: Array, corners: Corners, margin: float) -> Array:
+    """A view of the box and a margin on each side, as far as the picture goes, and never empty."""
+    x1, y1, x2, y2 = corners
+    pad_x, pad_y = (x2 - x1) * margin, (y2 - y1) * margin
+    left = min(max(round(x1 - pad_x), 0), picture.shape[1] - 1)
+    top = min(max(round(y1 - pad_y), 0), picture.shape[0] - 1)
+    return picture[top : max(round(y2 + pad_y), top + 1), left : max(round(x2 + pad_x), left + 1)]
+
+
+def resized(crop: Array, size: tuple[int, int], into: Array | None = None) -> Array:
+    shrinks = crop.shape[1] > 1.5 * size[0] and crop.shape[0] > 1.5 * size[1]
+    method = cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
+    return cv2.resize(crop, size, dst=into, interpolation=method)
+
+
+def stretch(crop: Array) -> Array:
+    """Spreads the levels over 0 to 255, in place."""
+    return cv2.normalize(crop, crop, 0, 255, cv2.NORM_MINMAX)
+
+
+def as_jpeg(picture: Array, corners: Corners) -> bytes:
+    """The picture of a sign that a survey keeps."""
+    crop = cut(picture, corners, _KEPT_MARGIN)
+    if (scale := _KEPT_SIDE_PX / max(crop.shape)) < 1:
+        crop = resized(
+            crop, (max(round(crop.shape[1] * scale), 1), max(round(crop.shape[0] * scale), 1))
+        )
+    return cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1].tobytes()

@@ -1,0 +1,57 @@
+"""Sparse optical flow from one sampled frame to the next."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ..records import Array, no_points
+
+_WORKING_PIXELS = 120_000
+_GRID = (10, 5)  # the strongest corner of each cell is followed, so that they are spread out
+_LEAST_CONTRAST = 12
+_ROUND_TRIP_PX = 0.7
+_WINDOW_PX, _LEVELS = (13, 13), 3
+
+
+class Flow:
+    def __init__(self, frame: tuple[int, int]) -> None:
+        scale = min(math.sqrt(_WORKING_PIXELS / math.prod(frame)), 1)
+        self._size = width, height = (
+            max(round(frame[0] * scale), 16),
+            max(round(frame[1] * scale), 16),
+        )
+        self._to_frame = np.tile(np.divide(frame, self._size), 2)
+        self._double = np.empty((2 * height, 2 * width, 3), np.uint8)
+        self._double_grey = np.empty((2 * height, 2 * width), np.uint8)
+        self._before, self._now = np.zeros((2, height, width), np.uint8)
+        self._detector = cv2.FastFeatureDetector.create(_LEAST_CONTRAST)
+
+    def follow(self, picture: Array) -> Array:
+        """Nx4: where points were in the last picture, and where they are in this one."""
+        self._before, self._now = self._now, self._before
+        # In two steps: one would alias, and INTER_AREA from full size costs as much as decoding.
+        cv2.resize(picture, (2 * self._size[0], 2 * self._size[1]), dst=self._double)
+        cv2.cvtColor(self._double, cv2.COLOR_BGR2GRAY, dst=self._double_grey)
+        cv2.resize(self._double_grey, self._size, dst=self._now, interpolation=cv2.INTER_AREA)
+        if not len(now := self._corners()):
+            return no_points()
+        before, found = _track(self._now, self._before, now)  # backwards, points stay in view
+        again, found_again = _track(self._before, self._now, before)
+        good = found & found_again & (np.linalg.norm(again - now, axis=1) < _ROUND_TRIP_PX)
+        return np.asarray((np.hstack([before, now])[good] + 0.5) * self._to_frame, np.float32)
+
+    def _corners(self) -> Array:
+        if not (found := self._detector.detect(self._now)):
+            return np.empty((0, 2), np.float32)
+        order = np.argsort([-corner.response for corner in found], kind="stable")
+        corners = np.asarray(cv2.KeyPoint.convert(found), np.float32)[order]
+        cells = (corners / self._size * _GRID).astype(int) @ (1, _GRID[0])
+        return np.asarray(corners[np.unique(cells, return_index=True)[1]])
+
+
+def _track(source: Array, target: Array, points: Array) -> tuple[Array, Array]:
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(
+        source, target, points, points.copy(), winSize=_WINDOW_PX, maxLevel=_LEVELS
+    )
+    return moved.reshape(-1, 2), found.ravel() > 0

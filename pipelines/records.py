@@ -1,0 +1,91 @@
+"""What passes between the stages: fixes and observations go in, elements come out."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Corners = tuple[float, float, float, float]  # x1, y1, x2, y2, from the picture's top left corner
+
+UNKNOWN = "unknown"  # a sign that can't be named
+NOT_A_SIGN = "not-a-sign"
+LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess
+
+
+class Fix(NamedTuple):
+    """A receiver's report. NaN stands for what it didn't give."""
+
+    time_s: float  # UTC, since 1970
+    lat: float
+    lon: float
+    altitude_m: float = float("nan")
+    hdop: float = float("nan")
+
+
+@dataclass(frozen=True)
+class Box:
+    corners: Corners
+    kind: str
+    score: float
+    names: tuple[tuple[str, float], ...] = ()  # the likeliest labels and their odds, best first
+    crop: bytes | None = None  # JPEG
+
+    @property
+    def label(self) -> str:
+        if self.names and self.names[0][1] >= LEAST_NAME_SHARE:
+            return self.names[0][0]
+        return UNKNOWN
+
+
+def no_points() -> Array:
+    return np.empty((0, 4), np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """What was seen in one sampled frame, in raw pixels."""
+
+    time_s: float  # on the camera's clock, from the clip's start
+    branches: tuple[str, ...] = ()  # those that ran, as `model.branch`
+    boxes: tuple[Box, ...] = ()
+    paint: Array = field(default_factory=no_points)  # x, y, width, height of a row's run of paint
+    edges: Array = field(default_factory=no_points)  # x, y, side (-1 left, 1 right), row height
+    flow: Array = field(default_factory=no_points)  # x, y in the last observation; x, y in this
+
+
+class Sighting(NamedTuple):
+    """Which of the log's boxes showed an element."""
+
+    time_s: float
+    box: int
+
+
+@dataclass(frozen=True, eq=False)
+class Element:
+    """A mapped thing: a point, a line, or a sign that was seen but couldn't be placed."""
+
+    kind: str
+    first_s: float  # on the camera's clock
+    last_s: float
+    lon_lat: Array | None = None  # 2 for a point, Nx2 for a line
+    label: str | None = None
+    style: str | None = None
+    confidence: float | None = None
+    doubt: str | None = None  # why it is left out of exports
+    sigma_gps_m: float | None = None
+    sigma_geometry_m: float | None = None
+    height_m: float | None = None  # of the centre, above the road
+    size_m: float | None = None
+    facing_deg: float | None = None
+    length_m: float | None = None
+    sightings: tuple[Sighting, ...] = ()
+    best: Sighting | None = None
+    crop: bytes | None = None
+
+    @property
+    def sigma_m(self) -> float | None:
+        if self.sigma_gps_m is None:
+            return None
+        return float(np.hypot(self.sigma_gps_m, self.sigma_geometry_m or 0))

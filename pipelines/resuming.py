@@ -1,0 +1,50 @@
+"""Decides what a survey needs of a recording: all of it, the rest of it, or nothing."""
+
+import math
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from .recordings import Span
+from .store import elements, log, passes
+from .store.passes import Pass, Setup
+
+SLACK_S = 1.0  # the last sampled frame is at least this near to a span's end
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The pass to write to, and the span that it must cover: None if it already does."""
+
+    mapped: Pass
+    span_s: Span | None
+    warnings: tuple[str, ...] = ()
+
+
+def claim(db: sqlite3.Connection, source: Path, setup: Setup, span_s: Span, redo: bool) -> Claim:
+    """No stretch of a clip is ever on the map twice, and none that was mapped is dropped."""
+    (from_s, to_s), fingerprint = span_s, passes.fingerprint(source)
+    held = passes.passes_of(db, fingerprint)
+    touching = [old for old in held if old.from_s <= to_s and from_s <= _reach_s(old)]
+    if len(touching) == 1 and not redo and (only := touching[0]).from_s <= from_s:
+        same = only.setup_json == setup.to_json()
+        if only.state != "open" and to_s <= _reach_s(only):
+            other = (
+                f"{source.name} is in the survey with another GPS log, camera, start or settings."
+            )
+            return Claim(only, None, () if same else (f"{other} Add --redo to replace it.",))
+        if same:
+            return Claim(only, (only.from_s, max(to_s, only.until_s)))
+    for old in touching:
+        elements.retire(db, old)
+        log.drop_spare_crops(db, old.fid, math.inf)
+        passes.mark_replaced(db, old)
+        from_s = min(from_s, old.from_s)
+        to_s = max(to_s, math.inf if old.state == "ended" else old.until_s)
+    mapped = passes.add_pass(db, source, fingerprint, setup, from_s)
+    wider = f"{source.name}: what the survey held on either side of this stretch was mapped again."
+    return Claim(mapped, (from_s, to_s), () if (from_s, to_s) == span_s else (wider,))
+
+
+def _reach_s(mapped: Pass) -> float:
+    return math.inf if mapped.state == "ended" else mapped.until_s + SLACK_S

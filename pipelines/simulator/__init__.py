@@ -1,0 +1,1 @@
+"""A made-up drive whose truth is known."""

@@ -1,0 +1,86 @@
+"""The truth of a simulated drive, and what flawless perception would see of it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..records import Array, Box, Observation
+from ..store.elements import Feature
+from .world import PAINT_M, Marking, World, painted
+
+_ROW_PX = 4
+_SMALLEST_SIGN_PX, _SIGHT_M = 10, 30.0
+_FLOW_POINTS = 50
+_SEEN_AHEAD_M = (6.0, 12.0)  # where lines start after the drive's start, and end after its end
+
+
+def truth(world: World) -> list[Feature]:
+    features = [
+        Feature(
+            world.plane.lon_lat(world.place(sign.along_m, sign.left_m)),
+            {"kind": "sign", "label": sign.label, "height_m": round(sign.height_m, 2)},
+        )
+        for sign in world.signs
+    ]
+    first_m, last_m = _SEEN_AHEAD_M[0], world.along_m(world.duration_s) + _SEEN_AHEAD_M[1]
+    for marking in world.markings:
+        along_m = np.arange(max(marking.from_m, first_m), min(marking.to_m, last_m) + 0.5)
+        if len(along_m) > 1:
+            line = world.plane.lon_lat(world.place(along_m, marking.left_m))
+            features.append(Feature(line, {"kind": marking.kind, "style": marking.style}))
+    return features
+
+
+def observations(world: World, every_s: float = 0.1) -> Iterator[Observation]:
+    rng = world.random("flow")
+    for number, time_s in enumerate(np.arange(0, world.duration_s, every_s).round(3).tolist()):
+        rows: dict[str, list[Array]] = {"lane_line": [], "road_edge": []}
+        for marking in world.markings:
+            rows[marking.kind].append(_rows(world, marking, time_s))
+        paint, edges = (np.vstack(rows[kind]).astype(np.float32) for kind in rows)
+        flow = _flow(world, rng, time_s - every_s, time_s)[: _FLOW_POINTS if number else 0]
+        yield Observation(time_s, ("ideal",), tuple(_boxes(world, time_s)), paint, edges, flow)
+
+
+def _boxes(world: World, time_s: float) -> Iterator[Box]:
+    lens, here_m = world.camera.lens, world.along_m(time_s)
+    for sign in world.signs:
+        if not 0 < sign.along_m - here_m < 100:
+            continue
+        board = world.board(sign.along_m, sign.left_m, sign.height_m, (sign.size_m, sign.size_m))
+        if lens.sees(corners := world.in_camera(board, time_s)).all():
+            pixels = lens.pixels((corners + np.roll(corners, 1, axis=0)) / 2)
+            pixels = np.clip(pixels, 0, (lens.width, lens.height))
+            if np.ptp(pixels, axis=0).min() >= _SMALLEST_SIGN_PX:
+                x1, y1, x2, y2 = np.round([*pixels.min(axis=0), *pixels.max(axis=0)], 1).tolist()
+                yield Box((x1, y1, x2, y2), "sign", 0.95, ((sign.label, 0.99),))
+
+
+def _rows(world: World, marking: Marking, time_s: float) -> Array:
+    """Where the marking crosses each row, as the segmentation head would give it."""
+    lens, along_m = world.camera.lens, world.along_m(time_s) + np.arange(_SIGHT_M, 1, -0.25)
+    if marking.to_m < along_m[-1] or marking.from_m > along_m[0]:
+        return np.empty((0, 4))
+    points = world.in_camera(np.insert(world.place(along_m, marking.left_m), 2, 0, axis=1), time_s)
+    if (seen := lens.sees(points)).sum() < 2:
+        return np.empty((0, 4))
+    columns, rows = lens.pixels(points[seen]).T
+    y = np.arange(_ROW_PX / 2, lens.height, _ROW_PX)
+    y = y[(rows[0] <= y) & (y <= rows[-1])]
+    x, at_m, depth_m = (
+        np.interp(y, rows, values) for values in (columns, along_m[seen], points[seen, 2])
+    )
+    third = (
+        PAINT_M * lens.fx / depth_m if marking.style else np.full_like(y, -np.sign(marking.left_m))
+    )
+    keep = painted(marking, at_m) & (x > 0) & (x < lens.width)
+    return np.column_stack([x, y, third, np.full_like(y, _ROW_PX)]).compress(keep, axis=0)
+
+
+def _flow(world: World, rng: np.random.Generator, before_s: float, now_s: float) -> Array:
+    lens = world.camera.lens
+    now = rng.uniform(0, (lens.width, lens.height), (_FLOW_POINTS, 2))
+    position, turn = world.vehicle_at(now_s)
+    in_camera = lens.rays(now) * rng.uniform(6, 60, (_FLOW_POINTS, 1))
+    points = position + in_camera @ (turn @ world.camera.mount.vehicle_from_camera).T
+    return np.hstack([lens.pixels(world.in_camera(points, before_s)), now]).astype(np.float32)

@@ -1,0 +1,190 @@
+"""What the simulated camera films. Its lens has no distortion."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from ..records import Array
+from . import sprites
+from .terrain import GRASS, terrain
+from .world import LANE_M, RUN_OUT_M, World
+
+_FARTHEST_M, _NEAREST_M = 110.0, 1.0
+_GROUND_BANDS_M = (1, 11, 20, 34, 60, 400)  # each is drawn from a texture half as fine as the last
+_SKY_PX = (2400, 500)  # a panorama: the whole way round, and 75 degrees up
+_SKY_GRID_PX = 10
+_ZENITH, _HAZE, _HILLS = (225, 165, 105), (240, 225, 210), (112, 122, 96)
+
+
+@dataclass(frozen=True, eq=False)
+class _Board:
+    corners: Array
+    pictures: list[Array]  # each half the size of the last
+
+
+class Renderer:
+    def __init__(self, world: World) -> None:
+        self._world, lens = world, world.camera.lens
+        self._pixel_from_camera = np.array(
+            [[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]]
+        )
+        self._size = (lens.width, lens.height)
+        self._boards: list[_Board] = []
+        self._add_signs()
+        ground = terrain(world, self._add_clutter())
+        self._ground, self._world_from_ground = (
+            _halvings(ground.picture, 5),
+            ground.world_from_pixel,
+        )
+        self._sky = _sky(world.random("sky"))
+        self._grain = (
+            world.random("grain").normal(0, 2, (lens.height + 32, lens.width, 3)).astype(np.int16)
+        )
+
+    def frame(self, time_s: float) -> Array:
+        position, turn = self._world.vehicle_at(time_s)
+        pixel_from_world = (
+            self._pixel_from_camera @ (turn @ self._world.camera.mount.vehicle_from_camera).T
+        )
+        picture = self._draw_sky(pixel_from_world)
+        self._draw_ground(picture, pixel_from_world, position, turn[:, 0])
+        seen = [(board.corners - position) @ pixel_from_world.T for board in self._boards]
+        for at in sorted(range(len(seen)), key=lambda at: -seen[at][:, 2].mean()):
+            if _NEAREST_M < seen[at][:, 2].min() < _FARTHEST_M:
+                _draw_board(picture, self._boards[at].pictures, seen[at][:, :2] / seen[at][:, 2:])
+        shift = int(time_s * 1000) % 31
+        return cv2.add(picture, self._grain[shift : shift + len(picture)], dtype=cv2.CV_8U)
+
+    def _stand(
+        self,
+        picture: Array,
+        along_m: float,
+        left_m: float,
+        height_m: float,
+        size_m: tuple[float, float],
+    ) -> None:
+        self._boards.append(
+            _Board(self._world.board(along_m, left_m, height_m, size_m), _halvings(picture, 5))
+        )
+
+    def _on_pole(
+        self,
+        picture: Array,
+        along_m: float,
+        left_m: float,
+        height_m: float,
+        size_m: tuple[float, float],
+    ) -> None:
+        self._stand(sprites.pole(), along_m + 0.1, left_m, height_m / 2, (0.08, height_m))
+        self._stand(picture, along_m, left_m, height_m, size_m)
+
+    def _add_signs(self) -> None:
+        for sign in self._world.signs:
+            self._on_pole(
+                sprites.face(sign.label),
+                sign.along_m,
+                sign.left_m,
+                sign.height_m,
+                (sign.size_m,) * 2,
+            )
+
+    def _add_clutter(self) -> Array:
+        """Things that must stay off the map. Returns where the trees stand."""
+        rng, end_m, trees = self._world.random("clutter"), self._world.length_m + RUN_OUT_M, []
+        kinds = [sprites.tree(rng) for _ in range(5)]
+        for along_m in np.arange(10, end_m, 6.0).tolist():
+            left_m, size_m = (
+                rng.choice([-1, 1]) * (LANE_M + rng.uniform(5.5, 16)),
+                rng.uniform(6, 10),
+            )
+            self._stand(
+                kinds[rng.integers(len(kinds))],
+                along_m,
+                left_m,
+                size_m / 2,
+                (size_m * 0.85, size_m),
+            )
+            trees.append(self._world.place(along_m, left_m))
+        for number, along_m in enumerate(np.arange(50, end_m, 55.0).tolist()):
+            side = (-1) ** number
+            self._stand(sprites.house(rng), along_m + 15, side * 17, 3.5, (10, 7))
+            self._on_pole(sprites.advert(rng), along_m, -side * 8, 2.4, (2.4, 1.2))
+            self._on_pole(sprites.sign_back(), along_m + 28, LANE_M + 1.8, 2.3, (0.7, 0.7))
+        return np.array(trees)
+
+    def _draw_sky(self, pixel_from_world: Array) -> Array:
+        """Directions are worked out on a coarse grid, and interpolated."""
+        coarse = np.array(self._size) // _SKY_GRID_PX
+        columns, rows = np.meshgrid(
+            *((np.arange(-1, n + 1) + 0.5) * _SKY_GRID_PX - 0.5 for n in coarse)
+        )
+        east, north, up = np.tensordot(
+            np.linalg.inv(pixel_from_world), [columns, rows, rows * 0 + 1], 1
+        )
+        angles = np.dstack(
+            [np.pi - np.arctan2(north, east), -np.arctan2(up, np.hypot(east, north))]
+        )
+        places = (angles * _SKY_PX[0] / (2 * np.pi) + (0, _SKY_PX[1])).astype(np.float32)
+        fine = cv2.resize(places, None, fx=_SKY_GRID_PX, fy=_SKY_GRID_PX)[
+            _SKY_GRID_PX:, _SKY_GRID_PX:
+        ]
+        x, y = cv2.split(fine[: self._size[1], : self._size[0]])
+        return cv2.remap(self._sky, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def _draw_ground(
+        self, picture: Array, pixel_from_world: Array, position: Array, forward: Array
+    ) -> None:
+        from_ground = pixel_from_world @ np.column_stack([np.eye(3)[:, :2], -position])
+        marks = np.array(
+            [from_ground @ (*(position + m * forward)[:2], 1) for m in _GROUND_BANDS_M]
+        )
+        rows = np.clip(marks[:, 1] / marks[:, 2], 0, len(picture)).astype(int)
+        for level, (bottom, top) in enumerate(pairwise(rows.tolist())):
+            if bottom > top:
+                band = np.array([[1, 0, 0], [0, 1, -top], [0, 0, 1]])
+                matrix = (
+                    band @ from_ground @ self._world_from_ground @ np.diag([2**level, 2**level, 1])
+                )
+                cv2.warpPerspective(
+                    self._ground[level],
+                    matrix,
+                    (self._size[0], bottom - top),
+                    picture[top:bottom],
+                    borderValue=GRASS,
+                )
+
+
+def _halvings(picture: Array, count: int) -> list[Array]:
+    pictures = [picture]
+    while len(pictures) < count and min(pictures[-1].shape[:2]) >= 8:
+        pictures.append(cv2.pyrDown(pictures[-1]))
+    return pictures
+
+
+def _sky(rng: np.random.Generator) -> Array:
+    width, height = _SKY_PX
+    above = np.linspace(height, 0, height)[:, None]
+    blue = np.clip(above / 200, 0, 1) * (
+        1 - np.clip(sprites.noise(rng, (height * 3, width), 90)[::3] - 0.5, 0, 1)
+    )
+    sky = np.array(_HAZE) + blue[..., None] * np.subtract(_ZENITH, _HAZE)
+    ridge = 16 + 5 * sprites.noise(rng, (1, width), 110) + sprites.noise(rng, (1, width), 7)
+    sky[above < ridge] = _HILLS
+    return np.asarray(cv2.GaussianBlur(sky.astype(np.uint8), (3, 3), 0))
+
+
+def _draw_board(picture: Array, pictures: list[Array], pixels: Array) -> None:
+    left, top = np.maximum(np.floor(pixels.min(axis=0)), 0).astype(int)
+    right, bottom = np.minimum(np.ceil(pixels.max(axis=0)) + 1, picture.shape[1::-1]).astype(int)
+    if right <= left or bottom <= top:
+        return
+    sprite = next((p for p in reversed(pictures) if len(p) >= np.ptp(pixels[:, 1])), pictures[0])
+    own = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * sprite.shape[1::-1] - 0.5
+    matrix = cv2.getPerspectiveTransform(
+        own.astype(np.float32), (pixels - (left, top)).astype(np.float32)
+    )
+    drawn = cv2.warpPerspective(sprite, matrix, (right - left, bottom - top))
+    cover, under = drawn[..., 3] * np.float32(1 / 255), picture[top:bottom, left:right]
+    under[:] = cv2.blendLinear(cv2.cvtColor(drawn, cv2.COLOR_BGRA2BGR), under, cover, 1 - cover)

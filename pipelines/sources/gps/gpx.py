@@ -1,0 +1,88 @@
+"""GPX 1.0 and 1.1 tracks. They are streamed, since a day's log as a tree takes gigabytes."""
+
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+from xml.parsers import expat
+
+from ...errors import InputError
+from ...records import Fix
+from .. import times
+
+_CHUNK_CHARS = 1 << 16
+_MOST_DEPTH, _MOST_TEXT_CHARS = 100, 100
+
+
+def looks_like(head: str) -> bool:
+    return bool(re.search(r"<(\w+:)?gpx[\s>]", head, re.IGNORECASE))
+
+
+def fixes(path: Path, file: TextIO, warnings: list[str]) -> Iterator[Fix]:
+    """Every track point, valid or not. A log that breaks off gives what it has up to there."""
+    points, count = _Points(path), 0
+    parser = expat.ParserCreate("utf-8")  # already decoded, whatever its first line says
+    parser.StartElementHandler, parser.EndElementHandler = points.start, points.end
+    parser.CharacterDataHandler, parser.EntityDeclHandler = points.text, points.entity
+    chunk = file.read(_CHUNK_CHARS).lstrip()
+    while True:
+        try:
+            parser.Parse(chunk, not chunk)
+        except expat.ExpatError as error:
+            chunk, cause = "", f"the GPX is damaged ({expat.ErrorString(error.code)})"
+            if not count and not points.ready:
+                raise InputError(path, cause, "Export it again.", error.lineno) from error
+            warnings.append(f"{path.name}: {cause} at line {error.lineno}; the rest wasn't read.")
+        yield from points.ready
+        count, points.ready = count + len(points.ready), []
+        if not chunk:
+            return
+        chunk = file.read(_CHUNK_CHARS)
+
+
+class _Points:
+    def __init__(self, path: Path) -> None:
+        self.ready: list[Fix] = []
+        self._path = path
+        self._open: list[str] = []
+        self._values: dict[str, str] = {}
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._open.append(tag.rpartition(":")[2].lower())
+        if len(self._open) > _MOST_DEPTH:
+            raise InputError(self._path, f"it is nested over {_MOST_DEPTH} deep", "Check the file.")
+        if self._open[-1] in ("trkpt", "rtept"):
+            self._values = {name.lower(): value for name, value in attributes.items()}
+            self._values["point"] = self._open[-1]
+
+    def text(self, text: str) -> None:
+        if len(self._open) > 1 and self._open[-2] == self._values.get("point"):
+            whole = self._values.get(self._open[-1], "") + text
+            self._values[self._open[-1]] = whole.lstrip()[:_MOST_TEXT_CHARS]
+
+    def end(self, _: str) -> None:
+        if self._open.pop() == self._values.get("point"):
+            values, self._values = self._values, {}
+            # A route's times are a plan, not a record.
+            recorded = values["point"] == "trkpt" and values.get("fix", "").strip() != "none"
+            numbers = (_number(values.get(name, "")) for name in ("lat", "lon", "ele", "hdop"))
+            self.ready.append(Fix(_time_s(values.get("time", "") if recorded else ""), *numbers))
+
+    def entity(self, *_: object) -> None:
+        raise InputError(self._path, "it declares XML entities", "Export it again as plain GPX.")
+
+
+def _number(text: str) -> float:
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def _time_s(text: str) -> float:
+    try:
+        return times.seconds(times.parse_time(text))
+    except (ValueError, OverflowError):
+        return math.nan

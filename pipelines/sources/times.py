@@ -1,0 +1,31 @@
+"""Times as text, and as seconds since 1970 in UTC."""
+
+import re
+from datetime import datetime, timedelta, timezone
+
+from dateutil.parser import isoparse
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_HAS_CLOCK = re.compile(r"\d[T ]\d\d:?\d\d")
+EXAMPLE = "2024-05-17T09:30:00Z"
+
+
+def parse_time(text: str) -> datetime:
+    """An ISO 8601 date and time, with no zone if it gives none. Raises ValueError otherwise."""
+    text = re.sub(r"\s*(UTC|GMT)$", "Z", text.strip().upper())
+    if not _HAS_CLOCK.search(text):
+        raise ValueError(text)
+    try:
+        return datetime.fromisoformat(text)  # ten times as fast, but strict before Python 3.11
+    except ValueError:
+        return isoparse(re.sub(r"\s+(?=[+-]\d)", "", text))
+
+
+def seconds(moment: datetime) -> float:
+    """A time with no zone counts as UTC."""
+    return (moment.replace(tzinfo=moment.tzinfo or timezone.utc) - _EPOCH).total_seconds()
+
+
+def iso(time_s: float, precision: str = "milliseconds") -> str:
+    moment = _EPOCH + timedelta(milliseconds=round(time_s * 1000))
+    return moment.isoformat(timespec=precision).replace("+00:00", "Z")

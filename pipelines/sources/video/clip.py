@@ -1,0 +1,95 @@
+"""A video file, decoded by OpenCV."""
+
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+from ...errors import InputError, require_file
+from ...records import Array
+from .mp4 import creation_time_s
+
+_SEEK_BACK_S = 2.0  # OpenCV seeks by the mean frame rate, so it can land late
+_MOST_BAD_PACKETS = 300
+_NOT_VIDEO_CODECS = (b"ansi",)  # FFmpeg draws any text file as a terminal
+
+
+@dataclass(frozen=True)
+class Clip:
+    path: Path
+    width: int
+    height: int
+    fps: float
+    duration_s: float  # as the file states it; infinite if it doesn't
+    start_s: float | None  # UTC, by the camera's clock
+
+    @classmethod
+    def probe(cls, path: Path) -> "Clip":
+        require_file(path, "video")
+        with Decoder(path) as decoder:
+            if next(decoder.times(), None) is None or decoder.codec in _NOT_VIDEO_CODECS:
+                cause = "no frame of this video can be decoded: it is damaged, cut off or no video"
+                raise InputError(
+                    path, cause, "Copy it from the camera again, or convert it to MP4."
+                )
+            height, width = decoder.picture().shape[:2]
+            duration_s = decoder.frames / decoder.fps if decoder.frames > 0 else math.inf
+            return cls(path, width, height, decoder.fps, duration_s, creation_time_s(path))
+
+
+class Decoder:
+    """Steps through a video. Only the frames that `picture` is asked for are converted to BGR."""
+
+    def __init__(self, path: Path) -> None:
+        silence_opencv()
+        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        fps = self._capture.get(cv2.CAP_PROP_FPS)
+        self.fps = fps if 0 < fps < 1000 else 30.0
+        self.frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.codec = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) % 2**32).to_bytes(4, "little")
+
+    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Iterator[float]:
+        """Each frame's own timestamp, to the millisecond and always rising."""
+        self._seek(from_s)
+        last_s = -math.inf
+        while self._grab():
+            time_s = round(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, 3)
+            last_s = time_s if time_s > last_s else round(last_s + max(1 / self.fps, 0.001), 3)
+            if last_s > to_s:
+                return
+            if last_s >= from_s:
+                yield last_s
+
+    def picture(self, into: Array | None = None) -> Array:
+        return self._capture.retrieve(into)[1]
+
+    def _grab(self) -> bool:
+        """A damaged packet fails just as the end does, so only a run of failures is the end."""
+        return any(self._capture.grab() for _ in range(_MOST_BAD_PACKETS))
+
+    def _seek(self, time_s: float) -> None:
+        back_s = _SEEK_BACK_S
+        while time_s > _SEEK_BACK_S:
+            target_s = max(time_s - back_s, 0)
+            self._capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * target_s)
+            if not target_s or self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 < time_s:
+                return
+            back_s *= 4
+
+    def __enter__(self) -> "Decoder":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._capture.release()
+
+
+def silence_opencv() -> None:
+    """It and FFmpeg print their own complaints about damaged files, over ours."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        logging = getattr(cv2.utils, "logging", cv2)  # it moved in OpenCV 4.13
+        logging.setLogLevel(0)

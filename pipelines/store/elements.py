@@ -1,0 +1,137 @@
+"""The derived tables: the map's layers, and which boxes each element was seen in."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..mapping.identity import predecessor
+from ..records import Array, Element
+from ..sources.times import iso
+from . import geometry
+from .passes import Pass
+
+_COMMON = ("id", "kind", "sigma_m", "time", "source", "first_s", "last_s", "sigma_gps_m")
+_JUDGED = ("confidence", "doubt", "sigma_geometry_m")
+LAYERS = {
+    "signs": (*_COMMON, *_JUDGED, "label", "height_m", "size_m", "facing_deg", "sightings"),
+    "lines": (*_COMMON, *_JUDGED, "style", "length_m"),
+    "tracks": (*_COMMON, "length_m"),
+}
+_MATCHED_ON = ("kind", "label", "style", "height_m", "sigma_geometry_m")
+_VERDICT = "(SELECT verdict FROM decisions WHERE element = layer.id ORDER BY fid DESC LIMIT 1)"
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """An element as it is stored."""
+
+    lon_lat: Array | None
+    properties: dict[str, Any]
+
+    @property
+    def trusted(self) -> bool:
+        """A person's verdict, or failing that the machine's."""
+        verdict = self.properties.get("verdict")
+        return verdict == "accepted" if verdict else "doubt" not in self.properties
+
+
+def add(db: sqlite3.Connection, mapped: Pass, element: Element) -> None:
+    is_line = element.lon_lat is not None and element.lon_lat.ndim == 2
+    layer = "tracks" if element.kind == "track" else "lines" if is_line else "signs"
+    row = _row(element, mapped, LAYERS[layer]) | {"id": _inherited_id(db, mapped, element)}
+    if layer == "signs":
+        row["crop"] = element.crop
+    marks = ", ".join("?" * len(row))
+    db.execute(f"INSERT INTO {layer} ({', '.join(row)}) VALUES ({marks})", tuple(row.values()))
+    sightings = [(mapped.fid, *sighting, row["id"]) for sighting in element.sightings]
+    db.executemany("INSERT INTO sightings VALUES (?, ?, ?, ?)", sightings)
+    if element.best:
+        best = (mapped.fid, *element.best)
+        db.execute("UPDATE crops SET kept = 1 WHERE pass = ? AND time_s = ? AND box = ?", best)
+    if element.lon_lat is not None:
+        _widen_extent(db, layer, element.lon_lat)
+
+
+def retire(db: sqlite3.Connection, mapped: Pass) -> None:
+    """Takes a pass's elements off the map, keeping what is needed to hand their ids on."""
+    for feature in list(features(db, mapped.fid)):
+        has = feature.properties
+        kept = json.dumps({name: has.get(name) for name in _MATCHED_ON})
+        values = (has["id"], mapped.fingerprint, has["first_s"], has["last_s"])
+        db.execute(
+            "INSERT INTO former VALUES (?, ?, ?, ?, ?, ?)",
+            (*values, geometry.encode(feature.lon_lat), kept),
+        )
+    for table in (*LAYERS, "sightings"):
+        db.execute(f"DELETE FROM {table} WHERE pass = ?", (mapped.fid,))
+
+
+def features(
+    db: sqlite3.Connection, pass_fid: int | None = None, during_s: tuple[float, float] | None = None
+) -> Iterator[Feature]:
+    """All of them, or one pass's, or those that it saw in a span of the camera's clock."""
+    where = "WHERE pass = ?" if pass_fid else ""
+    values = (pass_fid, *(during_s or ())) if pass_fid else ()
+    if pass_fid and during_s:
+        where += " AND last_s >= ? AND first_s <= ?"
+    for layer, columns in LAYERS.items():
+        query = f"SELECT geom, {', '.join(columns)}, {_VERDICT} AS verdict FROM {layer} AS layer"
+        for row in db.execute(f"{query} {where} ORDER BY pass, first_s, fid", values):
+            properties = {
+                name: row[name] for name in (*columns, "verdict") if row[name] is not None
+            }
+            yield Feature(geometry.decode(row["geom"]), properties)
+
+
+def crop_of(db: sqlite3.Connection, element_id: str) -> bytes | None:
+    row = db.execute("SELECT crop FROM signs WHERE id = ?", (element_id,)).fetchone()
+    return row["crop"] if row else None
+
+
+def sighted(db: sqlite3.Connection, pass_fid: int, time_s: float) -> dict[int, str]:
+    """The id of the element that each of an observation's boxes belongs to."""
+    query = "SELECT box, element FROM sightings WHERE pass = ? AND time_s = ?"
+    return dict(map(tuple, db.execute(query, (pass_fid, time_s))))
+
+
+def _row(element: Element, mapped: Pass, columns: tuple[str, ...]) -> dict[str, Any]:
+    seen_s = element.best.time_s if element.best else element.first_s
+    own = {
+        "time": None if mapped.start_s is None else iso(mapped.start_s + seen_s),
+        "source": mapped.source,
+        "sightings": len(element.sightings),
+    }
+    row = {name: own[name] if name in own else getattr(element, name, None) for name in columns}
+    rounded = {name: round(float(v), 3) if isinstance(v, float) else v for name, v in row.items()}
+    return {**rounded, "geom": geometry.encode(element.lon_lat), "pass": mapped.fid}
+
+
+def _inherited_id(db: sqlite3.Connection, mapped: Pass, element: Element) -> str:
+    rows = db.execute(
+        "SELECT id, first_s, last_s, geom, properties FROM former"
+        " WHERE fingerprint = ? AND last_s >= ? AND first_s <= ?",
+        (mapped.fingerprint, element.first_s, element.last_s),
+    )
+    former = {
+        key: Element(
+            first_s=first_s, last_s=last_s, lon_lat=geometry.decode(geom), **json.loads(kept)
+        )
+        for key, first_s, last_s, geom, kept in rows
+    }
+    if (key := predecessor(element, former)) is None:
+        return str(uuid.uuid4())
+    db.execute("DELETE FROM former WHERE id = ?", (key,))
+    return key
+
+
+def _widen_extent(db: sqlite3.Connection, layer: str, lon_lat: Array) -> None:
+    db.execute(
+        "UPDATE gpkg_contents SET last_change = strftime('%Y-%m-%dT%H:%M:%fZ', 'now'),"
+        " min_x = min(ifnull(min_x, 180), ?), min_y = min(ifnull(min_y, 90), ?),"
+        " max_x = max(ifnull(max_x, -180), ?), max_y = max(ifnull(max_y, -90), ?)"
+        " WHERE table_name = ?",
+        (*geometry.bounds(lon_lat), layer),
+    )

@@ -1,0 +1,103 @@
+"""The log: fixes, observations and crops, written once and read back as they were."""
+
+import json
+import math
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..records import Array, Box, Fix, Observation, no_points
+
+_STEPS_PER_PX = 8
+_POINT_FIELDS = ("paint", "edges", "flow")
+
+
+def as_logged(observation: Observation) -> Observation:
+    """Rounded as the log rounds it, so that a replay maps exactly what the first run did."""
+    points = {name: _from_steps(_to_steps(getattr(observation, name))) for name in _POINT_FIELDS}
+    return replace(observation, **points)  # type: ignore[arg-type]
+
+
+def append(db: sqlite3.Connection, pass_fid: int, records: Iterable[Fix | Observation]) -> None:
+    for record in records:
+        if isinstance(record, Fix):
+            db.execute("INSERT INTO fixes VALUES (?, ?, ?, ?, ?, ?)", (pass_fid, *record))
+            continue
+        boxes = [(*box.corners, box.kind, box.score, box.names) for box in record.boxes]
+        db.execute(
+            "INSERT INTO observations VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                pass_fid,
+                record.time_s,
+                ",".join(record.branches),
+                json.dumps(boxes, separators=(",", ":")) if boxes else None,
+                *(_pack(getattr(record, name)) for name in _POINT_FIELDS),
+            ),
+        )
+        db.executemany(
+            "INSERT INTO crops (pass, time_s, box, jpeg) VALUES (?, ?, ?, ?)",
+            [
+                (pass_fid, record.time_s, at, box.crop)
+                for at, box in enumerate(record.boxes)
+                if box.crop
+            ],
+        )
+
+
+def drop_spare_crops(db: sqlite3.Connection, pass_fid: int, before_s: float) -> None:
+    """Every box's crop is logged, in case of a power cut, until it is known to be spare."""
+    db.execute("DELETE FROM crops WHERE pass = ? AND time_s < ? AND NOT kept", (pass_fid, before_s))
+
+
+def fixes(db: sqlite3.Connection, pass_fid: int) -> Iterator[Fix]:
+    for row in _rows(db, "fixes", pass_fid):
+        yield Fix(*(math.nan if row[name] is None else row[name] for name in Fix._fields))
+
+
+def observations(db: sqlite3.Connection, pass_fid: int) -> Iterator[Observation]:
+    for row in _rows(db, "observations", pass_fid):
+        key = (pass_fid, row["time_s"])
+        found = db.execute("SELECT box, jpeg FROM crops WHERE pass = ? AND time_s = ?", key)
+        crops = dict(map(tuple, found))
+        boxes = tuple(
+            Box((x1, y1, x2, y2), kind, score, tuple(map(tuple, names)), crops.get(at))
+            for at, (x1, y1, x2, y2, kind, score, names) in enumerate(
+                json.loads(row["boxes"] or "[]")
+            )
+        )
+        branches = tuple(filter(None, row["branches"].split(",")))
+        yield Observation(row["time_s"], branches, boxes, *(_unpack(row[n]) for n in _POINT_FIELDS))
+
+
+def _rows(db: sqlite3.Connection, table: str, pass_fid: int) -> Iterator[sqlite3.Row]:
+    """A page at a time, so that no statement is open when the reader commits."""
+    query = f"SELECT * FROM {table} WHERE pass = ? AND time_s > ? ORDER BY time_s LIMIT 200"
+    after_s = -math.inf
+    while page := db.execute(query, (pass_fid, after_s)).fetchall():
+        yield from page
+        after_s = page[-1]["time_s"]
+
+
+def _to_steps(points: Array) -> Array:
+    return np.round(points * _STEPS_PER_PX).astype("<i4")
+
+
+def _from_steps(steps: Array) -> Array:
+    return steps.astype(np.float32) / _STEPS_PER_PX
+
+
+def _pack(points: Array) -> bytes | None:
+    """Byte by byte within column by column, since like bytes side by side compress best."""
+    if not len(points):
+        return None
+    return zlib.compress(_to_steps(points).view(np.uint8).T.tobytes())
+
+
+def _unpack(blob: bytes | None) -> Array:
+    if blob is None:
+        return no_points()
+    planes = np.frombuffer(zlib.decompress(blob), np.uint8).reshape(16, -1)
+    return _from_steps(np.ascontiguousarray(planes.T).view("<i4"))

@@ -1,0 +1,136 @@
+"""A pass is one stretch of one clip, mapped with one setup. It may take several runs."""
+
+import hashlib
+import json
+import sqlite3
+import time
+import uuid
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal
+
+from ..geometry.camera import Camera, Lens, Mount
+from ..settings import Settings
+from ..sources.times import iso
+
+State = Literal["open", "paused", "ended", "replaced"]
+_SELECT = "SELECT fid, fingerprint, source, setup, from_s, until_s, state, calibration FROM passes"
+_SAMPLE_BYTES, _SAMPLES = 1 << 18, 16
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that, with the log, decides the elements."""
+
+    camera: Camera
+    settings: Settings
+    start_s: float | None  # UTC at the camera clock's zero
+    gps: str | None  # the log's fingerprint
+    models: dict[str, str]  # hashes
+
+    def to_json(self) -> str:
+        return json.dumps({**asdict(self), "settings": self.settings.model_dump()}, sort_keys=True)
+
+
+@dataclass(frozen=True)
+class Pass:
+    fid: int
+    fingerprint: str
+    source: str
+    setup_json: str
+    from_s: float
+    until_s: float
+    state: State
+    calibration_json: str | None
+
+    @property
+    def start_s(self) -> float | None:
+        start_s: float | None = json.loads(self.setup_json)["start_s"]
+        return start_s
+
+    @property
+    def has_gps(self) -> bool:
+        return json.loads(self.setup_json)["gps"] is not None
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.model_validate(json.loads(self.setup_json)["settings"])
+
+    def camera(self) -> Camera:
+        """With the mount as last estimated."""
+        stored = json.loads(self.setup_json)["camera"]
+        lens = Lens(**{**stored["lens"], "distortion": tuple(stored["lens"]["distortion"])})
+        mount = Mount(
+            **json.loads(self.calibration_json) if self.calibration_json else stored["mount"]
+        )
+        return Camera(
+            lens,
+            mount,
+            stored["above_road_m"],
+            tuple(stored["antenna_m"]),
+            tuple(stored["assumed"]),
+        )
+
+
+def fingerprint(path: Path) -> str:
+    """Of the content, so a renamed copy is known. A large file is sampled, not read whole."""
+    size = path.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with path.open("rb") as file:
+        for number in range(_SAMPLES):
+            file.seek(number * max(size - _SAMPLE_BYTES, 0) // (_SAMPLES - 1))
+            digest.update(file.read(_SAMPLE_BYTES))
+    return digest.hexdigest()
+
+
+def passes_of(db: sqlite3.Connection, clip_fingerprint: str) -> list[Pass]:
+    query = f"{_SELECT} WHERE fingerprint = ? AND state != 'replaced' ORDER BY from_s"
+    return [Pass(*row) for row in db.execute(query, (clip_fingerprint,))]
+
+
+def reloaded(db: sqlite3.Connection, mapped: Pass) -> Pass:
+    return Pass(*db.execute(f"{_SELECT} WHERE fid = ?", (mapped.fid,)).fetchone())
+
+
+def add_pass(
+    db: sqlite3.Connection, source: Path, clip_fingerprint: str, setup: Setup, from_s: float
+) -> Pass:
+    values = (clip_fingerprint, printable(source.name), setup.to_json(), from_s, from_s)
+    cursor = db.execute(
+        "INSERT INTO passes (id, fingerprint, source, setup, from_s, until_s, state)"
+        " VALUES (?, ?, ?, ?, ?, ?, 'open')",
+        (str(uuid.uuid4()), *values),
+    )
+    return Pass(cursor.lastrowid or 0, *values, "open", None)
+
+
+def set_progress(
+    db: sqlite3.Connection, mapped: Pass, until_s: float, state: State, mount: Mount
+) -> None:
+    db.execute(
+        "UPDATE passes SET until_s = max(until_s, ?), state = ?, calibration = ? WHERE fid = ?",
+        (until_s, state, json.dumps(asdict(mount)), mapped.fid),
+    )
+
+
+def mark_replaced(db: sqlite3.Connection, mapped: Pass) -> None:
+    db.execute("UPDATE passes SET state = 'replaced' WHERE fid = ?", (mapped.fid,))
+
+
+def add_run(db: sqlite3.Connection, mapped: Pass, inputs: dict[str, Any]) -> int:
+    cursor = db.execute(
+        "INSERT INTO runs (pass, started, version, inputs) VALUES (?, ?, ?, ?)",
+        (mapped.fid, iso(time.time()), version("roadcap"), json.dumps(inputs, default=str)),
+    )
+    return cursor.lastrowid or 0
+
+
+def set_timings(db: sqlite3.Connection, run: int, seconds: dict[str, float]) -> None:
+    rounded = {stage: round(spent, 3) for stage, spent in seconds.items()}
+    db.execute("UPDATE runs SET timings = ? WHERE fid = ?", (json.dumps(rounded), run))
+
+
+def printable(name: str) -> str:
+    """A file's name may hold bytes that aren't UTF-8, which SQLite refuses."""
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,36 @@
+"""Gathers a pass's records and elements, and commits them together with its progress."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from ..mapping.mapper import Mapper
+from ..records import Element, Fix, Observation
+from . import elements, log, passes
+
+
+class PassWriter:
+    def __init__(self, db: sqlite3.Connection, mapped: passes.Pass) -> None:
+        self._db, self._pass = db, mapped
+        self._records: list[Fix | Observation] = []
+        self._elements: list[Element] = []
+        self._is_first = True
+        self.until_s = mapped.until_s
+
+    def add(self, records: Iterable[Fix | Observation], found: Iterable[Element]) -> None:
+        for record in records:
+            self._records.append(record)
+            if isinstance(record, Observation):
+                self.until_s = record.time_s
+        self._elements += found
+
+    def commit(self, mapper: Mapper, state: passes.State = "open") -> None:
+        with self._db:
+            if self._is_first:  # a replay makes an earlier run's elements again
+                elements.retire(self._db, self._pass)
+            log.append(self._db, self._pass.fid, self._records)
+            for element in self._elements:
+                elements.add(self._db, self._pass, element)
+            if state != "paused":  # a sign that was cut short may yet pick another crop
+                log.drop_spare_crops(self._db, self._pass.fid, mapper.open_since_s)
+            passes.set_progress(self._db, self._pass, self.until_s, state, mapper.camera.mount)
+        self._records, self._elements, self._is_first = [], [], False

@@ -1,0 +1,87 @@
+"""What a run did, for people and for programs."""
+
+import math
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .geometry.camera import Camera
+from .store.elements import features
+from .surveying import Outcome
+
+_NO_GPS = (
+    "No GPS log was given, so signs have a time, a name and a picture but no position,"
+    " and no lines were mapped. To place them, add --gps FILE --redo."
+)
+_NO_FOCAL_LENGTH = (
+    "The focal length was guessed, so distances from the road may be a quarter off."
+    " Give fx in a --camera file."
+)
+
+
+@dataclass
+class Summary:
+    """The counts are of this run's inputs, including what the survey held of them before."""
+
+    survey: str
+    processed_s: float
+    elapsed_s: float
+    real_time_factor: float
+    distance_m: float = 0.0
+    elements: dict[str, int] = field(default_factory=dict)
+    length_m: dict[str, float] = field(default_factory=dict)
+    doubted: int = 0
+    camera: dict[str, Any] = field(default_factory=dict)
+    already_mapped: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    interrupted: bool = False
+
+
+def summarise(
+    db: sqlite3.Connection, survey: Path, outcomes: Sequence[Outcome], elapsed_s: float
+) -> Summary:
+    processed_s = sum(outcome.processed_s for outcome in outcomes)
+    summary = Summary(
+        str(survey), round(processed_s, 2), round(elapsed_s, 2), round(processed_s / elapsed_s, 2)
+    )
+    for fid in {outcome.mapped.fid for outcome in outcomes}:
+        _count(db, fid, summary)
+    summary.already_mapped = [outcome.mapped.source for outcome in outcomes if not outcome.camera]
+    for outcome in outcomes:
+        summary.warnings += outcome.warnings
+        if outcome.camera and not outcome.mapped.has_gps:
+            summary.warnings.append(_NO_GPS)
+        elif outcome.camera:
+            summary.camera = _described(outcome.camera, outcome.estimated)
+            if "focal length" in outcome.camera.assumed:
+                summary.warnings.append(_NO_FOCAL_LENGTH)
+    summary.warnings = list(dict.fromkeys(summary.warnings))
+    return summary
+
+
+def _count(db: sqlite3.Connection, pass_fid: int, summary: Summary) -> None:
+    counts = Counter(summary.elements)
+    for feature in features(db, pass_fid):
+        kind, length_m = feature.properties["kind"], feature.properties.get("length_m")
+        if kind == "track":
+            summary.distance_m = round(summary.distance_m + (length_m or 0), 1)
+        elif not feature.trusted:
+            summary.doubted += 1
+        else:
+            counts[kind] += 1
+            if length_m:
+                summary.length_m[kind] = round(summary.length_m.get(kind, 0) + length_m, 1)
+    summary.elements = dict(counts)
+
+
+def _described(camera: Camera, estimated: Sequence[str]) -> dict[str, Any]:
+    angles = {name: getattr(camera.mount, f"{name}_rad") for name in ("pitch", "yaw", "roll")}
+    return {
+        "mount_deg": {name: round(math.degrees(angle), 2) for name, angle in angles.items()},
+        "estimated": estimated,
+        "defaulted": [name for name in camera.assumed if name not in estimated],
+    }

@@ -1,0 +1,145 @@
+"""Takes one recording into a survey: replays what is logged of it, then captures the rest."""
+
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from loguru import logger
+
+from .capture import Monitor, capture
+from .geometry.camera import Camera
+from .mapping.mapper import Mapper
+from .recordings import Recording, Span
+from .records import Fix, Observation
+from .replay import replay
+from .resuming import SLACK_S, claim
+from .settings import Settings
+from .store import passes
+from .store.passes import Pass, Setup
+from .store.writer import PassWriter
+
+_TICK_S = 0.0005  # half the resolution of an observation's time
+
+
+@dataclass(frozen=True)
+class Outcome:
+    mapped: Pass
+    warnings: tuple[str, ...]
+    processed_s: float = 0.0  # of the recording, in this run
+    camera: Camera | None = None  # None if the survey already held it all
+    estimated: tuple[str, ...] = ()
+
+
+def survey_recording(
+    db: sqlite3.Connection,
+    recording: Recording,
+    span_s: Span,
+    settings: Settings,
+    redo: bool,
+    monitor: Monitor,
+) -> Outcome:
+    gps = recording.gps.path.resolve() if recording.gps else None
+    setup = Setup(
+        recording.camera,
+        settings,
+        recording.start_s,
+        passes.fingerprint(gps) if gps else None,
+        recording.models,
+    )
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        needed = claim(db, recording.path, setup, span_s, redo)
+        if needed.span_s is None:
+            return Outcome(needed.mapped, needed.warnings)
+        run = passes.add_run(db, needed.mapped, {"source": recording.path.resolve(), "gps": gps})
+    before_s = dict(monitor.watch.seconds)
+    work = _Work(db, needed.mapped, recording, needed.span_s, settings, monitor)
+    processed_s, warnings = work.run(replay(db, needed.mapped))
+    with db:
+        passes.set_timings(
+            db, run, {k: s - before_s.get(k, 0) for k, s in monitor.watch.seconds.items()}
+        )
+    estimated = tuple(work.mapper.mounts.estimated)
+    return Outcome(
+        passes.reloaded(db, needed.mapped),
+        (*needed.warnings, *warnings),
+        processed_s,
+        work.mapper.camera,
+        estimated,
+    )
+
+
+class _Work:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        mapped: Pass,
+        recording: Recording,
+        span_s: Span,
+        settings: Settings,
+        monitor: Monitor,
+    ) -> None:
+        self._recording, self._monitor, self._writer = recording, monitor, PassWriter(db, mapped)
+        self._start_s = recording.start_s or 0.0
+        self.mapper = Mapper(
+            recording.camera,
+            settings.gps,
+            settings.mapping,
+            self._start_s if recording.gps else None,
+        )
+        self._from_s, self._to_s = span_s
+        self._fixed_s = self._start_s + self._from_s - self.mapper.trajectory.lag_s  # UTC
+        self._slack_s = SLACK_S + settings.sampling.longest_s
+
+    def run(self, logged: Iterable[Fix | Observation]) -> tuple[float, list[str]]:
+        """How many seconds were captured, and what the user should know."""
+        watch, writer = self._monitor.watch, self._writer
+        self._catch_up(logged)
+        logger.info("Mapping {} from {:.1f} s", self._recording.path, self._from_s)
+        with closing(self._recording.observe((self._from_s, self._to_s), watch)) as observations:
+            whole = capture(self._with_fixes(observations), self.mapper, writer, self._monitor)
+        with watch.timing("mapping"):
+            for fix in self._fixes(writer.until_s + self.mapper.trajectory.lag_s):
+                writer.add([fix], self.mapper.add(fix))
+            writer.add([], self.mapper.finish())
+        with watch.timing("survey"):
+            writer.commit(
+                self.mapper,
+                "ended" if whole and self._to_s >= self._recording.duration_s else "paused",
+            )
+        return max(writer.until_s - self._from_s, 0), list(self._warnings(whole))
+
+    def _catch_up(self, logged: Iterable[Fix | Observation]) -> None:
+        for record in logged:
+            self._writer.add([], self.mapper.add(record))
+            if isinstance(record, Fix):
+                self._fixed_s = record.time_s
+            else:
+                self._from_s = record.time_s + _TICK_S
+
+    def _with_fixes(self, observations: Iterable[Observation]) -> Iterator[Fix | Observation]:
+        name, total_s = (
+            self._recording.path.name,
+            min(self._to_s, self._recording.duration_s) - self._from_s,
+        )
+        for observation in observations:
+            yield from self._fixes(observation.time_s)
+            yield observation
+            self._monitor.on_progress(name, observation.time_s - self._from_s, total_s)
+
+    def _fixes(self, until_s: float) -> Iterator[Fix]:
+        """Those not yet logged, up to a time on the camera's clock."""
+        if gps := self._recording.gps:
+            for fix in gps.between(self._fixed_s, self._start_s + until_s):
+                yield fix
+                self._fixed_s = fix.time_s
+
+    def _warnings(self, whole: bool) -> Iterator[str]:
+        name, read_s = self._recording.path.name, self._writer.until_s
+        end_s = min(self._to_s, self._recording.duration_s)
+        if whole and math.isfinite(end_s) and read_s < end_s - self._slack_s:
+            yield f"{name}: after {read_s:.0f} s of {end_s:.0f} s, the rest is damaged or missing."
+        if (lost_s := self.mapper.unlocated_s) > SLACK_S:
+            yield f"{name}: {lost_s:.0f} s had no GPS fix, or no movement yet, and went unmapped."

@@ -1,0 +1,158 @@
+"""Mapping on ideal observations, so that nothing here depends on the weights."""
+
+import heapq
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from roadcap.pipelines.evaluation import evaluate
+from roadcap.pipelines.geometry.camera import Mount
+from roadcap.pipelines.mapping.mapper import Mapper
+from roadcap.pipelines.records import NOT_A_SIGN, Box, no_points
+from roadcap.pipelines.simulator import ideal
+from roadcap.pipelines.simulator.world import CAMERA, World
+from roadcap.pipelines.store.elements import Feature
+
+WORLD = World(gps_sigma_m=0, gps_jitter_m=0.02)
+SHORT = replace(WORLD, length_m=110)
+
+
+class Mapped:
+    """A drive mapped with no knowledge of its mount."""
+
+    def __init__(self, settings, world, change=lambda seen: seen, fixes=None, gps=True):
+        camera = replace(world.camera, mount=Mount(), assumed=("pitch", "yaw"))
+        self.mapper = Mapper(camera, settings.gps, settings.mapping, world.start_s if gps else None)
+        timed = (
+            [(fix.time_s - world.start_s, fix) for fix in (fixes or world.fixes()) if gps],
+            [(seen.time_s, change(seen)) for seen in ideal.observations(world)],
+        )
+        records = heapq.merge(*timed, key=lambda pair: pair[0])
+        self.early = [element for _, record in records for element in self.mapper.add(record)]
+        self.elements = [e for e in self.early + self.mapper.finish() if not e.doubt]
+        placed = [
+            Feature(e.lon_lat, {**vars(e), "sigma_m": e.sigma_geometry_m}) for e in self.elements
+        ]
+        self.scores = evaluate(placed, ideal.truth(world))
+
+    def of(self, kind):
+        return sorted((e for e in self.elements if e.kind == kind), key=lambda e: e.last_s)
+
+    def assert_each_sign_once(self, within_m=0.5):
+        signs = self.scores["sign"]
+        assert (signs["matched"], signs["extra"]) == (signs["true"], 0)
+        assert signs["mean_error_m"] < within_m
+
+
+@pytest.fixture(scope="module")
+def plain(settings):
+    return Mapped(settings, WORLD)
+
+
+def test_signs_are_placed_named_and_measured(plain):
+    plain.assert_each_sign_once(within_m=0.3)
+    assert plain.scores["sign"]["named_right"] == len(WORLD.signs)
+    for true in WORLD.signs:
+        place = WORLD.place(true.along_m, true.left_m)
+        same = (e for e in plain.of("sign") if e.label == true.label)
+        found = min(same, key=lambda e: np.linalg.norm(WORLD.plane.metres(e.lon_lat) - place))
+        assert (found.height_m, found.size_m) == pytest.approx(
+            (true.height_m, true.size_m), abs=0.15
+        )
+        facing_deg = 270 - math.degrees(WORLD.heading_rad(true.along_m))
+        assert found.facing_deg == pytest.approx(facing_deg, abs=12)
+
+
+def test_lines_are_whole_and_split_where_their_style_changes(plain):
+    lines, edges = plain.scores["lane_line"], plain.scores["road_edge"]
+    assert min(lines["covered"], edges["covered"], lines["styled_right"]) > 0.96
+    assert max(lines["median_error_m"], edges["median_error_m"]) < 0.08
+    assert edges["pieces"] == 2
+    assert lines["pieces"] <= 5
+    assert max(len(line.lon_lat) / line.length_m for line in plain.of("road_edge")) < 0.3
+
+
+@pytest.mark.parametrize("mount_deg", [(-8, 6), (4, -9)])
+def test_a_crooked_mount_is_estimated(settings, mount_deg):
+    mapped = Mapped(
+        settings, replace(SHORT, camera=replace(CAMERA, mount=Mount(*np.radians(mount_deg))))
+    )
+    found = mapped.mapper.camera.mount
+    assert np.degrees([found.pitch_rad, found.yaw_rad]) == pytest.approx(mount_deg, abs=0.25)
+    mapped.assert_each_sign_once()
+    assert mapped.scores["lane_line"]["median_error_m"] < 0.1
+
+
+def test_boxes_alone_show_the_mount(settings):
+    mapped = Mapped(settings, WORLD, lambda seen: replace(seen, flow=no_points()))
+    found = mapped.mapper.camera.mount
+    assert np.degrees([found.pitch_rad, found.yaw_rad]) == pytest.approx((-2, 1.5), abs=0.4)
+    mapped.assert_each_sign_once()
+
+
+def test_a_distorting_lens_is_undone(settings):
+    lens = replace(CAMERA.lens, distortion=(-0.25, 0.08, 0, 0))
+    mapped = Mapped(settings, replace(SHORT, camera=replace(CAMERA, lens=lens)))
+    mapped.assert_each_sign_once()
+    assert mapped.scores["lane_line"]["median_error_m"] < 0.1
+
+
+@pytest.mark.parametrize("origin", [(179.9995, 0.0), (-70.0, -54.0)])
+def test_the_equator_and_the_date_line_change_nothing(settings, origin):
+    Mapped(settings, replace(SHORT, origin_lon_lat=origin)).assert_each_sign_once()
+
+
+def test_a_sticker_on_the_lorry_ahead_is_not_mapped(settings):
+    sticker = Box((500, 250, 520, 270), "sign", 0.9, (("regulatory--maximum-speed-limit-80", 1.0),))
+    Mapped(
+        settings, SHORT, lambda seen: replace(seen, boxes=(*seen.boxes, sticker))
+    ).assert_each_sign_once()
+
+
+def test_a_sign_that_is_hidden_for_a_while_is_still_one(settings):
+    hidden = Mapped(
+        settings, SHORT, lambda seen: replace(seen, boxes=()) if 2.4 < seen.time_s < 4.2 else seen
+    )
+    hidden.assert_each_sign_once()
+
+
+def renamed(names_at):
+    return lambda seen: replace(
+        seen, boxes=tuple(replace(b, names=names_at(seen, b)) for b in seen.boxes)
+    )
+
+
+def test_names_are_voted_on(settings):
+    wrong = (("warning--children", 0.9),)
+    sometimes = Mapped(
+        settings, SHORT, renamed(lambda s, b: b.names if round(s.time_s * 10) % 4 else wrong)
+    )
+    assert sometimes.scores["sign"]["named_right"] == len(SHORT.signs)
+    torn = Mapped(settings, SHORT, renamed(lambda *_: (("a", 0.4), ("b", 0.3), ("c", 0.3))))
+    assert {sign.label for sign in torn.of("sign")} == {"unknown"}
+    assert not Mapped(settings, SHORT, renamed(lambda *_: ((NOT_A_SIGN, 0.9),))).of("sign")
+
+
+def test_no_line_crosses_a_long_gap_in_the_fixes(settings):
+    fixes = [fix for fix in WORLD.fixes() if not 4 < fix.time_s - WORLD.start_s < 16]
+    mapped = Mapped(settings, WORLD, fixes=fixes)
+    assert len(mapped.of("track")) == 2
+    assert all(e.last_s < 6 or e.first_s > 14 for e in mapped.elements if e.length_m)
+    assert mapped.mapper.unlocated_s == pytest.approx(9.6, abs=0.3)
+
+
+def test_a_long_drive_is_mapped_as_it_goes_in_pieces_that_meet(settings):
+    mapped = Mapped(settings, replace(WORLD, length_m=1000, speed_mps=20))
+    assert {"sign", "road_edge", "track"} <= {element.kind for element in mapped.early}
+    edges = mapped.of("road_edge")
+    assert len(edges) == 4
+    for first in edges[:2]:
+        assert min(np.abs(first.lon_lat[-1] - later.lon_lat[0]).max() for later in edges[2:]) < 1e-8
+
+
+def test_without_gps_each_sign_comes_once_with_no_position(settings):
+    mapped = Mapped(settings, WORLD, gps=False)
+    assert sorted(e.label for e in mapped.elements) == sorted(sign.label for sign in WORLD.signs)
+    assert all(element.lon_lat is None for element in mapped.elements)

@@ -1,0 +1,18 @@
+from collections import Counter
+
+import pytest
+
+from roadcap.pipelines.sampling import Sampler
+
+
+@pytest.mark.parametrize(
+    ("speed_mps", "near", "far"),
+    [(5, 50, 25), (0, 20, 10), (40, 100, 100), (None, 80, 40)],
+    ids=["by distance", "parked", "capped by time", "no GPS"],
+)
+def test_ten_seconds_at_30_frames_a_second(settings, speed_mps, near, far):
+    sampler = Sampler({"near": 1.0, "far": 2.0}, settings.sampling, lambda _: speed_mps)
+    frames = [due for number in range(300) if (due := sampler.due(number / 30))]
+    counts = Counter(branch for due in frames for branch in due)
+    assert (counts["near"], counts["far"]) == pytest.approx((near, far), abs=2)
+    assert len(frames) == counts["near"]  # the trunk never runs for the sparser branch alone
