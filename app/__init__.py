@@ -1,0 +1,1 @@
+"""What a person touches: commands, settings and messages."""

@@ -1,0 +1,91 @@
+"""Settings in layers: the defaults, then a file, then each --set."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ..engine.backends import BACKENDS
+from ..pipelines.errors import InputError, did_you_mean
+from ..pipelines.perception.cards import is_path, read_card
+from ..pipelines.settings import Settings
+from ..pipelines.sources.documents import (
+    MOST_DEPTH,
+    Document,
+    Key,
+    blame,
+    parse_document,
+    read_document,
+    validated,
+)
+
+
+def load_settings(path: Path | None = None, overrides: Sequence[str] = ()) -> Settings:
+    defaults = (files("roadcap.configs") / "default.yaml").read_text(encoding="utf-8")
+    layers = [parse_document(defaults, "default.yaml")]
+    if path:
+        layers.append(read_document(path, "config file"))
+        _anchor_cards(layers[-1].values, path.parent)
+    layers += map(_override, overrides)
+    _check_new_models(layers)
+    settings = validated(Settings, layers)
+    backends: dict[Key, str | None] = {("engine", "backend"): settings.engine.backend}
+    backends |= {("models", name, "backend"): own.backend for name, own in settings.models.items()}
+    for key, backend in backends.items():
+        if backend is not None and backend not in BACKENDS:
+            raise blame(
+                layers,
+                key,
+                f"'{'.'.join(key)}' can't be '{backend}'",
+                did_you_mean(backend, BACKENDS),
+            )
+    _check_branches(layers[1:], settings)
+    return settings
+
+
+def _override(text: str) -> Document:
+    origin, (key, equals, value) = f"--set {text}", text.partition("=")
+    if not equals or not key.strip() or key.count(".") > MOST_DEPTH:
+        raise InputError(origin, "this isn't KEY=VALUE", "For example: --set engine.threads=2")
+    values: Any = parse_document(f"value: {value}", origin).values["value"]
+    for part in reversed(key.strip().split(".")):
+        values = {part: values}
+    return Document(origin, values)
+
+
+def _models(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    models = values.get("models")
+    return (
+        {name: own for name, own in models.items() if isinstance(own, dict)}
+        if isinstance(models, dict)
+        else {}
+    )
+
+
+def _anchor_cards(values: dict[str, Any], folder: Path) -> None:
+    """A card's path in a config file counts from that file."""
+    for own in _models(values).values():
+        if isinstance(own.get("card"), str) and is_path(own["card"]):
+            own["card"] = str((folder / Path(own["card"]).expanduser()).resolve())
+
+
+def _check_new_models(layers: list[Document]) -> None:
+    """A model with no card anywhere is more often a misspelt one than a new one."""
+    models = [item for layer in layers for item in _models(layer.values).items()]
+    carded = list(dict.fromkeys(str(name) for name, own in models if "card" in own))
+    for name in (str(name) for name, _ in models if str(name) not in carded):
+        remedy = f"{did_you_mean(name, carded)} A new model needs a 'card'."
+        raise blame(layers, ("models", name), f"'models.{name}' isn't a known model", remedy)
+
+
+def _check_branches(users_layers: list[Document], settings: Settings) -> None:
+    """Only the user's own: the defaults may name branches that a swapped-in card lacks."""
+    for layer in users_layers:
+        for name, own in _models(layer.values).items():
+            known = read_card(settings.models[name].card)[0].branches if own.get("branches") else {}
+            for branch in (branch for branch in own.get("branches") or () if branch not in known):
+                key, cause = (
+                    ("models", name, "branches", branch),
+                    f"{name} has no branch '{branch}'",
+                )
+                raise blame([layer], key, cause, did_you_mean(branch, known))

@@ -1,0 +1,79 @@
+"""The terminal. Results go to stdout; progress, logs and errors go to stderr."""
+
+import json
+import math
+import signal
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from loguru import logger
+from rich import progress
+from rich.console import Console
+
+if TYPE_CHECKING:
+    from ..pipelines.capture import Monitor
+
+EXIT_OTHER, EXIT_BAD_INPUT, EXIT_SOME_SKIPPED = 1, 2, 3
+
+
+def set_up_logs(verbose: bool) -> None:
+    logger.remove()
+    logger.add(_log, level="DEBUG" if verbose else "WARNING", format="{time:HH:mm:ss} {message}")
+
+
+def _log(text: str) -> None:
+    sys.stderr.write(text)  # looked up each time, since a progress bar swaps the stream
+
+
+def print_json(values: Mapping[str, Any]) -> None:
+    print(json.dumps(values))
+
+
+def print_table(rows: Mapping[str, object]) -> None:
+    width = max(map(len, rows), default=0)
+    for name, value in rows.items():
+        print(f"  {name:<{width}}  {value}")
+
+
+@contextmanager
+def monitored(stoppable: bool = True) -> Iterator["Monitor"]:
+    """A progress bar. The first Ctrl-C asks the run to stop cleanly; a second one doesn't wait."""
+    from ..pipelines.capture import Monitor  # noqa: PLC0415 - heavy, and --help shouldn't wait
+
+    terminal = Console(stderr=True)
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
+        console=terminal,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        disable=not terminal.is_terminal,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def show(name: str, done: float, total: float) -> None:
+        if name not in tasks:
+            for finished in tasks.values():
+                bar.update(finished, visible=False)
+            tasks[name] = bar.add_task(name, total=total if math.isfinite(total) else None)
+        bar.update(tasks[name], completed=done)
+
+    def stop(*_: object) -> None:
+        if monitor.stop.is_set() or not stoppable:
+            raise KeyboardInterrupt
+        monitor.stop.set()
+
+    monitor = Monitor(show)
+    handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with bar:
+            yield monitor
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,0 +1,66 @@
+"""The `roadcap` command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ..pipelines.errors import InputError
+from .commands import bench, demo, detect, evaluate, export, run
+from .console import EXIT_BAD_INPUT, EXIT_OTHER, set_up_logs
+
+_TYPER_INTERRUPTED = 130
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (demo.demo, run.run, export.export, detect.detect, bench.bench):
+    app.command()(command)
+app.command("eval")(evaluate.evaluate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"roadcap {version('roadcap')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Maps road signs and lane lines from a camera and a GPS receiver, offline."""
+    set_up_logs(verbose=False)
+
+
+def main() -> None:
+    # The matrices here are tiny, and a BLAS thread would only spin on the decoder's core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="replace"
+        )  # a file's name may not fit the terminal's encoding
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(EXIT_OTHER)
+
+
+def _run() -> None:
+    from ..engine import ModelError  # noqa: PLC0415 - loads numpy, which reads its variables once
+
+    try:
+        app()
+    except (InputError, ModelError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(EXIT_BAD_INPUT)
+    except SystemExit as leaving:
+        sys.exit(EXIT_OTHER if leaving.code == _TYPER_INTERRUPTED else leaving.code)

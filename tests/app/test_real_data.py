@@ -1,0 +1,39 @@
+import numpy as np
+
+
+def test_a_town_drives_signs_are_found_and_placed(roadcap, data, tmp_path):
+    drive, survey = data / "drives/kitti-0009", tmp_path / "survey.gpkg"
+    inputs = (
+        drive / "drive.mp4",
+        "--gps",
+        drive / "drive-1hz.gpx",
+        "--camera",
+        drive / "camera.yaml",
+    )
+    roadcap("run", *inputs, "-o", survey)
+    signs = roadcap("eval", survey, drive / "truth.geojson")["sign"]
+    assert signs["matched"] == signs["named_right"] == 4
+    assert signs["mean_error_m"] < 1
+    assert signs["extra"] <= 8  # the drive passes some that the truth doesn't list
+
+
+def test_lane_lines_follow_the_lidars(roadcap, data, tmp_path):
+    drive, survey = data / "drives/kitti-0001", tmp_path / "survey.gpkg"
+    inputs = (drive / "drive.mp4", "--gps", drive / "drive.gpx", "--camera", drive / "camera.yaml")
+    roadcap("run", *inputs, "--start", "2011-09-26T13:02:25.961Z", "-o", survey)
+    lines = roadcap("eval", survey, drive / "truth.geojson")["lane_line"]
+    assert lines["median_error_m"] < 0.25
+    assert lines["covered"] > 0.6
+    assert lines["styled_right"] > 0.8
+
+
+def test_given_boxes_are_placed(roadcap, data, tmp_path):
+    errors = []
+    for name in ("boxes-01", "boxes-05", "boxes-09"):
+        drive, survey = data / "drives" / name, tmp_path / f"{name}.gpkg"
+        inputs = ("--gps", drive / "drive-1hz.gpx", "--camera", drive / "camera.yaml")
+        roadcap("run", "--boxes", drive / "boxes.csv", *inputs, "-o", survey)
+        signs = roadcap("eval", survey, drive / "truth.geojson")["sign"]
+        assert signs["matched"] == signs["true"]
+        errors.append(signs["mean_error_m"])
+    assert np.mean(errors) < 0.7

@@ -1,0 +1,112 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from roadcap.app.config import load_settings
+from roadcap.pipelines.simulator.drive import write_drive
+from roadcap.pipelines.simulator.world import World
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None
+)
+hypothesis_settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report
+
+
+class Roadcap:
+    """The installed command, as a user runs it."""
+
+    path = str(Path(sys.executable).with_name("roadcap"))
+
+    def attempt(self, *args):
+        return subprocess.run(
+            [self.path, *map(str, args)], capture_output=True, text=True, check=False
+        )
+
+    def __call__(self, *args):
+        done = self.attempt(*args, "--json")
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(done.stdout)
+
+    def refusal(self, *args):
+        done = self.attempt(*args)
+        assert (done.returncode, done.stdout) == (2, ""), done.stderr
+        assert len(done.stderr.splitlines()) == 1, done.stderr
+        return done.stderr
+
+    def elements(self, survey, kind=None, *options):
+        out = survey.with_suffix(".geojson")
+        self("export", survey, out, *options)
+        features = json.loads(out.read_text(encoding="utf-8"))["features"]
+        return [f for f in features if kind in (None, f["properties"]["kind"])]
+
+
+@pytest.fixture(scope="session")
+def roadcap():
+    return Roadcap()
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("ROADCAP_DATA", ROOT.parent / "shared/data"))
+    if not (folder / "drives").is_dir():
+        pytest.skip(f"no real data in {folder}: set ROADCAP_DATA (see docs/performance.md)")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def program():
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} isn't installed")
+
+
+@pytest.fixture(scope="session")
+def settings():
+    return load_settings()
+
+
+@pytest.fixture(scope="session")
+def short_world():
+    return World(seed=3, length_m=80)
+
+
+@pytest.fixture(scope="session")
+def drive(short_world, tmp_path_factory):
+    """Seven seconds of rendered road, past three signs."""
+    return write_drive(short_world, tmp_path_factory.mktemp("drive"))
+
+
+@pytest.fixture(scope="session")
+def run_args(drive):
+    return ("run", drive.video, "--gps", drive.gps, "--camera", drive.camera)
+
+
+@pytest.fixture(scope="session")
+def mapped(roadcap, run_args, tmp_path_factory):
+    """The drive's survey and its summary. Not to be changed."""
+    path = tmp_path_factory.mktemp("mapped") / "survey.gpkg"
+    return path, roadcap(*run_args, "-o", path)
+
+
+@pytest.fixture
+def survey(mapped, tmp_path):
+    return Path(shutil.copy(mapped[0], tmp_path))

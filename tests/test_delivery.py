@@ -1,0 +1,79 @@
+"""With other programs, and away from the checkout."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from roadcap.pipelines.sources.video.clip import Clip, Decoder
+
+pytestmark = pytest.mark.slow
+
+
+def shell(*args, cwd=None):
+    done = subprocess.run(
+        list(map(str, args)), cwd=cwd, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_gdal_finds_the_survey_valid_and_reads_its_layers(program, roadcap, survey):
+    shell("/usr/bin/python3", "-m", "osgeo_utils.samples.validate_gpkg", survey)
+    listing = shell(program("ogrinfo"), "-ro", "-al", survey)
+    everything = roadcap.elements(survey, None, "--all")
+    assert listing.count("POINT (7.5") + listing.count("LINESTRING (7.") == len(everything)
+
+
+def test_a_survey_that_a_gis_has_indexed_can_still_be_added_to(program, roadcap, survey, run_args):
+    shell(program("ogrinfo"), survey, "-sql", "SELECT CreateSpatialIndex('signs', 'geom')")
+    roadcap(*run_args, "-o", survey, "--redo")
+    nearby = shell("ogrinfo", "-ro", "-spat", 7.49, 46.99, 7.51, 47.01, survey, "signs")
+    assert nearby.count("POINT (") == len(roadcap.elements(survey, "sign", "--all"))
+
+
+def test_a_variable_frame_rate_gives_real_timestamps(program, drive, tmp_path):
+    keep = "select='lt(n,20)+not(mod(n,5))'"
+    shell(program("ffmpeg"), "-i", drive.video, "-vf", keep, "-vsync", "vfr", tmp_path / "v.mp4")
+    with Decoder(tmp_path / "v.mp4") as decoder:
+        assert list(decoder.times(1.8, 3.2)) == [1.8, 1.9, 2.0, 2.5, 3.0]
+    with Decoder(tmp_path / "v.mp4") as decoder:
+        assert list(decoder.times(5.2, 6.2)) == [5.5, 6.0]
+
+
+def test_a_rotation_flag_is_obeyed(program, drive, tmp_path):
+    flag = ("-c", "copy", "-metadata:s:v", "rotate=90")
+    if "display_rotation" in shell(program("ffmpeg"), "-h", "full"):
+        shell("ffmpeg", "-display_rotation", 90, "-i", drive.video, *flag[:2], tmp_path / "v.mp4")
+    else:
+        shell("ffmpeg", "-i", drive.video, *flag, tmp_path / "v.mp4")
+    clip = Clip.probe(tmp_path / "v.mp4")
+    assert (clip.width, clip.height) == (540, 960)
+
+
+def test_a_clip_cut_off_by_a_power_cut_is_mapped_as_far_as_it_goes(
+    program, roadcap, drive, tmp_path
+):
+    video = tmp_path / "v.mp4"
+    shell(program("ffmpeg"), "-i", drive.video, "-c", "copy", "-movflags", "faststart", video)
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    summary = roadcap("run", video, "-o", tmp_path / "survey.gpkg")
+    assert summary["elements"]["sign"] >= 1
+    assert "the rest is damaged or missing" in summary["warnings"][0]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="tflite-runtime ends at Python 3.11")
+def test_the_wheel_runs_the_demo_on_tflite_runtime(root, tmp_path):
+    source, venv = tmp_path / "source", tmp_path / "venv"
+    shutil.copytree(
+        root, source, ignore=shutil.ignore_patterns(".*", "build", "demo", "*.egg-info")
+    )
+    shell(sys.executable, "-m", "venv", venv)
+    shell(venv / "bin/pip", "install", source, "tflite-runtime", "numpy<2")
+    shell(venv / "bin/pip", "uninstall", "--yes", "ai-edge-litert")
+    shutil.rmtree(source)
+    scores = json.loads(shell(venv / "bin/roadcap", "demo", "--json", cwd=tmp_path))["scores"]
+    assert scores["sign"]["named_right"] == scores["sign"]["true"]
+    assert scores["lane_line"]["pieces"] >= 3
