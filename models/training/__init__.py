@@ -1,0 +1,1 @@
+"""The recipe that makes the shipped models from public data. Nothing imports it at run time."""

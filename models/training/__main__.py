@@ -1,0 +1,27 @@
+"""python -m roadcap.models.training DATA WORK -o OUT"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .cards import SOURCES
+from .recipe import Recipe
+
+
+def main(
+    data: Annotated[Path, typer.Argument(help="The public data; see docs/models.md.")],
+    work: Annotated[Path, typer.Argument(help="For checkpoints. Give the same one to resume.")],
+    out: Annotated[Path, typer.Option("-o", "--out", help="For the two models and their cards.")],
+    length: Annotated[float, typer.Option(min=0, help="Times the usual number of steps.")] = 1.0,
+    from_shipped: Annotated[bool, typer.Option(help="Start from the shipped weights.")] = False,
+    threads: Annotated[int, typer.Option(min=1, help="For each of the two networks.")] = 1,
+) -> None:
+    """Trains roadnet and signnet."""
+    if absent := [f"{n} ({s['from']})" for n, s in SOURCES.items() if not (data / n).is_dir()]:
+        raise typer.BadParameter(f"{data} lacks {', '.join(absent)}. See docs/models.md.")
+    Recipe(data, work, length, from_shipped, threads).make(out)
+
+
+if __name__ == "__main__":
+    typer.run(main)

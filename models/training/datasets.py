@@ -1,0 +1,123 @@
+"""Readers for the public data sets, each split into training and validation."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree import ElementTree
+
+import cv2
+import yaml
+
+from ...pipelines.records import Corners
+from .vocabulary import GTSRB, INDONESIA, STREET_SIGNS
+
+GTSDB_FIRST_TEST_FRAME = 600
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A boxed sign. Its label is None where the source doesn't say which type it is."""
+
+    corners: Corners
+    label: str | None
+
+
+@dataclass
+class Scene:
+    """A picture and what is known of it."""
+
+    source: str
+    path: Path
+    held_out: bool
+    signs: list[Sign] = field(default_factory=list)
+    doubtful: list[Corners] = field(default_factory=list)  # neither rewarded nor penalised
+    lookalikes: list[Corners] = field(default_factory=list)  # taken for signs, but aren't
+
+    @property
+    def key(self) -> str:
+        return f"{self.source}-{self.path.stem}"
+
+
+def scenes(data: Path) -> list[Scene]:
+    """Every street picture that the recipe uses."""
+    return [
+        *_gtsdb(data),
+        *_street_signs(data),
+        *_indonesia(data),
+        *_video_frames("rtk", sorted((data / "rtk/data/images").glob("*.png"))),
+        *_video_frames("cracks", sorted((data / "cracks/Dataset").glob("*/*_RAW.jpg"))[::6]),
+        *_video_frames("austin", sorted((data / "austin/img").glob("*.jpg"))[::4]),
+        *_roads(data),
+    ]
+
+
+def gtsrb(data: Path) -> list[Scene]:
+    """GTSRB's training crops. A track's 30 crops show one sign, so whole tracks are held out."""
+    with (data / "gtsrb/Train.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    crops = []
+    for row in rows:
+        path = data / "gtsrb" / row["Path"]
+        x1, y1, x2, y2 = (float(row[f"Roi.{key}"]) for key in ("X1", "Y1", "X2", "Y2"))
+        sign = Sign((x1, y1, x2 + 1, y2 + 1), GTSRB[int(row["ClassId"])])
+        crops.append(Scene("gtsrb", path, int(path.stem.split("_")[1]) % 15 == 3, [sign]))
+    return crops
+
+
+def _gtsdb(data: Path) -> Iterator[Scene]:
+    signs: dict[int, list[Sign]] = defaultdict(list)  # a frame may take up several lines
+    for line in (data / "gtsdb-labels/gt_train.txt").read_text().split():
+        name, *cells = line.split(";")
+        for at in range(0, len(cells), 5):
+            x1, y1, x2, y2, kind = map(int, cells[at : at + 5])
+            signs[int(Path(name).stem)].append(Sign((x1, y1, x2 + 1, y2 + 1), GTSRB[kind]))
+    for number, boxed in signs.items():
+        if number < GTSDB_FIRST_TEST_FRAME:
+            yield Scene("gtsdb", data / f"gtsdb/images/{number:05}.jpg", number % 10 == 5, boxed)
+
+
+def _street_signs(data: Path) -> Iterator[Scene]:
+    for number, path in enumerate(sorted((data / "street-signs/annotations").glob("*.xml"))):
+        picture = data / f"street-signs/images/{path.stem}.png"
+        scene = Scene("street-signs", picture, number // 10 % 10 == 5)
+        for node in ElementTree.parse(path).iter("object"):
+            keys = ("xmin", "ymin", "xmax", "ymax")
+            x1, y1, x2, y2 = (float(node.findtext(f"bndbox/{key}", "")) for key in keys)
+            _add(scene, (x1, y1, x2, y2), node.findtext("name", ""), STREET_SIGNS)
+        yield scene
+
+
+def _indonesia(data: Path) -> Iterator[Scene]:
+    folder = data / "indonesia/road-signs-2"
+    names = yaml.safe_load((folder / "data.yaml").read_text())["names"]
+    for path in sorted(folder.glob("*/images/*.jpg")):
+        part = path.parents[1]
+        scene = Scene("indonesia", path, part.name == "test")
+        height, width = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE).shape  # type: ignore[union-attr]
+        for line in (part / f"labels/{path.stem}.txt").read_text().splitlines():
+            kind, x, y, w, h = map(float, line.split()[:5])
+            x, y, w, h = x * width, y * height, w * width / 2, h * height / 2
+            _add(scene, (x - w, y - h, x + w, y + h), names[int(kind)], INDONESIA)
+        yield scene
+
+
+def _add(scene: Scene, corners: Corners, name: str, labels: dict[str, str]) -> None:
+    if name.endswith("light"):
+        scene.lookalikes.append(corners)
+    else:
+        scene.signs.append(Sign(corners, labels.get(name)))
+
+
+def _video_frames(source: str, paths: list[Path]) -> Iterator[Scene]:
+    """Neighbouring frames look alike, so blocks are held out."""
+    for number, path in enumerate(paths):
+        yield Scene(source, path, number // 15 % 10 == 5)
+
+
+def _roads(data: Path) -> Iterator[Scene]:
+    """The set's `train` part holds only darkened and rotated copies, so the other two are used."""
+    for part in ("valid", "test"):
+        for path in sorted((data / "roads/Dataset" / part).glob("*.jpg")):
+            yield Scene("roads", path, part == "test")

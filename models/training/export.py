@@ -1,0 +1,134 @@
+"""Turns a trained network into the engine's graph, and loads such a graph back to train on."""
+
+import operator
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import fx, nn
+
+from ...engine.graph import Graph, Operator, Tensor
+from .networks import Conv, Logits, Up
+
+INPUT = "image"
+_SAME, _RELU = 0, 1  # TFLite's Padding and ActivationFunctionType
+_LAYERS = (Conv, Up, Logits)
+
+
+class _Tracer(fx.Tracer):
+    def is_leaf_module(self, m: nn.Module, module_qualified_name: str) -> bool:
+        return isinstance(m, _LAYERS)
+
+
+def to_graph(network: nn.Module, height: int, width: int) -> Graph:
+    """The network with batch norm folded in, taking uint8 BGR. Outputs keep their layers' names."""
+    builder = _Builder((1, height, width, 3))
+    names: dict[Any, str] = {}
+    *nodes, result = _Tracer().trace(network.eval()).nodes
+    for node in nodes:
+        sources = [names[source] for source in node.args]
+        if node.op == "placeholder":
+            names[node] = builder.pixels
+        elif node.target is operator.add:
+            names[node] = builder.add(f"{sources[1]}/sum", *sources)
+        else:
+            names[node] = builder.layer(node.target, network.get_submodule(node.target), *sources)
+    outputs = tuple(names[node] for node in result.args[0].values())
+    return Graph(builder.tensors, tuple(builder.operators), (INPUT,), outputs)
+
+
+@torch.no_grad()
+def warm_start(network: nn.Module, graph: Graph, batch: torch.Tensor) -> None:
+    """Loads an exported graph. `batch` gives batch norm the statistics that folding took away."""
+    reads_pixels = graph.operators[1].outputs[0]
+    for name, layer in network.named_modules():
+        if isinstance(layer, _LAYERS):
+            kernel, bias = (
+                torch.tensor(graph.tensors[f"{name}/{n}"].data) for n in ("kernel", "bias")
+            )
+            _load(layer, kernel * (255 if name == reads_pixels else 1), bias)
+    norms = [layer for layer in network.modules() if isinstance(layer, nn.BatchNorm2d)]
+    hooks = [norm.register_forward_pre_hook(_adopt_statistics) for norm in norms]
+    network.eval()(batch)
+    for hook in hooks:
+        hook.remove()
+
+
+def _load(layer: nn.Module, kernel: torch.Tensor, bias: torch.Tensor) -> None:
+    target: Any = layer
+    if isinstance(layer, Up):
+        target.conv.weight.copy_(kernel.reshape(2, 2, -1, kernel.shape[-1]).permute(3, 2, 0, 1))
+        target.conv.bias.copy_(bias[: len(bias) // 4])
+    elif isinstance(layer, Conv):
+        length = kernel.flatten(1).norm(dim=1).clamp(min=1e-6)  # the rates suit unit kernels
+        target.conv.weight.copy_(kernel.permute(0, 3, 1, 2) / length.view(-1, 1, 1, 1))
+        target.norm.weight.copy_(length)
+        target.norm.bias.copy_(bias)
+    else:
+        target.weight.copy_(kernel.permute(0, 3, 1, 2))
+        target.bias.copy_(bias)
+
+
+def _adopt_statistics(norm: Any, inputs: tuple[torch.Tensor, ...]) -> None:
+    """Restates weight * x + bias in terms of x's own mean and variance."""
+    variance, mean = torch.var_mean(inputs[0], dim=(0, 2, 3))
+    norm.running_mean.copy_(mean)
+    norm.running_var.copy_(variance)
+    norm.bias.add_(norm.weight * mean)
+    norm.weight.mul_((variance + norm.eps).sqrt())
+
+
+class _Builder:
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.tensors = {INPUT: Tensor(shape, np.dtype(np.uint8))}
+        self.operators: list[Operator] = []
+        self.pixels = self._emit(Operator("CAST", (INPUT,), ("pixels",)), shape)
+
+    @torch.no_grad()
+    def layer(self, name: str, module: nn.Module, source: str, fine: str = "") -> str:
+        layer: Any = module  # torch types its buffers as optional
+        if isinstance(module, Up):
+            kernel = layer.conv.weight.permute(2, 3, 1, 0).reshape(-1, 1, 1, layer.conv.in_channels)
+            wide = self._conv(name, source, kernel, layer.conv.bias.repeat(4))
+            return self.add(f"{name}/sum", self._depth_to_space(f"{name}/spread", wide), fine)
+        if isinstance(module, Conv):
+            gain = layer.norm.weight / (layer.norm.running_var + layer.norm.eps).sqrt()
+            kernel = layer.conv.weight.permute(0, 2, 3, 1) * gain.view(-1, 1, 1, 1)
+            bias = layer.norm.bias - layer.norm.running_mean * gain
+            return self._conv(name, source, kernel, bias, layer.conv.stride[0], _RELU)
+        return self._conv(name, source, layer.weight.permute(0, 2, 3, 1), layer.bias)
+
+    def add(self, name: str, first: str, second: str) -> str:
+        addition = Operator("ADD", (first, second), (name,), "AddOptions")
+        return self._emit(addition, self.tensors[first].shape)
+
+    def _conv(
+        self, name: str, source: str, kernel: Any, bias: Any, stride: int = 1, activation: int = 0
+    ) -> str:
+        scale = 1 / 255 if source == self.pixels else 1
+        inputs = (
+            source,
+            self._constant(f"{name}/kernel", (kernel * scale).numpy()),
+            self._constant(f"{name}/bias", bias.detach().numpy()),
+        )
+        options = {"strideH": stride, "strideW": stride, "fusedActivationFunction": activation}
+        conv = Operator("CONV_2D", inputs, (name,), "Conv2DOptions", {"padding": _SAME, **options})
+        _, height, width, _ = self.tensors[source].shape
+        return self._emit(conv, (1, height // stride, width // stride, len(bias)))
+
+    def _depth_to_space(self, name: str, source: str) -> str:
+        _, height, width, channels = self.tensors[source].shape
+        spread = Operator(
+            "DEPTH_TO_SPACE", (source,), (name,), "DepthToSpaceOptions", {"blockSize": 2}
+        )
+        return self._emit(spread, (1, 2 * height, 2 * width, channels // 4))
+
+    def _constant(self, name: str, value: NDArray[np.float32]) -> str:
+        self.tensors[name] = Tensor(value.shape, value.dtype, value.copy())
+        return name
+
+    def _emit(self, made: Operator, shape: tuple[int, ...]) -> str:
+        self.operators.append(made)
+        self.tensors[made.outputs[0]] = Tensor(shape, np.dtype(np.float32))
+        return made.outputs[0]

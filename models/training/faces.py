@@ -1,0 +1,144 @@
+"""Sign faces rendered from SVG, things that only look like signs, and pasting them in."""
+
+import string
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import resvg_py
+from numpy.random import Generator
+
+from ...pipelines.records import Corners
+from .augment import Picture, colour
+from .vocabulary import label_of_face
+
+FACE_PX = 96
+
+
+@dataclass(frozen=True)
+class Face:
+    """A BGRA picture, trimmed to the sign. Its label is None if the namer shouldn't learn it."""
+
+    picture: Picture
+    label: str | None
+
+
+@dataclass(frozen=True)
+class Props:
+    """What is pasted into scenes."""
+
+    faces: list[Face]
+    logos: list[Picture]
+    vehicles: list[Picture]
+
+
+def load_faces(data: Path) -> list[Face]:
+    faces = []
+    for path in sorted((data / "faces/package_signs").glob("*.svg")):
+        face = Face(_render(path), label_of_face(path.stem))
+        faces.append(face)
+        if "--maximum-speed-limit" in path.stem and (white := _whitened(face.picture)) is not None:
+            faces.append(Face(white, face.label))
+    return faces
+
+
+def load_logos(data: Path) -> list[Picture]:
+    return [_render(path) for path in sorted((data / "faces/package_logo").glob("*.svg"))]
+
+
+def _render(path: Path) -> Picture:
+    png = bytes(resvg_py.svg_to_bytes(svg_path=str(path), width=FACE_PX, height=FACE_PX))
+    picture = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED))
+    x, y, width, height = cv2.boundingRect((picture[..., 3] > 64).astype(np.uint8))
+    return picture[y : y + height, x : x + width].copy()
+
+
+def _whitened(picture: Picture) -> Picture | None:
+    """Some limits are drawn only on the Nordic yellow; most countries put them on white."""
+    blue, green, red = (picture[..., channel].astype(int) for channel in range(3))
+    yellow = (green - blue > 30) & (red >= green)
+    if yellow.mean() < 0.1:
+        return None
+    white = picture.copy()
+    white[yellow, :3] = np.minimum(green[yellow] * 1.25, 255)[:, None]
+    return white
+
+
+def decoy(rng: Generator, props: Props, scenery: Picture) -> Picture:
+    """A logo, a shop's lettering, a sign's back, or scenery in a sign's outline."""
+    choice = rng.random()
+    if choice < 0.1:
+        return props.logos[rng.integers(len(props.logos))]
+    if choice < 0.4:
+        return _lettering(rng)
+    shape = props.faces[rng.integers(len(props.faces))].picture.copy()
+    height, width = shape.shape[:2]
+    if choice < 0.7:
+        shape[..., :3] = rng.integers(30, 190) + rng.integers(-8, 9, 3)
+        cv2.line(shape, (width // 2, 0), (width // 2, height), (70, 70, 70, 255), 6)
+    else:
+        shape[..., :3] = cv2.resize(scenery, (width, height))
+    return shape
+
+
+def _lettering(rng: Generator) -> Picture:
+    text = "".join(rng.choice(list(string.ascii_letters), rng.integers(2, 7)))
+    font, thickness = int(rng.choice([0, 2, 3, 4, 6])), int(rng.integers(2, 7))
+    (width, height), _ = cv2.getTextSize(text, font, 1.4, thickness)
+    pad = int(rng.integers(8, 36))
+    board = np.full((height + 2 * pad, width + 16, 4), (*colour(rng), 255), np.uint8)
+    if rng.random() < 0.4:
+        centre = (board.shape[1] // 2, board.shape[0] // 2)
+        cv2.ellipse(board, centre, centre, 0, 0, 360, (*colour(rng), 255), int(rng.choice([-1, 5])))
+    cv2.putText(board, text, (8, height + pad), font, 1.4, (*colour(rng), 255), thickness)
+    return board
+
+
+def paste(
+    rng: Generator, scene: Picture, face: Picture, centre: tuple[float, float], size_px: float
+) -> Corners:
+    """Draws a weathered face, turned and lit at random, into the scene. Returns its box."""
+    face = _turned(rng, _weathered(rng, face, scene))
+    x, y, width, height = cv2.boundingRect((face[..., 3] > 127).astype(np.uint8))
+    scale = size_px / max(width, height, 1)
+    size = (max(round(width * scale), 2), max(round(height * scale), 2))
+    trimmed = face[y : y + max(height, 1), x : x + max(width, 1)]
+    face = np.asarray(cv2.resize(trimmed, size, interpolation=cv2.INTER_AREA))
+    left, top = round(centre[0] - size[0] / 2), round(centre[1] - size[1] / 2)
+    if rng.random() < 0.7:
+        grey = (int(rng.integers(40, 190)),) * 3
+        foot = (round(centre[0]), round(centre[1] + size_px * rng.uniform(1.5, 4)))
+        cv2.line(scene, (foot[0], round(centre[1])), foot, grey, max(round(size_px / 12), 1))
+    blend(scene, face, left, top)
+    return (left, top, left + size[0], top + size[1])
+
+
+def _weathered(rng: Generator, face: Picture, scene: Picture) -> Picture:
+    """Fading, a colour cast, and light that loosely follows the scene's."""
+    light = np.clip(cv2.mean(scene)[1] / 150 + 0.15, 0.3, 0.9) * rng.uniform(0.55, 1.35)
+    fading, grey = rng.uniform(0, 0.6) ** 2, rng.uniform(0, 0.65) ** 2
+    mixing = np.eye(4, 5)
+    mixing[:3, :3] = ((1 - grey) * np.eye(3) + grey / 3) * (1 - fading) * light
+    mixing[:3] *= rng.uniform(0.88, 1.12, (3, 1))
+    mixing[:3, 4] = 255 * fading * light + rng.uniform(0, 20)
+    return np.asarray(cv2.transform(face, mixing))
+
+
+def _turned(rng: Generator, face: Picture) -> Picture:
+    height, width = face.shape[:2]
+    side = int(1.3 * max(height, width))
+    angle, squeeze, shear = rng.normal(0, 0.06), 1 - rng.uniform(0, 0.7) ** 2, rng.normal(0, 0.05)
+    cos, sin = np.cos(angle), np.sin(angle)
+    linear = np.array([[cos, -sin], [sin, cos]]) @ np.array([[squeeze, 0], [shear, 1]])
+    shift = side / 2 - linear @ np.array([width / 2, height / 2])
+    return np.asarray(cv2.warpAffine(face, np.c_[linear, shift], (side, side)))
+
+
+def blend(scene: Picture, face: Picture, left: int, top: int) -> None:
+    x1, y1 = max(left, 0), max(top, 0)
+    x2, y2 = min(left + face.shape[1], scene.shape[1]), min(top + face.shape[0], scene.shape[0])
+    if x2 > x1 and y2 > y1:
+        part = face[y1 - top : y2 - top, x1 - left : x2 - left]
+        alpha = part[..., 3:] * np.float32(1 / 255)
+        scene[y1:y2, x1:x2] = part[..., :3] * alpha + scene[y1:y2, x1:x2] * (1 - alpha)

@@ -1,0 +1,101 @@
+"""The two networks. Both use only operators that every runtime has."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+DETECT_STRIDE, SEGMENT_STRIDE = 8, 4
+SURFACES = ("other", "road", "kerb", "paint")
+CROP_PX = 48
+CROP_MARGIN = 0.12  # of the box's size, on each side
+
+
+class Conv(nn.Module):
+    """Convolution, batch norm and ReLU, padded as TFLite's SAME pads even sizes."""
+
+    def __init__(self, inputs: int, outputs: int, size: int = 3, stride: int = 1) -> None:
+        super().__init__()
+        padding = size // 2 if stride == 1 else 0
+        self.conv = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
+        self.norm = nn.BatchNorm2d(outputs, momentum=0.03)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self.conv.stride[0] == 2:
+            x = functional.pad(x, (0, 1, 0, 1))
+        return functional.relu(self.norm(self.conv(x)), inplace=True)
+
+
+class Residual(nn.Sequential):
+    def __init__(self, channels: int, depth: int) -> None:
+        super().__init__(*(Conv(channels, channels) for _ in range(depth)))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + super().forward(x)  # type: ignore[no-any-return, no-untyped-call]
+
+
+class Up(nn.Module):
+    """Doubles the resolution and adds a finer map.
+
+    It is a 1x1 convolution and depth-to-space, which holds no size, so one file serves any
+    picture shape.
+    """
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.conv = nn.ConvTranspose2d(inputs, outputs, 2, 2)
+        with torch.no_grad():  # start as nearest-neighbour scaling: no chequerboard to unlearn
+            self.conv.weight.copy_(self.conv.weight[..., :1, :1].clone())
+
+    def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
+        return self.conv(coarse) + fine  # type: ignore[no-any-return]
+
+
+class Logits(nn.Conv2d):
+    def __init__(self, inputs: int, outputs: int, start: float = 0.0) -> None:
+        super().__init__(inputs, outputs, 1)
+        assert self.bias is not None
+        nn.init.normal_(self.weight, std=0.01)
+        nn.init.constant_(self.bias, start)
+
+
+class RoadNet(nn.Module):
+    """One trunk; a centre-point detection branch and a segmentation branch. Takes BGR in 0..1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stride4 = nn.Sequential(Conv(3, 16, stride=2), Conv(16, 32, stride=2))
+        self.stride8 = nn.Sequential(Conv(32, 48, stride=2), Residual(48, 2))
+        self.stride16 = nn.Sequential(Conv(48, 80, stride=2), Residual(80, 2))
+        self.stride32 = nn.Sequential(Conv(80, 96, stride=2), Residual(96, 2))
+        self.up16, self.mix16, self.up8 = Up(96, 80), Conv(80, 64), Up(64, 48)
+        self.detect = nn.Sequential(Conv(48, 48), Conv(48, 32, size=1))
+        self.heat, self.box = Logits(32, 1, start=-5.0), Logits(32, 4)
+        self.segment8, self.detail, self.up4 = Conv(48, 32), Conv(32, 16, size=1), Up(32, 16)
+        self.segment4, self.surface = Conv(16, 16), Logits(16, len(SURFACES))
+
+    def forward(self, image: Tensor) -> dict[str, Tensor]:
+        at4 = self.stride4(image)
+        at8 = self.stride8(at4)
+        at16 = self.stride16(at8)
+        trunk = self.up8(self.mix16(self.up16(self.stride32(at16), at16)), at8)
+        found = self.detect(trunk)
+        ground = self.segment4(self.up4(self.segment8(trunk), self.detail(at4)))
+        return {"heat": self.heat(found), "box": self.box(found), "surface": self.surface(ground)}
+
+
+class SignNet(nn.Module):
+    """Names a 48x48 crop. Takes BGR in 0..1, stretched to fill that range."""
+
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            *(Conv(3, 32, stride=2), Conv(32, 32)),
+            *(Conv(32, 64, stride=2), Residual(64, 1)),
+            *(Conv(64, 96, stride=2), Residual(96, 1)),
+            Conv(96, 96, stride=2),
+            Conv(96, 160, stride=3),
+        )
+        self.logits = Logits(160, classes)
+
+    def forward(self, image: Tensor) -> dict[str, Tensor]:
+        return {"logits": self.logits(self.body(image))}

@@ -1,0 +1,137 @@
+"""What signnet learns from: real crops, rendered faces on real scenery, and lookalikes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...pipelines.perception import crops
+from ...pipelines.records import NOT_A_SIGN, UNKNOWN, Corners
+from .augment import Picture, log_uniform, read, shade, through_camera
+from .datasets import Scene
+from .faces import Props, decoy, paste
+from .fitting import as_batch
+from .networks import CROP_MARGIN, CROP_PX
+from .vocabulary import LABELS
+
+BATCH = 128
+_T = TypeVar("_T")
+
+
+class SignTask:
+    def __init__(self, scenes: list[Scene], props: Props) -> None:
+        real, rendered = defaultdict(list), defaultdict(list)
+        for scene in scenes:
+            for sign in scene.signs:
+                if sign.label:
+                    real[sign.label].append((scene, sign.corners))
+        for face in props.faces:
+            if face.label:
+                rendered[face.label].append(face.picture)
+        self._real, self._rendered = list(real.items()), list(rendered.items())
+        counts = np.array([len(examples) for _, examples in self._real]) ** 0.4
+        self._real_odds, self._unknown = counts / counts.sum(), rendered[UNKNOWN]
+        self._streets = [s for s in scenes if s.source in ("gtsdb", "rtk", "austin")]
+        self._lookalikes = [(s, corners) for s in scenes for corners in s.lookalikes]
+        self._props = props
+
+    def __call__(self, network: nn.Module, rng: Generator) -> dict[str, Tensor]:
+        pictures, labels = zip(*(self.sample(rng) for _ in range(BATCH)), strict=True)
+        logits = network(as_batch(pictures))["logits"].flatten(1)
+        truth = torch.tensor([LABELS.index(label) for label in labels])
+        return {"name": functional.cross_entropy(logits, truth, label_smoothing=0.02)}
+
+    def pictures(self, rng: Generator) -> list[Picture]:
+        return [self.sample(rng)[0] for _ in range(BATCH)]
+
+    def sample(self, rng: Generator) -> tuple[Picture, str]:
+        choice = rng.random()
+        if choice < 0.34:
+            label, examples = self._real[rng.choice(len(self._real), p=self._real_odds)]
+            crop = _real_crop(rng, *_one(rng, examples))
+        elif choice < 0.74:
+            label, faces = _one(rng, self._rendered)
+            crop = self._on_scenery(rng, _one(rng, faces))
+        elif choice < 0.78:
+            label, crop = UNKNOWN, self._on_scenery(rng, _one(rng, self._unknown))
+        else:
+            label, crop = NOT_A_SIGN, self._no_sign(rng)
+        if rng.random() < 0.1:
+            crop = shade(rng, crop)
+        if rng.random() < 0.1:  # a branch or a pole in front
+            start, end = rng.integers(0, len(crop), (2, 2)).tolist()
+            cv2.line(crop, start, end, (int(rng.integers(160)),) * 3, max(len(crop) // 16, 1))
+        crop = through_camera(rng, crop)
+        return crops.stretch(crops.resized(crop, (CROP_PX, CROP_PX))), label
+
+    def _no_sign(self, rng: Generator) -> Picture:
+        choice = rng.random()
+        if choice < 0.6:
+            return _real_crop(rng, *_one(rng, self._lookalikes))
+        if choice < 0.72:
+            return _part_of(rng, _one(rng, self._props.vehicles))
+        if choice < 0.9:
+            return self._on_scenery(rng, decoy(rng, self._props, self._scenery(rng)))
+        return _cut(self._scenery(rng), (8, 8, 72, 72), _resolution(rng))
+
+    def _scenery(self, rng: Generator) -> Picture:
+        """An 80x80 patch that holds no known sign."""
+        while True:
+            scene = _one(rng, self._streets)
+            picture, side = read(scene.path), int(log_uniform(rng, 24, 200))
+            x, y = rng.integers(picture.shape[1] - side), rng.integers(picture.shape[0] - side)
+            taken = [sign.corners for sign in scene.signs] + scene.doubtful
+            if not any(
+                x < x2 and x1 < x + side and y < y2 and y1 < y + side for x1, y1, x2, y2 in taken
+            ):
+                return np.asarray(cv2.resize(picture[y : y + side, x : x + side], (80, 80)))
+
+    def _on_scenery(self, rng: Generator, face: Picture) -> Picture:
+        scenery = self._scenery(rng)
+        corners = paste(rng, scenery, face, (40, 40), 56)
+        return _cut(scenery, _jittered(rng, corners), _resolution(rng))
+
+
+def _one(rng: Generator, options: Sequence[_T]) -> _T:
+    return options[int(rng.integers(len(options)))]
+
+
+def _cut(picture: Picture, corners: Corners, size: int) -> Picture:
+    return crops.resized(crops.cut(picture, corners, CROP_MARGIN), (size, size))
+
+
+def _part_of(rng: Generator, vehicle: Picture) -> Picture:
+    """A patch of a wheel's or a lamp's size, from the lower part."""
+    height, width = vehicle.shape[:2]
+    half = height * rng.uniform(0.08, 0.22)
+    x, y = width * rng.uniform(0.05, 0.95), height * rng.uniform(0.35, 0.9)
+    return _cut(
+        vehicle, (x - half * rng.uniform(0.6, 1), y - half, x + half, y + half), _resolution(rng)
+    )
+
+
+def _resolution(rng: Generator) -> int:
+    return min(int(log_uniform(rng, 17, 64)), CROP_PX)
+
+
+def _jittered(rng: Generator, corners: Corners) -> Corners:
+    """A box as a detector would give it; or now and then a tight crop, as people cut them."""
+    x1, y1, x2, y2 = corners
+    a, b, c, d = rng.normal(0, 0.05, 4) + (rng.normal(0, 0.03) if rng.random() < 0.92 else -0.08)
+    return (x1 - a * (x2 - x1), y1 - b * (y2 - y1), x2 + c * (x2 - x1), y2 + d * (y2 - y1))
+
+
+def _real_crop(rng: Generator, scene: Scene, corners: Corners) -> Picture:
+    picture = read(scene.path)
+    size = CROP_PX if scene.source == "gtsrb" and rng.random() < 0.7 else _resolution(rng)
+    crop = _cut(picture, _jittered(rng, corners), size)
+    if rng.random() < 0.6:  # many are very dark, and the camera's noise would drown them
+        crop = crops.stretch(crop)
+    turn = cv2.getRotationMatrix2D((size / 2, size / 2), rng.normal(0, 4), 1)
+    return np.asarray(cv2.warpAffine(crop, turn, (size, size), borderMode=cv2.BORDER_REPLICATE))
