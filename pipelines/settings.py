@@ -49,6 +49,7 @@ class GpsSettings(Section):
 class MappingSettings(Section):
     min_sightings: Annotated[int, Field(ge=2, le=100)]
     min_confidence: Share
+    min_line_confidence: Share
     line_range_m: Annotated[float, Field(ge=5, le=50)]
     shortest_line_m: Annotated[float, Field(ge=2, le=100)]
 

@@ -97,6 +97,7 @@ def _draw_lines(
             feature.lon_lat is None
             or feature.lon_lat.ndim == 1
             or feature.properties["kind"] == "track"
+            or not feature.trusted
         ):
             continue
         flat = (ecef_from_lon_lat(feature.lon_lat) - pose.position) @ pose.ecef_from_vehicle[:, :2]

@@ -9,21 +9,25 @@ import numpy as np
 from ..geometry.camera import Camera
 from ..motion.trajectory import Pose
 from ..records import Array, Observation
+from .camber import Camber
 
 STATION_M = 0.5
 PAINT, LEFT_EDGE, RIGHT_EDGE = 0, -1, 1
 _MOST_ASIDE_M = 9.0
 _MOST_ROW_M = 2.5  # a row that covers more road than this can't tell a dash from a gap
 _MOST_PAINT_WIDTH_M = 0.65  # wider is an arrow's head, a stop line or glare
-_MOST_CREDIT_M, _LEAST_SUPPORT_M = 2.2, 2.5  # so that one frame alone never makes a peak
+_BONNET_M = 5.0  # the road nearer than this is often hidden
+_LEAST_SIGHT_M, _MOST_SPACING_M = 4.0, 4.0
+_LEAST_SUPPORT, _MOST_SHARE = 0.27, 0.45  # the second is the most that one frame counts for
 _PEAK_WIDTH_M = {PAINT: 0.25, LEFT_EDGE: 0.35, RIGHT_EDGE: 0.35}
 _PEAKS_APART_M = 0.8  # of two nearer than this, such as paint and a pale kerb, the stronger is kept
+_BEYOND_EDGE_M = 0.6
 _POINT = np.dtype(
     [
         ("place", float, 3),
         ("kind", int),
         ("length_m", float),
-        ("credit_m", float),
+        ("share", float),
         ("range_m", float),
     ]
 )
@@ -33,7 +37,8 @@ _POINT = np.dtype(
 class Station:
     """A cut across the road.
 
-    Each peak is an offset to the left, and its support: the metres driven with it in sight.
+    Each peak is an offset to the left, and its support: in what share of the frames that had that
+    spot in sight it was seen.
     """
 
     time_s: float
@@ -45,7 +50,7 @@ class Station:
 
 class Ground:
     def __init__(self, range_m: float) -> None:
-        self._range_m = range_m
+        self._range_m, self._camber = range_m, Camber()
         self._points = np.empty(0, _POINT)
         self._last: tuple[float, Pose] | None = None
         self._next_m, self._gathered_m = 0.0, -math.inf
@@ -53,11 +58,12 @@ class Ground:
     def add(self, observation: Observation, pose: Pose, camera: Camera) -> list[Station]:
         """The stations that the vehicle passed on its way to this pose."""
         stations = list(self._passed(observation.time_s, pose))
-        credit_m = min(pose.travelled_m - self._gathered_m, _MOST_CREDIT_M)
-        if credit_m > STATION_M / 2 and len(observation.paint) + len(observation.edges):
+        spacing_m = pose.travelled_m - self._gathered_m
+        if spacing_m > STATION_M / 2 and len(observation.paint) + len(observation.edges):
             self._gathered_m = pose.travelled_m
-            seen = self._projected(observation, pose, camera)
-            seen["credit_m"] = credit_m
+            step_m = pose.travelled_m - self._last[1].travelled_m if self._last else 0.0
+            self._camber.add(observation, camera, pose.travelled_m, step_m)
+            seen = self._projected(observation, pose, camera, min(spacing_m, _MOST_SPACING_M))
             self._points = np.concatenate([self._points, seen])
         self._last = (observation.time_s, pose)
         return stations
@@ -88,7 +94,9 @@ class Ground:
             self._next_m += STATION_M
             yield self._cut(last_s + share * (time_s - last_s), centre, forward, left, pose)
 
-    def _projected(self, observation: Observation, pose: Pose, camera: Camera) -> Array:
+    def _projected(
+        self, observation: Observation, pose: Pose, camera: Camera, spacing_m: float
+    ) -> Array:
         pixels = np.vstack([observation.paint, observation.edges]).astype(float)
         kinds = np.concatenate([np.full(len(observation.paint), PAINT), observation.edges[:, 2]])
         half_width, half_row = pixels[:, 2:3] * (0.5, 0), pixels[:, 3:] * (0, 0.5)
@@ -98,13 +106,26 @@ class Ground:
         )
         length_m, width_m = far[:, 0] - near[:, 0], np.abs(left[:, 1] - right[:, 1])
         blur_m = np.abs(far[:, 1] - near[:, 1])  # a line off to the side crosses a row at a slant
-        usable = (centre[:, 0] < self._range_m) & (length_m > 0) & (length_m < _MOST_ROW_M)
+        near_m, far_m = self._sight_m(centre[:, 1], pixels[:, 3], camera)
+        usable = (centre[:, 0] < far_m) & (length_m > 0)
         usable &= (kinds != PAINT) | (width_m < _MOST_PAINT_WIDTH_M + blur_m)
         points = np.empty(np.count_nonzero(usable), _POINT)
         points["place"] = pose.position + centre[usable] @ pose.ecef_from_vehicle[:, :2].T
         points["kind"], points["length_m"] = kinds[usable], length_m[usable]
         points["range_m"] = np.linalg.norm(centre[usable], axis=1)
+        share = spacing_m / np.maximum(far_m - near_m, _LEAST_SIGHT_M)
+        points["share"] = np.minimum(share, _MOST_SHARE)[usable]
         return points
+
+    def _sight_m(self, aside_m: Array, row_px: Array, camera: Camera) -> tuple[Array, Array]:
+        """From how near to how far ahead the road at these offsets can be used."""
+        lens = camera.lens
+        bottom_m = camera.on_road(np.array([(lens.width / 2, lens.height)]))[0, 0]
+        corner_m = np.abs(aside_m) * 2 * lens.fx / lens.width
+        sharp_m = np.sqrt(_MOST_ROW_M * lens.fy * camera.above_road_m / row_px)
+        return np.maximum(corner_m, np.fmax(bottom_m, _BONNET_M)), np.minimum(
+            sharp_m, self._range_m
+        )
 
     def _cut(
         self, time_s: float, centre: Array, forward: Array, left: Array, pose: Pose
@@ -112,14 +133,25 @@ class Ground:
         points, offsets = self._points, self._points["place"] - centre
         along, aside, half = offsets @ forward, offsets @ left, points["length_m"] / 2
         overlap = np.minimum(along + half, STATION_M / 2) - np.maximum(along - half, -STATION_M / 2)
-        support = points["credit_m"] * overlap / STATION_M
+        support = points["share"] * overlap / STATION_M
         here = (overlap > 0) & (np.abs(aside) < _MOST_ASIDE_M)
         peaks = {}
         for kind, width_m in _PEAK_WIDTH_M.items():
             mine = here & (points["kind"] == kind)
-            peaks[kind] = _peaks(aside[mine], support[mine], points["range_m"][mine], width_m)
+            flat = _peaks(aside[mine], support[mine], points["range_m"][mine], width_m)
+            peaks[kind] = [(self._camber.corrected(offset_m), share) for offset_m, share in flat]
+        peaks[PAINT] = [peak for peak in peaks[PAINT] if _on_road(peak, peaks)]
         self._points = points[along + half > STATION_M / 2]
         return Station(time_s, centre, left, pose.sigma_gps_m, peaks)
+
+
+def _on_road(paint: tuple[float, float], peaks: dict[int, list[tuple[float, float]]]) -> bool:
+    """What glints beyond the best-seen edge is a rail or a pavement, unless it is seen far better."""
+    edges = ((side, *peaks[side][0]) for side in (LEFT_EDGE, RIGHT_EDGE) if peaks[side])
+    return not any(
+        side * (offset_m - paint[0]) > _BEYOND_EDGE_M and 2 * support > paint[1]
+        for side, offset_m, support in edges
+    )
 
 
 def _peaks(
@@ -127,11 +159,11 @@ def _peaks(
 ) -> list[tuple[float, float]]:
     """The strongest first. Near points say where a peak is, since far ones move with each bump."""
     peaks = []
-    while support.sum() >= _LEAST_SUPPORT_M:
+    while support.sum() >= _LEAST_SUPPORT:
         apart = np.abs(np.subtract.outer(aside, aside))
         best = np.argmax(np.maximum(1 - (apart / (1.5 * width_m)) ** 2, 0) @ support)
         inside = apart[best] < width_m
-        if (total := support[inside].sum()) < _LEAST_SUPPORT_M:
+        if (total := support[inside].sum()) < _LEAST_SUPPORT:
             break
         weights = support[inside] / range_m[inside] ** 2
         peaks.append((float(aside[inside] @ weights / weights.sum()), float(total)))

@@ -1,12 +1,13 @@
 """Peaks linked from station to station into lines."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..records import Array, Element
+from ..settings import MappingSettings
 from .ground import LEFT_EDGE, PAINT, RIGHT_EDGE, STATION_M, Station
 from .styles import runs, styled
 
@@ -15,7 +16,6 @@ _SHORTEST_MARK_M = 1.0  # a line may not begin or end with less
 _LONGEST_PIECE_M, _CONTEXT_M = 500.0, 50.0  # a longer line is stored in pieces that meet
 _AIM_M = 8.0  # how far back a line's direction is taken from
 _SIGMA_M, _SIGMA_PER_M_ASIDE = 0.1, 0.06  # the road's camber and the camera's roll aren't known
-_SURE_SUPPORT_M = 6.0
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ class _Line:
 
 
 class LineMapper:
-    def __init__(self, shortest_m: float) -> None:
-        self._shortest_m = shortest_m
+    def __init__(self, settings: MappingSettings) -> None:
+        self._settings = settings
         self._lines: dict[int, list[_Line]] = {kind: [] for kind in _RULES}
 
     def add(self, station: Station) -> list[Element]:
@@ -109,7 +109,7 @@ class LineMapper:
         if not marks:
             return []
         first, end = marks[0][0] if line.continues is None else 0, marks[-1][1]
-        long_enough = (end - first) * STATION_M >= self._shortest_m
+        long_enough = (end - first) * STATION_M >= self._settings.shortest_line_m
         if not long_enough or np.mean(support[first:end] > 0) < rules.least_share:
             return []
         points, elements = _smoothed(line, rules), []
@@ -120,7 +120,10 @@ class LineMapper:
             part = slice(first + start, min(first + stop + 1, end, (until or end) + 1))
             if len(points[part]) > 1:
                 elements.append(_element(line, part, points[part], rules.kind, style))
-        return elements
+        least = self._settings.min_line_confidence if rules.kind == "lane_line" else 0
+        return [
+            replace(e, doubt="weak paint") if (e.confidence or 0) < least else e for e in elements
+        ]
 
 
 def _extend(
@@ -152,7 +155,7 @@ def _smoothed(line: _Line, rules: _Rules) -> Array:
     """The line at every station. Its offset is what is smoothed, so that it follows bends."""
     count, sigma = len(line.stations), rules.smoothing_m / STATION_M
     offsets = np.interp(np.arange(count), line.marks, np.array(line.offsets)[line.marks])
-    weights, reach = np.array(line.support) + 0.5, int(3 * sigma)
+    weights, reach = np.array(line.support) + 0.05, int(3 * sigma)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
     total, weight = (
         np.convolve(v, kernel)[reach : reach + count] for v in (offsets * weights, weights)
@@ -175,7 +178,7 @@ def _element(line: _Line, part: slice, points: Array, kind: str, style: str | No
         stations[-1].time_s,
         simplified_lon_lat(points, _TOLERANCE_M),
         style=style,
-        confidence=min(support.sum() / max(np.count_nonzero(support), 1) / _SURE_SUPPORT_M, 1.0),
+        confidence=min(support.sum() / max(np.count_nonzero(support), 1), 1.0),
         sigma_gps_m=float(np.mean([station.sigma_gps_m for station in stations])),
         sigma_geometry_m=_SIGMA_M + _SIGMA_PER_M_ASIDE * aside_m,
         length_m=length_m(points),

@@ -33,7 +33,7 @@ class Mapper:
         self._unplaced = UnplacedSigns(settings, camera.lens)
         self._ground, self._lines = (
             Ground(settings.line_range_m),
-            LineMapper(settings.shortest_line_m),
+            LineMapper(settings),
         )
         self._route = Route()
         self._lagging: deque[Observation] = deque()

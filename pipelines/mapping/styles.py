@@ -7,8 +7,8 @@ import numpy as np
 from ..records import Array
 from .ground import STATION_M
 
-_WEAK_SHARE = 0.35  # of the line's usual support: less is a dash's end, smeared by the bumps
-_WORN_GAP_M = 1.0
+_WEAK_SHARE = 0.45  # of the line's usual support: less is a dash's end, smeared by the bumps
+_WORN_GAP_M = 0.5
 _SOLID_RUN_M = 12.0  # longer than any country's lane dashes
 _SHORTEST_DASHED_M = 12.0  # between solid parts, less than this was only hidden or worn
 _SOLID_SHARE = 0.85

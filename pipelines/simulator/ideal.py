@@ -81,6 +81,9 @@ def _flow(world: World, rng: np.random.Generator, before_s: float, now_s: float)
     lens = world.camera.lens
     now = rng.uniform(0, (lens.width, lens.height), (_FLOW_POINTS, 2))
     position, turn = world.vehicle_at(now_s)
-    in_camera = lens.rays(now) * rng.uniform(6, 60, (_FLOW_POINTS, 1))
-    points = position + in_camera @ (turn @ world.camera.mount.vehicle_from_camera).T
+    rays = lens.rays(now) @ (turn @ world.camera.mount.vehicle_from_camera).T
+    to_road = position[2] / np.maximum(-rays[:, 2:], 1e-6)
+    points = position + rays * np.where(
+        to_road < _SIGHT_M, to_road, rng.uniform(8, 60, to_road.shape)
+    )
     return np.hstack([lens.pixels(world.in_camera(points, before_s)), now]).astype(np.float32)

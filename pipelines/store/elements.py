@@ -40,7 +40,7 @@ class Feature:
 
 def add(db: sqlite3.Connection, mapped: Pass, element: Element) -> None:
     is_line = element.lon_lat is not None and element.lon_lat.ndim == 2
-    layer = "tracks" if element.kind == "track" else "lines" if is_line else "signs"
+    layer = ("tracks" if element.kind == "track" else "lines") if is_line else "signs"
     row = _row(element, mapped, LAYERS[layer]) | {"id": _inherited_id(db, mapped, element)}
     if layer == "signs":
         row["crop"] = element.crop

@@ -22,8 +22,8 @@ SHORT = replace(WORLD, length_m=110)
 class Mapped:
     """A drive mapped with no knowledge of its mount."""
 
-    def __init__(self, settings, world, change=lambda seen: seen, fixes=None, gps=True):
-        camera = replace(world.camera, mount=Mount(), assumed=("pitch", "yaw"))
+    def __init__(self, settings, world, change=lambda seen: seen, fixes=None, gps=True, **wrong):
+        camera = replace(world.camera, mount=Mount(), assumed=("pitch", "yaw"), **wrong)
         self.mapper = Mapper(camera, settings.gps, settings.mapping, world.start_s if gps else None)
         timed = (
             [(fix.time_s - world.start_s, fix) for fix in (fixes or world.fixes()) if gps],
@@ -90,6 +90,12 @@ def test_boxes_alone_show_the_mount(settings):
     found = mapped.mapper.camera.mount
     assert np.degrees([found.pitch_rad, found.yaw_rad]) == pytest.approx((-2, 1.5), abs=0.4)
     mapped.assert_each_sign_once()
+
+
+def test_paint_that_is_off_the_assumed_plane_is_still_placed(settings):
+    """On the plane alone, this height would put the nearest lines 0.25 m out."""
+    lines = Mapped(settings, WORLD, above_road_m=1.2).scores["lane_line"]
+    assert lines["median_error_m"] < 0.12
 
 
 def test_a_distorting_lens_is_undone(settings):
