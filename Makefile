@@ -21,7 +21,7 @@ lint: $(VENV)/.training
 	@set -e; shape=$$(mktemp -d); trap 'rm -rf $$shape' EXIT; mkdir $$shape/roadcap; \
 	for package in $(PACKAGES); do ln -s "$(CURDIR)/$$package" $$shape/roadcap/; done; \
 	MYPYPATH=$$shape $(BIN)/mypy -p roadcap; \
-	MYPYPATH=$$shape $(BIN)/mypy benchmarks; \
+	MYPYPATH=$$shape:benchmarks $(BIN)/mypy benchmarks; \
 	PYTHONPATH=$$shape $(BIN)/lint-imports --no-cache
 
 $(BIN)/pip:

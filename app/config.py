@@ -7,7 +7,7 @@ from typing import Any
 
 from ..engine.backends import BACKENDS
 from ..pipelines.errors import InputError, did_you_mean
-from ..pipelines.perception.cards import is_path, read_card
+from ..pipelines.perception.cards import card_path, is_path, read_card
 from ..pipelines.settings import Settings
 from ..pipelines.sources.documents import (
     MOST_DEPTH,
@@ -66,7 +66,7 @@ def _anchor_cards(values: dict[str, Any], folder: Path) -> None:
     """A card's path in a config file counts from that file."""
     for own in _models(values).values():
         if isinstance(own.get("card"), str) and is_path(own["card"]):
-            own["card"] = str((folder / Path(own["card"]).expanduser()).resolve())
+            own["card"] = str((folder / card_path(own["card"])).resolve())
 
 
 def _check_new_models(layers: list[Document]) -> None:

@@ -62,5 +62,10 @@ def _run() -> None:
     except (InputError, ModelError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(EXIT_BAD_INPUT)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        print(f"Error: {error.filename}: {error.strerror}. Check the path.", file=sys.stderr)
+        sys.exit(EXIT_BAD_INPUT)
     except SystemExit as leaving:
         sys.exit(EXIT_OTHER if leaving.code == _TYPER_INTERRUPTED else leaving.code)

@@ -43,7 +43,7 @@ def print_next_step(summary: "Summary") -> None:
     survey = Path(summary.survey)
     export = ["roadcap", "export", str(survey), str(survey.with_suffix(".geojson"))]
     if summary.interrupted:
-        print("Next: run the same command again, without --redo, to carry on.")
+        print("Next: run the same command again to carry on.")
     else:
         quoted = subprocess.list2cmdline(export) if os.name == "nt" else shlex.join(export)
         print(f"Next: open it in QGIS, or run: {quoted}")

@@ -35,6 +35,8 @@ def detect(
     on_progress: Callable[[str, float, float], None],
 ) -> Detections:
     _require_distinct(paths, crops)
+    if not crops:
+        perceiver.require_frame_model()
     done, refused = Detections(str(folder)), []
     with (
         replacing(folder / "boxes.csv") as part,
@@ -59,7 +61,7 @@ def detect(
             )
             done.pictures, done.boxes = done.pictures + 1, done.boxes + len(boxes)
         if not done.pictures:
-            raise refused[0]
+            raise InputError.joined(refused)
     done.refused = [str(error) for error in refused]
     return done
 

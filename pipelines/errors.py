@@ -1,6 +1,6 @@
 """The error for whatever a user can put right."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,6 +12,12 @@ class InputError(Exception):
     def __init__(self, where: Path | str, cause: str, remedy: str, line: int | None = None) -> None:
         place = f"{where}, line {line}" if line else str(where)
         super().__init__(f"{place}: {cause}. {remedy}")
+
+    @staticmethod
+    def joined(errors: Sequence["InputError"]) -> "InputError":
+        """The first, with every one's message on a line of its own."""
+        errors[0].args = ("\n".join(map(str, errors)),)
+        return errors[0]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -37,19 +37,22 @@ def run_job(job: Job, settings: Settings, monitor: Monitor) -> Summary:
     gps = read_gps(job.gps) if job.gps else None
     recordings, refused = _recordings(job, gps, settings)
     if job.overlay:
-        check_overlay_path(job.overlay, job.videos)
+        check_overlay_path(job.overlay)
     with open_survey(job.survey, write=True) as db:
-        outcomes: list[Outcome] = []
+        done: list[tuple[Path, Outcome]] = []
         for recording in recordings:
-            if not outcomes or not monitor.stop.is_set():
-                outcomes.append(
-                    survey_recording(db, recording, job.span_s, settings, job.redo, monitor)
-                )
-        summary = summarise(db, job.survey, outcomes, time.perf_counter() - started)
+            try:
+                outcome = survey_recording(db, recording, job.span_s, settings, job.redo, monitor)
+                done.append((recording.path, outcome))
+            except InputError as error:
+                refused.append(error)
+            if monitor.stop.is_set():
+                break
+        if not done:
+            raise InputError.joined(refused)
+        summary = summarise(db, job.survey, [o for _, o in done], time.perf_counter() - started)
         if job.overlay and not monitor.stop.is_set():
-            clips = [
-                (r.path, outcome.mapped) for r, outcome in zip(recordings, outcomes, strict=True)
-            ]
+            clips = [(path, outcome.mapped) for path, outcome in done]
             draw_overlay(db, clips, job.span_s, job.overlay, monitor)
     summary.warnings[:0] = gps.warnings if gps else []
     summary.refused, summary.interrupted = [str(error) for error in refused], monitor.stop.is_set()
@@ -66,25 +69,24 @@ def _recordings(
             raise InputError(job.boxes, "boxes can't be placed without GPS", "Add --gps FILE.")
         return [_in_span(boxes_recording(job.boxes, gps, camera_file, settings), job)], []
     perceiver = Perceiver(settings)
-    if not perceiver.every_m:
-        raise InputError("models", "no model that looks at frames is enabled", "Enable one.")
-    clips, recordings, refused = [], [], []
+    perceiver.require_frame_model()
+    clips: list[Clip | None] = []
+    recordings, refused = [], []
     for path in job.videos:
         try:
             clips.append(Clip.probe(path))
         except InputError as error:
-            if job.start_s is not None and not clips:  # the time given was this clip's
-                raise
+            clips.append(None)
             refused.append(error)
-    for clip, start_s in zip(clips, clip_starts(clips, job.start_s), strict=False):
+    for clip, start_s in zip(clips, clip_starts(clips, job.start_s), strict=True):
         try:
-            recordings.append(
-                _in_span(video_recording(clip, start_s, gps, camera_file, perceiver, settings), job)
-            )
+            if clip:
+                recording = video_recording(clip, start_s, gps, camera_file, perceiver, settings)
+                recordings.append(_in_span(recording, job))
         except InputError as error:
             refused.append(error)
     if not recordings:
-        raise refused[0]
+        raise InputError.joined(refused)
     return recordings, refused
 
 

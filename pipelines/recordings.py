@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 from .capture import observe
@@ -38,18 +37,23 @@ class Recording:
     observe: Callable[[Span, Stopwatch], Generator[Observation, None, None]]
 
 
-def clip_starts(clips: Sequence[Clip], given_s: float | None) -> list[float | None]:
-    """A given start moves all the clips. One with no time of its own follows the one before."""
+def clip_starts(clips: Sequence[Clip | None], given_s: float | None) -> list[float | None]:
+    """A given start moves all the clips. One with no time of its own follows the one before.
+
+    None stands for a clip that can't be read, and for a start that can't be known.
+    """
+    own = [clip.start_s if clip else None for clip in clips]
     if given_s is None:
-        return [clip.start_s for clip in clips]
-    starts = [given_s]
-    for before, clip in pairwise(clips):
-        timed = before.start_s is not None and clip.start_s is not None
-        starts.append(
-            starts[-1]
-            + ((clip.start_s or 0) - (before.start_s or 0) if timed else before.duration_s)
-        )
-    return [start_s if math.isfinite(start_s) else None for start_s in starts]
+        return own
+    starts: list[float | None] = [given_s]
+    for before, own_s in zip(clips, own[1:], strict=False):
+        if own[0] is not None and own_s is not None:
+            starts.append(given_s + own_s - own[0])
+        elif before and starts[-1] is not None and math.isfinite(before.duration_s):
+            starts.append(starts[-1] + before.duration_s)
+        else:
+            starts.append(None)
+    return starts
 
 
 def video_recording(
@@ -110,10 +114,14 @@ def _require_overlap(clip: Clip, start_s: float | None, gps: GpsLog) -> None:
     if next(gps.between(start_s, end_s), None):
         return
     remedy = "Give this drive's log or, if the camera's clock was wrong, --start."
-    hours = round((gps.start_s + gps.end_s - start_s - end_s) / 2 / 3600)
-    shifted_s = start_s + 3600 * hours
-    if abs(hours) <= 14 and next(gps.between(shifted_s, shifted_s + end_s - start_s), None):
-        remedy = f"If the camera kept local time, {abs(hours)} h off, give --start {iso(shifted_s)}"
+    zones = [3600 * hours for hours in range(-14, 15)]
+    fitting = [s for s in zones if next(gps.between(start_s + s, end_s + s), None)]
+    if len(fitting) == 1:
+        remedy = (
+            f"If the camera kept local time, it began at {iso(start_s + fitting[0])}: see --start."
+        )
+    elif fitting:
+        remedy = "If the camera kept local time, give that time with its zone as --start."
     raise _no_overlap(clip.path.name, start_s, end_s, gps, remedy)
 
 

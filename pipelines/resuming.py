@@ -5,11 +5,13 @@ import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 
+from .errors import InputError
 from .recordings import Span
 from .store import elements, log, passes
 from .store.passes import Pass, Setup
 
 SLACK_S = 1.0  # the last sampled frame is at least this near to a span's end
+_OTHER_SETUP = "with another GPS log, camera, start or settings"
 
 
 @dataclass(frozen=True)
@@ -26,24 +28,29 @@ def claim(db: sqlite3.Connection, source: Path, setup: Setup, span_s: Span, redo
     (from_s, to_s), fingerprint = span_s, passes.fingerprint(source)
     held = passes.passes_of(db, fingerprint)
     touching = [old for old in held if old.from_s <= to_s and from_s <= _reach_s(old)]
-    if len(touching) == 1 and not redo and (only := touching[0]).from_s <= from_s:
-        same = only.setup_json == setup.to_json()
-        if only.state != "open" and to_s <= _reach_s(only):
-            other = (
-                f"{source.name} is in the survey with another GPS log, camera, start or settings."
-            )
-            return Claim(only, None, () if same else (f"{other} Add --redo to replace it.",))
-        if same:
-            return Claim(only, (only.from_s, max(to_s, only.until_s)))
+    same = all(old.was_made_with(setup) for old in touching)
+    if len(touching) == 1 and (only := touching[0]).from_s <= from_s:
+        needed_s = max(to_s, only.owed_s)
+        complete = only.state != "open" and needed_s <= _reach_s(only)
+        if complete and not redo:
+            other = f"{source.name} is in the survey {_OTHER_SETUP}. Add --redo to replace it."
+            return Claim(only, None, () if same else (other,))
+        if same and not complete:
+            return Claim(only, (only.from_s, max(needed_s, only.until_s)))
+    if not (same or redo):
+        cause = f"the survey holds part of it {_OTHER_SETUP}"
+        raise InputError(source, cause, "Give the same ones to carry on, or --redo to replace it.")
+    owed_s = 0.0
     for old in touching:
         elements.retire(db, old)
         log.drop_spare_crops(db, old.fid, math.inf)
         passes.mark_replaced(db, old)
         from_s = min(from_s, old.from_s)
-        to_s = max(to_s, math.inf if old.state == "ended" else old.until_s)
-    mapped = passes.add_pass(db, source, fingerprint, setup, from_s)
+        owed_s = max(owed_s, old.owed_s, math.inf if old.state == "ended" else old.until_s)
+    whole_s = (from_s, max(to_s, owed_s))
     wider = f"{source.name}: what the survey held on either side of this stretch was mapped again."
-    return Claim(mapped, (from_s, to_s), () if (from_s, to_s) == span_s else (wider,))
+    mapped = passes.add_pass(db, source, fingerprint, setup, from_s, owed_s)
+    return Claim(mapped, whole_s, () if whole_s == span_s else (wider,))
 
 
 def _reach_s(mapped: Pass) -> float:

@@ -37,7 +37,7 @@ class ModelSettings(Section):
 
 class SamplingSettings(Section):
     shortest_s: Annotated[float, Field(ge=0)]
-    longest_s: Positive
+    longest_s: Annotated[float, Field(ge=0.01)]
     assumed_speed_mps: Positive
 
 

@@ -21,6 +21,7 @@ from .store.passes import Pass, Setup
 from .store.writer import PassWriter
 
 _TICK_S = 0.0005  # half the resolution of an observation's time
+_MOST_OVERLAP_S = 3.0  # dashcams repeat a second or two at each cut
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ def survey_recording(
         passes.set_timings(
             db, run, {k: s - before_s.get(k, 0) for k, s in monitor.watch.seconds.items()}
         )
+    for other in passes.simultaneous(db, needed.mapped, _MOST_OVERLAP_S):
+        warnings.append(
+            f"{recording.path.name} covers the same time as {other}, so the survey may hold things"
+            " twice. If one is a copy or has a wrong clock, map the right one into a new survey."
+        )
     estimated = tuple(work.mapper.mounts.estimated)
     return Outcome(
         passes.reloaded(db, needed.mapped),
@@ -92,6 +98,7 @@ class _Work:
         self._from_s, self._to_s = span_s
         self._fixed_s = self._start_s + self._from_s - self.mapper.trajectory.lag_s  # UTC
         self._slack_s = SLACK_S + settings.sampling.longest_s
+        self._frames, self._missing_s = 0, 0.0
 
     def run(self, logged: Iterable[Fix | Observation]) -> tuple[float, list[str]]:
         """How many seconds were captured, and what the user should know."""
@@ -125,6 +132,9 @@ class _Work:
             min(self._to_s, self._recording.duration_s) - self._from_s,
         )
         for observation in observations:
+            if (step_s := observation.time_s - self._writer.until_s) > self._slack_s:
+                self._missing_s += step_s
+            self._frames += 1
             yield from self._fixes(observation.time_s)
             yield observation
             self._monitor.on_progress(name, observation.time_s - self._from_s, total_s)
@@ -137,9 +147,15 @@ class _Work:
                 self._fixed_s = fix.time_s
 
     def _warnings(self, whole: bool) -> Iterator[str]:
-        name, read_s = self._recording.path.name, self._writer.until_s
-        end_s = min(self._to_s, self._recording.duration_s)
-        if whole and math.isfinite(end_s) and read_s < end_s - self._slack_s:
-            yield f"{name}: after {read_s:.0f} s of {end_s:.0f} s, the rest is damaged or missing."
+        name = self._recording.path.name
+        left_s = min(self._to_s, self._recording.duration_s) - self._writer.until_s
+        missing_s = self._missing_s + (left_s if whole and self._slack_s < left_s < math.inf else 0)
+        if missing_s:
+            yield f"{name}: {missing_s:.0f} s of it have no readable picture, and went unmapped."
+        elif whole and not self._frames and self._writer.until_s == self._from_s:
+            yield f"{name} has no frame in that stretch."
         if (lost_s := self.mapper.unlocated_s) > SLACK_S:
-            yield f"{name}: {lost_s:.0f} s had no GPS fix, or no movement yet, and went unmapped."
+            yield (
+                f"{name}: {lost_s:.0f} s went unmapped. The vehicle hadn't moved yet, or the GPS"
+                " log has no fixes there, or has them further apart than gps.longest_gap_s."
+            )

@@ -61,7 +61,7 @@ def test_a_clip_cut_off_by_a_power_cut_is_mapped_as_far_as_it_goes(
     video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
     summary = roadcap("run", video, "-o", tmp_path / "survey.gpkg")
     assert summary["elements"]["sign"] >= 1
-    assert "the rest is damaged or missing" in summary["warnings"][0]
+    assert "no readable picture" in summary["warnings"][0]
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="tflite-runtime ends at Python 3.11")

@@ -26,7 +26,9 @@ def bench(
 
     settings = load_settings(config, overrides or ())
     with console.monitored(stoppable=False) as monitor:
-        result = benchmark(video, gps, camera, options.start_s(start), settings, monitor)
+        result = benchmark(
+            video, options.gps_log(gps), camera, options.start_s(start), settings, monitor
+        )
     if as_json:
         console.print_json(asdict(result))
         return

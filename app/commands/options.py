@@ -19,7 +19,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the summary as one J
 Verbose = Annotated[
     bool, typer.Option("--verbose", "-v", callback=set_up_logs, help="Log each step.")
 ]
-Gps = Annotated[Path | None, typer.Option("--gps", metavar="FILE", help="The drive's GPX track.")]
+Gps = Annotated[
+    list[Path] | None, typer.Option("--gps", metavar="FILE", help="The drive's GPX track.")
+]
 CameraFile = Annotated[
     Path | None,
     typer.Option("--camera", metavar="FILE", help="What is known of the camera, as YAML."),
@@ -32,6 +34,13 @@ Start = Annotated[
         help="The first frame's time in ISO 8601, if the video's own is wrong.",
     ),
 ]
+
+
+def gps_log(given: list[Path] | None) -> Path | None:
+    """The option is a list only so that a second log isn't dropped in silence."""
+    if given and len(given) > 1:
+        raise InputError("--gps", "a run takes one log", "Join them into one GPX file.")
+    return given[0] if given else None
 
 
 def start_s(text: str | None) -> float | None:

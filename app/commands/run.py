@@ -59,7 +59,15 @@ def run(
 
     span_s = options.span_s(begin, end)
     job = Job(
-        out, tuple(videos or ()), boxes, gps, camera, options.start_s(start), span_s, overlay, redo
+        out,
+        tuple(videos or ()),
+        boxes,
+        options.gps_log(gps),
+        camera,
+        options.start_s(start),
+        span_s,
+        overlay,
+        redo,
     )
     settings = load_settings(config, overrides or ())
     with console.monitored() as monitor:

@@ -55,7 +55,6 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 
 def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint: Path) -> None:
     """Trains in place up to `steps`, carrying on from the checkpoint if there is one."""
-    torch.set_flush_denormal(True)
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimisers = _optimisers(network)
     done = _resume(network, optimisers, checkpoint)

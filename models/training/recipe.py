@@ -25,7 +25,7 @@ from .road_task import RoadTask
 from .sign_task import SignTask
 from .vocabulary import LABELS
 
-STEPS = {"roadnet": (6000, 6500, 7000), "signnet": (4500, 3000, 3500)}
+STEPS = {"roadnet": (6000, 6500, 5000), "signnet": (4500, 3000, 3500)}
 RATES = (3e-3, 2.5e-3, 2e-3)
 _DONE = "done"
 
@@ -60,6 +60,7 @@ class Recipe:
 
     def train(self, name: str, number: int) -> None:
         torch.set_num_threads(self.threads)
+        torch.set_flush_denormal(True)
         cv2.setNumThreads(1)
         torch.manual_seed(0)
         network: nn.Module = RoadNet() if name == "roadnet" else SignNet(len(LABELS))

@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TextIO
 
+from loguru import logger
+
 from ..errors import InputError
 from ..store.elements import Feature, features
+from ..store.passes import unfinished
 from ..store.survey import open_survey
 from . import geojson
 from .files import replacing
@@ -24,4 +27,8 @@ def export(survey: Path, out: Path, everything: bool = False) -> int:
         part.open("w", encoding="utf-8") as file,
     ):
         db.execute("BEGIN")  # one snapshot, though a run may be writing
+        for source in unfinished(db):
+            logger.warning(
+                "{} isn't fully mapped: its run is going on, or must be run again.", source
+            )
         return write((feature for feature in features(db) if everything or feature.trusted), file)

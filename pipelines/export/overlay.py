@@ -1,7 +1,9 @@
 """The video with the finished map drawn back on it: boxes with their voted names, and the lines."""
 
 import sqlite3
+import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -9,12 +11,13 @@ import numpy as np
 import shapely
 
 from ..capture import Monitor
-from ..errors import InputError
+from ..errors import InputError, writing
 from ..geometry.camera import Camera
 from ..geometry.earth import ecef_from_lon_lat
 from ..motion.trajectory import Pose, Trajectory
 from ..records import Array, Observation
-from ..sources.video.clip import Clip, Decoder
+from ..sources.video import mp4
+from ..sources.video.clip import Clip, Decoder, opencv_name
 from ..sources.video.writing import video_writer
 from ..store import elements, log
 from ..store.passes import Pass
@@ -22,18 +25,21 @@ from . import drawing
 from .files import replacing
 
 _LONGEST_SIDE_PX = 1280
+_MARK = b"roadcap overlay"
 _AHEAD_M, _ASIDE_M = (2.0, 35.0), 12.0
 _LEAST_NAMED_PX = 18
 _AHEAD_S = 60.0  # a line is timed by when the vehicle passed it
 
 
-def check_overlay_path(path: Path, videos: Sequence[Path]) -> None:
+def check_overlay_path(path: Path) -> None:
+    """Before the drive is mapped. Only an earlier overlay may be replaced, never footage."""
     if path.suffix.lower() != ".mp4" or path.is_dir():
         raise InputError(path, "an overlay is an MP4 file", "End its name in .mp4.")
-    if path.exists() and any(video.exists() and path.samefile(video) for video in videos):
-        raise InputError(
-            path, "the overlay would replace the video itself", "Give it another name."
-        )
+    if path.exists() and not mp4.has_mark(path, _MARK):
+        raise InputError(path, "the overlay would replace this video", "Give it another name.")
+    opencv_name(path)
+    with writing(path):
+        tempfile.TemporaryFile(dir=path.parent).close()
 
 
 def draw_overlay(
@@ -47,15 +53,20 @@ def draw_overlay(
     first = Clip.probe(clips[0][0])
     scale = min(_LONGEST_SIDE_PX / max(first.width, first.height), 1)
     size = (round(first.width * scale / 2) * 2, round(first.height * scale / 2) * 2)
-    with replacing(out) as part, video_writer(part, first.fps, size) as write:
-        for path, mapped in clips:
-            for time_s, picture in _drawn(db, path, mapped, span_s, size):
-                if monitor.stop.is_set():
-                    return
-                write(picture)
-                monitor.on_progress(
-                    out.name, time_s - span_s[0], min(span_s[1], mapped.until_s) - span_s[0]
-                )
+    with suppress(_StoppedError), replacing(out) as part:
+        with video_writer(part, first.fps, size) as write:
+            for path, mapped in clips:
+                total_s = min(span_s[1], mapped.until_s) - span_s[0]
+                for time_s, picture in _drawn(db, path, mapped, span_s, size):
+                    if monitor.stop.is_set():
+                        raise _StoppedError
+                    write(picture)
+                    monitor.on_progress(out.name, time_s - span_s[0], total_s)
+        mp4.add_mark(part, _MARK)
+
+
+class _StoppedError(Exception):
+    """Leaves an earlier overlay in place."""
 
 
 def _drawn(

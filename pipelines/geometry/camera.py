@@ -42,7 +42,7 @@ class Lens:
 
     def pixels(self, points: Array) -> Array:
         """Nx3 points in the camera's frame, in front of it, as Nx2 pixels."""
-        flat = points[:, :2] / points[:, 2:]
+        flat: Array = points[:, :2] / points[:, 2:]
         if self.distortion and len(flat):
             still, terms = np.zeros(3), np.array(self.distortion)
             flat = cv2.projectPoints(points.astype(float), still, still, np.eye(3), terms)[0][:, 0]

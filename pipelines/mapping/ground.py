@@ -146,7 +146,7 @@ class Ground:
 
 
 def _on_road(paint: tuple[float, float], peaks: dict[int, list[tuple[float, float]]]) -> bool:
-    """What glints beyond the best-seen edge is a rail or a pavement, unless it is seen far better."""
+    """What glints beyond the road's edge is a rail or a pavement, unless it is seen far better."""
     edges = ((side, *peaks[side][0]) for side in (LEFT_EDGE, RIGHT_EDGE) if peaks[side])
     return not any(
         side * (offset_m - paint[0]) > _BEYOND_EDGE_M and 2 * support > paint[1]

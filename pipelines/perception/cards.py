@@ -1,6 +1,7 @@
 """A model's card: all that the pipeline needs to know to use it."""
 
 import hashlib
+import os
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
@@ -88,9 +89,15 @@ def is_path(name_or_path: str) -> bool:
     return Path(name_or_path).name != name_or_path or bool(Path(name_or_path).suffix)
 
 
+def card_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - pathlib's raises for an unknown user
+
+
 def _locate(name_or_path: str) -> Path:
+    if name_or_path.lower().endswith(".tflite"):
+        raise InputError(name_or_path, "this is a model, not its card", "Give the card's .yaml.")
     if is_path(name_or_path):
-        return Path(name_or_path).expanduser()
+        return card_path(name_or_path)
     shipped = {path.stem: path for path in sorted(shipped_folder().glob("*.yaml"))}
     if name_or_path not in shipped:
         remedy = f"{did_you_mean(name_or_path, shipped)} For your own model, give its card's path."

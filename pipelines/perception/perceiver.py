@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..errors import InputError
 from ..records import Array, Box, Observation
 from ..settings import Settings
 from ..timing import Stopwatch
@@ -38,6 +39,10 @@ class Perceiver:
                 self._namers[namer.kind] = namer
         self._frame_models: dict[str, FrameModel] = {}
         self._frame, self._flow = (0, 0), Flow((16, 16))
+
+    def require_frame_model(self) -> None:
+        if not self.every_m:
+            raise InputError("models", "no model that looks at frames is enabled", "Enable one.")
 
     def prepare(self, frame: tuple[int, int]) -> None:
         """Opens the sessions for frames of this width and height, unless they are open."""

@@ -21,7 +21,6 @@ _MOST_BOXES_A_FRAME = 200
 class BoxLog:
     """Boxes by their time in UTC."""
 
-    path: Path
     frames: dict[float, list[Box]]
 
     def observations(self, start_s: float, end_s: float, longest_s: float) -> Iterator[Observation]:
@@ -49,9 +48,7 @@ def read_boxes(path: Path, lens: Lens) -> BoxLog:
         raise InputError(path, "the boxes file has no rows", "Add one for each detection.")
     if all(box.corners[2] <= 1 for boxes in frames.values() for box in boxes):
         raise InputError(path, "its corners are shares of the picture", "Give them in pixels.")
-    return BoxLog(
-        path, {time: sorted(boxes, key=lambda b: b.corners) for time, boxes in frames.items()}
-    )
+    return BoxLog({time: sorted(boxes, key=lambda b: b.corners) for time, boxes in frames.items()})
 
 
 def _box(row: Row, lens: Lens) -> Box:

@@ -106,6 +106,10 @@ class CameraFile:
             )
             remedy = "Give a camera file for this shape of picture, or leave --camera out."
             raise InputError(self.path or "--camera", cause, remedy)
+        if scale * (given.cx or 0) >= width or scale * (given.cy or 0) >= height:
+            cause = f"cx and cy lie outside these {width}x{height} pictures"
+            remedy = "Add the width and height that the file was made for."
+            raise InputError(self.path or "--camera", cause, remedy)
         default = max(width, height) / 2 / math.tan(math.radians(DEFAULT_FIELD_OF_VIEW_DEG / 2))
         return Lens(
             width,

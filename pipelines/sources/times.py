@@ -7,6 +7,7 @@ from dateutil.parser import isoparse
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _HAS_CLOCK = re.compile(r"\d[T ]\d\d:?\d\d")
+_YEARS = range(1970, 2200)
 EXAMPLE = "2024-05-17T09:30:00Z"
 
 
@@ -16,9 +17,12 @@ def parse_time(text: str) -> datetime:
     if not _HAS_CLOCK.search(text):
         raise ValueError(text)
     try:
-        return datetime.fromisoformat(text)  # ten times as fast, but strict before Python 3.11
+        moment = datetime.fromisoformat(text)  # ten times as fast, but strict before Python 3.11
     except ValueError:
-        return isoparse(re.sub(r"\s+(?=[+-]\d)", "", text))
+        moment = isoparse(re.sub(r"\s+(?=[+-]\d)", "", text))
+    if moment.year not in _YEARS:
+        raise ValueError(text)
+    return moment
 
 
 def seconds(moment: datetime) -> float:

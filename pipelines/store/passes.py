@@ -15,7 +15,8 @@ from ..settings import Settings
 from ..sources.times import iso
 
 State = Literal["open", "paused", "ended", "replaced"]
-_SELECT = "SELECT fid, fingerprint, source, setup, from_s, until_s, state, calibration FROM passes"
+_SELECT = """SELECT fid, fingerprint, source, setup, from_s, owed_s, until_s, state, calibration
+    FROM passes"""
 _SAMPLE_BYTES, _SAMPLES = 1 << 18, 16
 
 
@@ -40,6 +41,7 @@ class Pass:
     source: str
     setup_json: str
     from_s: float
+    owed_s: float
     until_s: float
     state: State
     calibration_json: str | None
@@ -57,6 +59,13 @@ class Pass:
     def settings(self) -> Settings:
         return Settings.model_validate(json.loads(self.setup_json)["settings"])
 
+    def was_made_with(self, setup: Setup) -> bool:
+        """Threads aside, since they change no answer."""
+        ours, theirs = (
+            json.loads(text, object_hook=_threadless) for text in (self.setup_json, setup.to_json())
+        )
+        return bool(ours == theirs)
+
     def camera(self) -> Camera:
         """With the mount as last estimated."""
         stored = json.loads(self.setup_json)["camera"]
@@ -71,6 +80,10 @@ class Pass:
             tuple(stored["antenna_m"]),
             tuple(stored["assumed"]),
         )
+
+
+def _threadless(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key != "threads"}
 
 
 def fingerprint(path: Path) -> str:
@@ -89,17 +102,43 @@ def passes_of(db: sqlite3.Connection, clip_fingerprint: str) -> list[Pass]:
     return [Pass(*row) for row in db.execute(query, (clip_fingerprint,))]
 
 
+def simultaneous(db: sqlite3.Connection, mapped: Pass, least_s: float) -> list[str]:
+    """The sources of other passes that cover the same time of the same GPS log."""
+    rows = db.execute(
+        """WITH timed AS (
+            SELECT fid, source, json_extract(setup, '$.gps') AS gps,
+                json_extract(setup, '$.start_s') + from_s AS first,
+                json_extract(setup, '$.start_s') + until_s AS last
+            FROM passes WHERE state != 'replaced')
+        SELECT other.source FROM timed AS own JOIN timed AS other USING (gps)
+        WHERE own.fid = ? AND other.fid != own.fid
+            AND min(own.last, other.last) - max(own.first, other.first) > ?""",
+        (mapped.fid, least_s),
+    )
+    return [source for (source,) in rows]
+
+
+def unfinished(db: sqlite3.Connection) -> list[str]:
+    """The sources of passes that are running now, or were killed."""
+    return [source for (source,) in db.execute("SELECT source FROM passes WHERE state = 'open'")]
+
+
 def reloaded(db: sqlite3.Connection, mapped: Pass) -> Pass:
     return Pass(*db.execute(f"{_SELECT} WHERE fid = ?", (mapped.fid,)).fetchone())
 
 
 def add_pass(
-    db: sqlite3.Connection, source: Path, clip_fingerprint: str, setup: Setup, from_s: float
+    db: sqlite3.Connection,
+    source: Path,
+    clip_fingerprint: str,
+    setup: Setup,
+    from_s: float,
+    owed_s: float,
 ) -> Pass:
-    values = (clip_fingerprint, printable(source.name), setup.to_json(), from_s, from_s)
+    values = (clip_fingerprint, printable(source.name), setup.to_json(), from_s, owed_s, from_s)
     cursor = db.execute(
-        "INSERT INTO passes (id, fingerprint, source, setup, from_s, until_s, state)"
-        " VALUES (?, ?, ?, ?, ?, ?, 'open')",
+        "INSERT INTO passes (id, fingerprint, source, setup, from_s, owed_s, until_s, state)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, 'open')",
         (str(uuid.uuid4()), *values),
     )
     return Pass(cursor.lastrowid or 0, *values, "open", None)

@@ -56,6 +56,7 @@ CREATE TABLE passes (
     source TEXT NOT NULL,
     setup TEXT NOT NULL,
     from_s REAL NOT NULL,
+    owed_s REAL NOT NULL,  -- how far the passes that it replaces had got
     -- Its progress, committed with its observations:
     until_s REAL NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('open', 'paused', 'ended', 'replaced')),

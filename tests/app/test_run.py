@@ -66,7 +66,8 @@ def test_a_renamed_copy_is_skipped_and_another_source_is_added(
         for box in seen.boxes
     ]
     (tmp_path / "boxes.csv").write_text("\n".join(["time,x1,y1,x2,y2,kind,label", *rows]))
-    roadcap("run", "--boxes", tmp_path / "boxes.csv", *run_args[2:], "-o", survey)
+    summary = roadcap("run", "--boxes", tmp_path / "boxes.csv", *run_args[2:], "-o", survey)
+    assert "covers the same time as simulated.mp4" in summary["warnings"][0]
     signs = roadcap("eval", survey, drive.truth)["sign"]
     assert (signs["matched"], signs["extra"]) == (3, 3)
 
@@ -87,7 +88,9 @@ def test_a_trial_is_carried_on_and_nothing_doubled(roadcap, drive, run_args, tmp
         "distance_m"
     ] == pytest.approx(11, abs=2)
     roadcap(*run_args, "-o", survey, "--to", "4.5")
-    assert roadcap(*run_args, "-o", survey)["processed_s"] == pytest.approx(2.6, abs=0.3)
+    assert "--redo" in roadcap.refusal("run", drive.video, "-o", survey)  # --gps was forgotten
+    rest = roadcap(*run_args, "-o", survey, "--set", "engine.threads=2")
+    assert rest["processed_s"] == pytest.approx(2.6, abs=0.3)
     assert_whole(roadcap, survey, drive)
 
 
@@ -131,6 +134,7 @@ def test_a_bare_video_gives_each_sign_once_and_an_overlay(roadcap, drive, short_
     assert all(
         f["geometry"] is None and f["properties"]["time"].startswith("2023-11") for f in signs
     )
+    roadcap("run", drive.video, "-o", survey, "--overlay", overlay)  # its own may be replaced
     videos = [cv2.VideoCapture(str(path)) for path in (overlay, drive.video)]
     assert videos[0].get(cv2.CAP_PROP_FRAME_COUNT) == videos[1].get(cv2.CAP_PROP_FRAME_COUNT)
     assert np.count_nonzero(cv2.absdiff(*(video.read()[1] for video in videos)) > 80) > 500
@@ -163,7 +167,7 @@ def test_a_log_from_another_time_is_refused_with_both_ranges(roadcap, drive, sho
         )
 
     assert all(day in refusal(-48) for day in ("2023-11-12", "2023-11-14"))
-    assert "--start 2023-11-14T20:13:20" in refusal(-2)
+    assert "began at 2023-11-14T20:13:20" in refusal(-2)
 
 
 def test_users_files_are_never_written_over(roadcap, drive, run_args, tmp_path):
@@ -171,6 +175,6 @@ def test_users_files_are_never_written_over(roadcap, drive, run_args, tmp_path):
     thesis.write_text("three years")
     assert "isn't a roadcap survey" in roadcap.refusal(*run_args, "-o", thesis)
     assert thesis.read_text() == "three years"
-    assert "replace the video" in roadcap.refusal(
+    assert "replace this video" in roadcap.refusal(
         *run_args, "-o", tmp_path / "s.gpkg", "--overlay", drive.video
     )

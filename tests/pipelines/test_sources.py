@@ -143,6 +143,7 @@ def test_a_camera_file_is_scaled_to_the_video_and_says_what_it_lacks(saved):
         (CAMERA.replace("pitch", "pich"), "line 7.*Did you mean 'pitch'"),
         (CAMERA + "fx: 800\n", "line 8.*twice"),
         (CAMERA + "distortion: [1, 2]\n", "line 8.*4, 5, 8"),
+        ("cx: 900\n", "outside"),
         ("# nothing\n", "empty"),
         ("fx: " + "[" * 5000, "nested"),
         (
@@ -150,7 +151,17 @@ def test_a_camera_file_is_scaled_to_the_video_and_says_what_it_lacks(saved):
             "values",
         ),
     ],
-    ids=["shape", "millimetres", "misspelt", "twice", "terms", "empty", "deep", "aliases"],
+    ids=[
+        "shape",
+        "millimetres",
+        "misspelt",
+        "twice",
+        "terms",
+        "centre",
+        "empty",
+        "deep",
+        "aliases",
+    ],
 )
 def test_a_bad_camera_file_is_refused(saved, content, cause):
     with pytest.raises(InputError, match=cause):

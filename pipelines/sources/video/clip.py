@@ -14,6 +14,12 @@ from .mp4 import creation_time_s
 
 _SEEK_BACK_S = 2.0  # OpenCV seeks by the mean frame rate, so it can land late
 _MOST_BAD_PACKETS = 300
+_MISTAKEN = {
+    **dict.fromkeys((".jpg", ".jpeg", ".png"), "For pictures, use 'roadcap detect'."),
+    ".gpx": "Put --gps before it.",
+    ".csv": "Put --boxes before it.",
+    ".yaml": "Put --camera or --config before it.",
+}
 _NOT_VIDEO_CODECS = (b"ansi",)  # FFmpeg draws any text file as a terminal
 
 
@@ -29,6 +35,8 @@ class Clip:
     @classmethod
     def probe(cls, path: Path) -> "Clip":
         require_file(path, "video")
+        if remedy := _MISTAKEN.get(path.suffix.lower()):
+            raise InputError(path, "this isn't a video", remedy)
         with Decoder(path) as decoder:
             if next(decoder.times(), None) is None or decoder.codec in _NOT_VIDEO_CODECS:
                 cause = "no frame of this video can be decoded: it is damaged, cut off or no video"
@@ -45,7 +53,7 @@ class Decoder:
 
     def __init__(self, path: Path) -> None:
         silence_opencv()
-        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture = cv2.VideoCapture(opencv_name(path), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = fps if 0 < fps < 1000 else 30.0
@@ -85,6 +93,18 @@ class Decoder:
 
     def __exit__(self, *_: object) -> None:
         self._capture.release()
+
+
+def opencv_name(path: Path) -> str:
+    """Absolute, so that FFmpeg can't take it for a URL; and UTF-8, or OpenCV crashes."""
+    name = str(path.resolve())
+    try:
+        name.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(
+            path, "the path isn't valid UTF-8", "Rename the file or its folder."
+        ) from error
+    return name
 
 
 def silence_opencv() -> None:

@@ -26,6 +26,18 @@ def set_creation_time(path: Path, time_s: float) -> None:
         file.write((int(time_s) + _SECONDS_1904_TO_1970).to_bytes(field, "big"))
 
 
+def add_mark(path: Path, mark: bytes) -> None:
+    """In a `free` box at the end, which players skip."""
+    with path.open("ab") as file:
+        file.write(struct.pack(">I4s", 8 + len(mark), b"free") + mark)
+
+
+def has_mark(path: Path, mark: bytes) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - len(mark), 0))
+        return file.read() == mark
+
+
 def _seek_creation_time(file: BinaryIO) -> int:
     """Moves to the field and returns its length in bytes, or 0 if there is none."""
     end = _enter(file, b"moov", os.fstat(file.fileno()).st_size)

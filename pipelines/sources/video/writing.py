@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from ...records import Array
-from .clip import silence_opencv
+from .clip import opencv_name, silence_opencv
 
 
 @contextmanager
@@ -17,7 +17,7 @@ def video_writer(
     silence_opencv()
     rate = round(fps, 2)  # the codec's clock has only 16 bits
     writer = cv2.VideoWriter(
-        str(path.resolve()), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), rate, size
+        opencv_name(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), rate, size
     )
     if not writer.isOpened():
         raise OSError(0, "OpenCV can't open an MP4 encoder for it")
