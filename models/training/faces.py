@@ -9,11 +9,14 @@ import numpy as np
 import resvg_py
 from numpy.random import Generator
 
+from ...pipelines.geometry.camera import rotation
 from ...pipelines.records import Corners
 from .augment import Picture, colour
 from .vocabulary import label_of_face
 
 FACE_PX = 96
+# Some limits are drawn only on the Nordic yellow, and warnings in a lemon that few really have.
+_FIELDS = {"--maximum-speed-limit": (1.0, 1.0, 1.0), "warning--": (0.08, 0.74, 1.0)}
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,9 @@ def load_faces(data: Path) -> list[Face]:
     for path in sorted((data / "faces/package_signs").glob("*.svg")):
         face = Face(_render(path), label_of_face(path.stem))
         faces.append(face)
-        if "--maximum-speed-limit" in path.stem and (white := _whitened(face.picture)) is not None:
-            faces.append(Face(white, face.label))
+        for name, gains in _FIELDS.items():
+            if name in path.stem and (other := _recoloured(face.picture, gains)) is not None:
+                faces.append(Face(other, face.label))
     return faces
 
 
@@ -54,15 +58,15 @@ def _render(path: Path) -> Picture:
     return picture[y : y + height, x : x + width].copy()
 
 
-def _whitened(picture: Picture) -> Picture | None:
-    """Some limits are drawn only on the Nordic yellow; most countries put them on white."""
+def _recoloured(picture: Picture, gains: tuple[float, float, float]) -> Picture | None:
+    """The face with its yellow field in another colour, or None if it has no such field."""
     blue, green, red = (picture[..., channel].astype(int) for channel in range(3))
     yellow = (green - blue > 30) & (red >= green)
     if yellow.mean() < 0.1:
         return None
-    white = picture.copy()
-    white[yellow, :3] = np.minimum(green[yellow] * 1.25, 255)[:, None]
-    return white
+    other = picture.copy()
+    other[yellow, :3] = np.minimum(np.outer(red[yellow], gains), 255)
+    return other
 
 
 def decoy(rng: Generator, props: Props, scenery: Picture) -> Picture:
@@ -96,9 +100,17 @@ def _lettering(rng: Generator) -> Picture:
 
 
 def paste(
-    rng: Generator, scene: Picture, face: Picture, centre: tuple[float, float], size_px: float
+    rng: Generator,
+    scene: Picture,
+    face: Picture,
+    centre: tuple[float, float],
+    size_px: float,
+    pole: float = 0.7,
 ) -> Corners:
-    """Draws a weathered face, turned and lit at random, into the scene. Returns its box."""
+    """Draws a weathered face, turned and lit at random, into the scene. Returns its box.
+
+    `pole` is the chance that it gets one.
+    """
     face = _turned(rng, _weathered(rng, face, scene))
     x, y, width, height = cv2.boundingRect((face[..., 3] > 127).astype(np.uint8))
     scale = size_px / max(width, height, 1)
@@ -106,7 +118,7 @@ def paste(
     trimmed = face[y : y + max(height, 1), x : x + max(width, 1)]
     face = np.asarray(cv2.resize(trimmed, size, interpolation=cv2.INTER_AREA))
     left, top = round(centre[0] - size[0] / 2), round(centre[1] - size[1] / 2)
-    if rng.random() < 0.7:
+    if rng.random() < pole:
         grey = (int(rng.integers(40, 190)),) * 3
         foot = (round(centre[0]), round(centre[1] + size_px * rng.uniform(1.5, 4)))
         cv2.line(scene, (foot[0], round(centre[1])), foot, grey, max(round(size_px / 12), 1))
@@ -120,6 +132,7 @@ def _weathered(rng: Generator, face: Picture, scene: Picture) -> Picture:
     fading, grey = rng.uniform(0, 0.6) ** 2, rng.uniform(0, 0.65) ** 2
     mixing = np.eye(4, 5)
     mixing[:3, :3] = ((1 - grey) * np.eye(3) + grey / 3) * (1 - fading) * light
+    mixing[:3, :3] = mixing[:3, :3] @ rotation(np.full(3, rng.normal(0, 0.07)))  # of the hue
     mixing[:3] *= rng.uniform(0.88, 1.12, (3, 1))
     mixing[:3, 4] = 255 * fading * light + rng.uniform(0, 20)
     return np.asarray(cv2.transform(face, mixing))

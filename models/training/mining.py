@@ -57,8 +57,8 @@ def with_mined(scenes: list[Scene], round_folders: list[Path]) -> list[Scene]:
 
 def _verdict(scene: Scene, found: Box, named: Box) -> str:
     name, odds = named.names[0] if named.names else (UNKNOWN, 0.0)
-    if name == NOT_A_SIGN:
-        return "lookalike"
+    if name == NOT_A_SIGN:  # the surer the detector, the surer the namer has to be
+        return "lookalike" if odds > found.score + 0.2 or odds > 0.95 else "doubtful"
     by_day = scene.source != "austin"  # at night, lamps pass for round signs
     if name != UNKNOWN and odds > 0.9 and found.score > 0.3 and by_day:
         return "sign"

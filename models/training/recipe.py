@@ -25,7 +25,7 @@ from .road_task import RoadTask
 from .sign_task import SignTask
 from .vocabulary import LABELS
 
-STEPS = {"roadnet": (6000, 6500, 5000), "signnet": (4500, 3000, 3500)}
+STEPS = {"roadnet": (6000, 6500, 5000), "signnet": (4500, 3000, 4500)}
 RATES = (3e-3, 2.5e-3, 2e-3)
 _DONE = "done"
 

@@ -95,6 +95,12 @@ class SignTask:
     def _on_scenery(self, rng: Generator, face: Picture) -> Picture:
         scenery = self._scenery(rng)
         corners = paste(rng, scenery, face, (40, 40), 56)
+        if rng.random() < 0.2:  # another sign or a plate on the same pole
+            size, side = rng.uniform(28, 56), rng.choice([-1, 1])
+            centre = (40, (corners[3] if side > 0 else corners[1]) + side * (size / 2 + 1))
+            paste(rng, scenery, _one(rng, self._props.faces).picture, centre, size, pole=0)
+        if rng.random() < 0.3:  # a lens that resolves less than the sensor, as most video's does
+            scenery = cv2.GaussianBlur(scenery, (0, 0), rng.uniform(1, 3))
         return _cut(scenery, _jittered(rng, corners), _resolution(rng))
 
 
@@ -117,7 +123,7 @@ def _part_of(rng: Generator, vehicle: Picture) -> Picture:
 
 
 def _resolution(rng: Generator) -> int:
-    return min(int(log_uniform(rng, 17, 64)), CROP_PX)
+    return min(int(log_uniform(rng, 13, 64)), CROP_PX)
 
 
 def _jittered(rng: Generator, corners: Corners) -> Corners:

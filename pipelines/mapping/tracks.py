@@ -29,7 +29,7 @@ _CENTRE_SIGMA, _CUT_CENTRE_SIGMA = 0.2, 0.35  # shares of the box
 _SIZE_SIGMA, _CUT_SIZE_SIGMA = 0.18, 0.4  # of the logarithm
 _OTHER_NAME_COST = 2.0
 _BEST_SCORES = 5
-_NOISE_SHARE = 0.6
+_NOISE_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,7 +76,8 @@ class Rays:
         fit = robust_fit(self._residuals, start, (mean, sigmas), _SCALES)
         misses = fit.residuals.reshape(-1, 3) / self._weights
         axes, forward = self._origin.ecef_from_vehicle, self._camera.mount.vehicle_from_camera[0]
-        aspect = float(np.median(self._sizes[:, 0] / self._sizes[:, 1]))
+        clearest = np.argsort(self._sigmas[:, 2])[:3]
+        aspect = float(np.median(self._sizes[clearest, 0] / self._sizes[clearest, 1]))
         return Placement(
             self._origin.position + axes @ fit.values[:3],
             axes @ fit.covariance[:3, :3] @ axes.T,

@@ -12,7 +12,7 @@ from ..records import Array
 LEAST_STEP_M = 0.25  # over less, nothing in the picture moves enough
 _FLOW_SIGMA = 0.0007  # of the picture's width
 _TURN_SIGMA_RAD = 0.05
-_SCALES = (30, 15, 8, 4, 2, 2, 2)
+_SCALES = (30, 12, 5, 2, 1, 0.6, 0.6, 0.6)
 _LEAST_VECTORS = 14
 
 

@@ -8,10 +8,11 @@ import numpy as np
 from ..records import Array, no_points
 
 _WORKING_PIXELS = 120_000
-_GRID = (10, 5)  # the strongest corner of each cell is followed, so that they are spread out
-_LEAST_CONTRAST = 12
+_GRID = (11, 6)  # the strongest corner of each cell is followed, so that they are spread out
+_LEAST_CONTRAST = 10
+_LEAST_ROUNDNESS = 0.15  # a point on a plain line slides along it, and fakes a turn in every bend
 _ROUND_TRIP_PX = 0.7
-_WINDOW_PX, _LEVELS = (13, 13), 3
+_WINDOW_PX, _LEVELS = (11, 11), 3
 
 
 class Flow:
@@ -25,6 +26,7 @@ class Flow:
         self._double = np.empty((2 * height, 2 * width, 3), np.uint8)
         self._double_grey = np.empty((2 * height, 2 * width), np.uint8)
         self._before, self._now = np.zeros((2, height, width), np.uint8)
+        self._scratch = np.empty((4, height, width), np.float32)
         self._detector = cv2.FastFeatureDetector.create(_LEAST_CONTRAST)
 
     def follow(self, picture: Array) -> Array:
@@ -44,10 +46,26 @@ class Flow:
     def _corners(self) -> Array:
         if not (found := self._detector.detect(self._now)):
             return np.empty((0, 2), np.float32)
-        order = np.argsort([-corner.response for corner in found], kind="stable")
-        corners = np.asarray(cv2.KeyPoint.convert(found), np.float32)[order]
+        corners = np.asarray(cv2.KeyPoint.convert(found), np.float32)
+        weak, strong = self._gradients(corners.astype(int))
+        order = np.argsort(-weak, kind="stable")
+        corners = corners[order[(weak > _LEAST_ROUNDNESS * strong)[order]]]
         cells = (corners / self._size * _GRID).astype(int) @ (1, _GRID[0])
         return np.asarray(corners[np.unique(cells, return_index=True)[1]])
+
+    def _gradients(self, points: Array) -> tuple[Array, Array]:
+        """Each window's texture along its weakest and its strongest direction."""
+        dx, dy, product, summed = self._scratch
+        cv2.Sobel(self._now, cv2.CV_32F, 1, 0, dst=dx)
+        cv2.Sobel(self._now, cv2.CV_32F, 0, 1, dst=dy)
+        xx, xy, yy = (
+            cv2.blur(np.multiply(a, b, out=product), _WINDOW_PX, dst=summed)[
+                points[:, 1], points[:, 0]
+            ]
+            for a, b in ((dx, dx), (dx, dy), (dy, dy))
+        )
+        spread = np.hypot(xx - yy, 2 * xy)
+        return xx + yy - spread, xx + yy + spread
 
 
 def _track(source: Array, target: Array, points: Array) -> tuple[Array, Array]:

@@ -63,7 +63,7 @@ class World:
     camera: Camera = CAMERA
     origin_lon_lat: tuple[float, float] = (7.5, 47.0)
     start_s: float = 1_700_000_000.0
-    gps_sigma_m: float = 0.4  # radial, and drifting slowly
+    gps_sigma_m: float = 0.3  # radial, and drifting slowly
     gps_jitter_m: float = 0.05
     gps_every_s: float = 1.0
 
