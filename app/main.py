@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from importlib.metadata import version
 from typing import Annotated
 
@@ -44,6 +45,7 @@ def _start(
 def main() -> None:
     # The matrices here are tiny, and a BLAS thread would only spin on the decoder's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    warnings.filterwarnings("ignore", "ai-edge-litert support for Python", FutureWarning)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             errors="replace"

@@ -19,7 +19,7 @@ def run(
         ),
     ],
     videos: Annotated[
-        list[Path] | None, typer.Argument(metavar="VIDEO...", show_default=False)
+        list[Path] | None, typer.Argument(metavar="VIDEO", show_default=False)
     ] = None,
     gps: options.Gps = None,
     camera: options.CameraFile = None,
