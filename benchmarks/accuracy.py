@@ -10,6 +10,7 @@ import numpy as np
 from data import DATA
 
 from roadcap.app.config import load_settings
+from roadcap.app.console import set_up_logs
 from roadcap.models.training import scoring
 from roadcap.pipelines.capture import Monitor
 from roadcap.pipelines.evaluation import evaluate_survey
@@ -71,6 +72,7 @@ def score_drive(drive: Path, survey: Path) -> None:
 
 
 if __name__ == "__main__":
+    set_up_logs(verbose=False)
     score_pictures(DATA / "pictures")
     with tempfile.TemporaryDirectory() as scratch:
         for truth in sorted(DATA.glob("drives/*/truth.geojson")):

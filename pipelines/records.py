@@ -43,6 +43,13 @@ def no_points() -> Array:
     return np.empty((0, 4), np.float32)
 
 
+def on_paint(pixels: Array, paint: Array) -> Array:
+    """Which of the Nx2 pixels lie within two rows' height of an observation's paint."""
+    x, y, width, row = paint.T
+    beside = np.abs(pixels[:, :1] - x) < width / 2 + 2 * row
+    return np.asarray((beside & (np.abs(pixels[:, 1:] - y) < 2.5 * row)).any(axis=1))
+
+
 @dataclass(frozen=True, eq=False)
 class Observation:
     """What was seen in one sampled frame, in raw pixels."""

@@ -11,7 +11,7 @@ from . import options
 
 
 def detect(
-    pictures: Annotated[list[Path], typer.Argument(metavar="IMAGE_OR_FOLDER...")],
+    pictures: Annotated[list[Path], typer.Argument(metavar="IMAGE_OR_FOLDER")],
     out: Annotated[
         Path, typer.Option("-o", "--out", metavar="DIR", help="For boxes.csv and masks/.")
     ],

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from loguru import logger
 
 from .cards import SOURCES
 from .recipe import Recipe
@@ -20,6 +21,7 @@ def main(
     """Trains roadnet and signnet."""
     if absent := [f"{n} ({s['from']})" for n, s in SOURCES.items() if not (data / n).is_dir()]:
         raise typer.BadParameter(f"{data} lacks {', '.join(absent)}. See docs/models.md.")
+    logger.disable("roadcap.pipelines")  # mining opens a session for each shape of picture
     Recipe(data, work, length, from_shipped, threads).make(out)
 
 

@@ -8,11 +8,10 @@ import numpy as np
 
 from ..geometry.camera import Camera
 from ..motion.epipolar import LEAST_STEP_M, fit_step
-from ..records import Array, Observation
+from ..records import Observation, on_paint
 
 _SIGMA_MOUNT_RAD = 0.01
 _FARTHEST_M, _MOST_STRETCH = 20.0, 1.4
-_ON_PAINT_ROWS = 2.0
 _REMEMBERED_M, _ALIKE_M = 50.0, 0.8  # along the road, and across it
 _PRIOR_SAMPLES = 4  # with this many, a measurement is half believed
 
@@ -23,9 +22,10 @@ class Camber:
 
     def add(self, seen: Observation, camera: Camera, travelled_m: float, step_m: float) -> None:
         self._samples = self._samples[self._samples[:, 0] > travelled_m - _REMEMBERED_M]
-        if step_m < LEAST_STEP_M or not (painted := _on_paint(seen)).any():
+        painted = on_paint(seen.flow[:, 2:], seen.paint)  # the rest may be on a car or a hedge
+        if step_m < LEAST_STEP_M or not painted.any():
             return
-        if step := fit_step(seen.flow, camera, _SIGMA_MOUNT_RAD):
+        if step := fit_step(seen, camera, _SIGMA_MOUNT_RAD):
             pixels = seen.flow[painted, 2:]
             flat = camera.on_road(pixels)
             flat_m = np.hypot(np.linalg.norm(flat, axis=1), camera.above_road_m)
@@ -45,10 +45,3 @@ class Camber:
             return offset_m
         believed = len(alike) / (len(alike) + _PRIOR_SAMPLES)
         return offset_m * (1 + believed * (float(np.median(alike)) - 1))
-
-
-def _on_paint(seen: Observation) -> Array:
-    """Which flow vectors end on paint. Others may be on a parked car or a hedge."""
-    apart = np.abs(seen.flow[:, None, 2:] - seen.paint[:, :2])
-    reach = seen.paint[:, 2:] / 2 + _ON_PAINT_ROWS * seen.paint[:, 3:]
-    return np.asarray((apart < reach).all(axis=2).any(axis=1))

@@ -86,7 +86,7 @@ class Mapper:
             if pose is None:
                 self.unlocated_s += step_s
             elif step_s:
-                self.mounts.add_flow(observation.flow, pose.travelled_m - before_m, step_s)
+                self.mounts.add_flow(observation, pose.travelled_m - before_m, step_s)
 
     def _learn_from_sign(self, forward: Array, sigma_rad: float) -> None:
         if not self._has_flow:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.camera import Camera
 from ..geometry.fitting import robust_fit
-from ..records import Array
+from ..records import Array, Observation, on_paint
 
 LEAST_STEP_M = 0.25  # over less, nothing in the picture moves enough
 _FLOW_SIGMA = 0.0007  # of the picture's width
@@ -24,9 +24,11 @@ class Step:
     depths: Array  # of each flow point now, in steps; NaN for one that doesn't stand still
 
 
-def fit_step(flow: Array, camera: Camera, sigma_mount_rad: float) -> Step | None:
+def fit_step(seen: Observation, camera: Camera, sigma_mount_rad: float) -> Step | None:
     """None where too few of the vectors agree, as behind a lorry that fills the picture."""
-    if len(flow) < _LEAST_VECTORS:
+    flow = seen.flow
+    firm = ~on_paint(flow[:, 2:], seen.paint)  # a point on a line can slide, and fake a turn
+    if firm.sum() < _LEAST_VECTORS:
         return None
     lens, forward = camera.lens, camera.mount.vehicle_from_camera[0]
     before, now = lens.rays(flow[:, :2]), lens.rays(flow[:, 2:])
@@ -35,9 +37,11 @@ def fit_step(flow: Array, camera: Camera, sigma_mount_rad: float) -> Step | None
         np.array([*(forward[:2] / forward[2]), 0, 0, 0]),
     )
     prior = (start, np.repeat([sigma_mount_rad, _TURN_SIGMA_RAD], [2, 3]))
-    fit = robust_fit(lambda values: _miss(values, before, now) / sigma, start, prior, _SCALES)
-    agree = np.abs(fit.residuals) < 3
-    if np.count_nonzero(agree) < max(_LEAST_VECTORS, len(flow) / 2):
+    fit = robust_fit(
+        lambda values: _miss(values, before[firm], now[firm]) / sigma, start, prior, _SCALES
+    )
+    agree = np.abs(_miss(fit.values[None], before, now)[0]) < 3 * sigma
+    if agree[firm].sum() < max(_LEAST_VECTORS, firm.sum() / 2):
         return None
     travel, turn = fit.values[:2], fit.values[2:]
     was = np.linalg.norm(np.column_stack(_turned(before, *-turn)) - travel, axis=1)

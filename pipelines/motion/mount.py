@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.camera import Camera, Mount
-from ..records import Array
+from ..records import Array, Observation
 from .epipolar import LEAST_STEP_M, fit_step
 from .trajectory import drift_rad
 
@@ -44,12 +44,12 @@ class MountEstimator:
             return KNOWN_SIGMA_RAD
         return math.hypot(KNOWN_SIGMA_RAD, UNKNOWN_SIGMA_RAD / (1 + len(self._samples)))
 
-    def add_flow(self, flow: Array, step_m: float, step_s: float) -> None:
+    def add_flow(self, seen: Observation, step_m: float, step_s: float) -> None:
         self._frames += 1
         resting = self.settled and self._frames % _SETTLED_EVERY
         if not self._wanted or resting or step_m < LEAST_STEP_M:
             return
-        step = fit_step(flow, replace(self._camera, mount=self.mount), _ANY_MOUNT_RAD)
+        step = fit_step(seen, replace(self._camera, mount=self.mount), _ANY_MOUNT_RAD)
         if step and abs(curvature := step.left_rad / step_m) < _MOST_CURVATURE:
             drift = np.array([drift_rad(0, curvature, step_m / step_s), 0, 0])
             self.add_direction(step.forward + drift, step.sigma_rad)

@@ -5,12 +5,13 @@ import math
 import cv2
 import numpy as np
 
-from ..records import Array, no_points
+from ..records import Array, no_points, on_paint
 
 _WORKING_PIXELS = 120_000
 _GRID = (11, 6)  # the strongest corner of each cell is followed, so that they are spread out
 _LEAST_CONTRAST = 10
 _LEAST_ROUNDNESS = 0.15  # a point on a plain line slides along it, and fakes a turn in every bend
+_LEAST_ROUNDNESS_ON_PAINT = 0.035  # a far dash's end is flat, but nothing else tells its range
 _ROUND_TRIP_PX = 0.7
 _WINDOW_PX, _LEVELS = (11, 11), 3
 
@@ -29,29 +30,33 @@ class Flow:
         self._scratch = np.empty((4, height, width), np.float32)
         self._detector = cv2.FastFeatureDetector.create(_LEAST_CONTRAST)
 
-    def follow(self, picture: Array) -> Array:
+    def follow(self, picture: Array, paint: Array) -> Array:
         """Nx4: where points were in the last picture, and where they are in this one."""
         self._before, self._now = self._now, self._before
         # In two steps: one would alias, and INTER_AREA from full size costs as much as decoding.
         cv2.resize(picture, (2 * self._size[0], 2 * self._size[1]), dst=self._double)
         cv2.cvtColor(self._double, cv2.COLOR_BGR2GRAY, dst=self._double_grey)
         cv2.resize(self._double_grey, self._size, dst=self._now, interpolation=cv2.INTER_AREA)
-        if not len(now := self._corners()):
+        if not len(now := self._corners(paint)):
             return no_points()
         before, found = _track(self._now, self._before, now)  # backwards, points stay in view
         again, found_again = _track(self._before, self._now, before)
         good = found & found_again & (np.linalg.norm(again - now, axis=1) < _ROUND_TRIP_PX)
         return np.asarray((np.hstack([before, now])[good] + 0.5) * self._to_frame, np.float32)
 
-    def _corners(self) -> Array:
+    def _corners(self, paint: Array) -> Array:
+        """The best of each cell, and the best on its paint."""
         if not (found := self._detector.detect(self._now)):
             return np.empty((0, 2), np.float32)
         corners = np.asarray(cv2.KeyPoint.convert(found), np.float32)
         weak, strong = self._gradients(corners.astype(int))
-        order = np.argsort(-weak, kind="stable")
-        corners = corners[order[(weak > _LEAST_ROUNDNESS * strong)[order]]]
-        cells = (corners / self._size * _GRID).astype(int) @ (1, _GRID[0])
-        return np.asarray(corners[np.unique(cells, return_index=True)[1]])
+        pixels = (corners + 0.5) * self._to_frame[:2].astype(np.float32)
+        painted = pixels[:, 1] >= paint[:, 1].min(initial=np.inf)
+        painted[painted] = on_paint(pixels[painted], paint)
+        usable = weak > strong * np.where(painted, _LEAST_ROUNDNESS_ON_PAINT, _LEAST_ROUNDNESS)
+        order = np.flatnonzero(usable)[np.argsort(-weak[usable], kind="stable")]
+        cells = 2 * ((corners / self._size * _GRID).astype(int) @ (1, _GRID[0])) + painted
+        return np.asarray(corners[order[np.unique(cells[order], return_index=True)[1]]])
 
     def _gradients(self, points: Array) -> tuple[Array, Array]:
         """Each window's texture along its weakest and its strongest direction."""

@@ -63,7 +63,7 @@ class Perceiver:
         with watch.timing("crops"):
             boxes = tuple(replace(b, crop=crops.as_jpeg(picture, b.corners)) for b in found.boxes)
         with watch.timing("flow"):
-            flow = self._flow.follow(picture)
+            flow = self._flow.follow(picture, found.paint)
         return Observation(time_s, tuple(branches), boxes, found.paint, found.edges, flow)
 
     def look(self, picture: Array, branches: Collection[str], watch: Stopwatch) -> Findings:

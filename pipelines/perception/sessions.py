@@ -1,6 +1,7 @@
 """Opens a carded model on the engine, and checks that the card tells the truth about it."""
 
 import numpy as np
+from loguru import logger
 
 from ...engine import Session
 from ..errors import did_you_mean
@@ -37,4 +38,5 @@ def open_session(
                 f"It must be float32, and end in one logit for each of {len(branch.labels)} labels."
             )
             raise model.mismatch(f"branches.{name}.labels", cause, remedy)
+    logger.info("{} runs on {}, at {}x{}", model.card.file, session.backend, *size)
     return session

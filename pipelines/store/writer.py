@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterable
 
+from loguru import logger
+
 from ..mapping.mapper import Mapper
 from ..records import Element, Fix, Observation
 from . import elements, log, passes
@@ -33,4 +35,5 @@ class PassWriter:
             if state != "paused":  # a sign that was cut short may yet pick another crop
                 log.drop_spare_crops(self._db, self._pass.fid, mapper.open_since_s)
             passes.set_progress(self._db, self._pass, self.until_s, state, mapper.camera.mount)
+        logger.debug("Committed to {:.1f} s, with {} elements", self.until_s, len(self._elements))
         self._records, self._elements, self._is_first = [], [], False
