@@ -31,10 +31,7 @@ class Mapper:
         self.trajectory, self.mounts = Trajectory(gps, camera.antenna_m), MountEstimator(camera)
         self._signs = SignMapper(settings, self._learn_from_sign)
         self._unplaced = UnplacedSigns(settings, camera.lens)
-        self._ground, self._lines = (
-            Ground(settings.line_range_m),
-            LineMapper(settings),
-        )
+        self._ground, self._lines = Ground(settings.line_range_m), LineMapper(settings)
         self._route = Route()
         self._lagging: deque[Observation] = deque()
         self._held: deque[tuple[Observation, Pose | None]] = deque()
@@ -50,11 +47,8 @@ class Mapper:
     @property
     def open_since_s(self) -> float:
         """No element still to come has a sighting before this time."""
-        queued = (
-            self._held[0][0] if self._held else None,
-            self._lagging[0] if self._lagging else None,
-        )
-        waiting_s = min((one.time_s for one in queued if one), default=math.inf)
+        oldest = self._held[0][0] if self._held else next(iter(self._lagging), None)
+        waiting_s = oldest.time_s if oldest else math.inf
         return min(waiting_s, self._signs.open_since_s, self._unplaced.open_since_s)
 
     def add(self, record: Fix | Observation) -> list[Element]:
