@@ -12,6 +12,7 @@ def rows(folder):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_the_demo_maps_its_drive_and_leaves_its_files(roadcap, tmp_path):
     scores = roadcap("demo", "-o", tmp_path)["scores"]
     assert scores["sign"]["named_right"] == scores["sign"]["true"]

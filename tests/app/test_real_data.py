@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 
 
+@pytest.mark.slow
 def test_a_town_drives_signs_are_found_and_placed(roadcap, data, tmp_path):
     drive, survey = data / "drives/kitti-0009", tmp_path / "survey.gpkg"
     inputs = (
