@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ...pipelines.perception.heads.segmentation import CLASSES
 from ...pipelines.perception.perceiver import Perceiver
 from ...pipelines.records import UNKNOWN, Array, Box, Corners
 from ...pipelines.timing import Stopwatch
 from .vocabulary import GTSRB
 
-ROAD, PAINT = 1, 3
+ROAD, PAINT = CLASSES.index("road"), CLASSES.index("paint")
 
 
 def overlap(a: Corners, b: Corners) -> float:
