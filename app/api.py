@@ -60,8 +60,8 @@ def run(
     on_progress: Callable[[str, float, float], None] = lambda name, done_s, total_s: None,
 ) -> dict[str, Any]:
     """As `roadcap run`. Returns the summary that its --json prints."""
-    from ..pipelines.capture import Monitor
-    from ..pipelines.job import Job, run_job
+    from ..pipelines.monitor import Monitor
+    from ..pipelines.run import Job, run_job
     from .commands.clock_options import corrections
     from .config import load_settings
 

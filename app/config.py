@@ -7,8 +7,8 @@ from typing import Any
 
 from ..engine.backends import backend_names
 from ..engine.setup import AUTO, Target
+from ..pipelines.box.settings import PATH_KEYS, BoxSettings
 from ..pipelines.errors import InputError, did_you_mean
-from ..pipelines.live.settings import PATH_KEYS, BoxSettings
 from ..pipelines.perception.cards import is_path, read_card, user_path
 from ..pipelines.settings import Settings
 from ..pipelines.sources.documents import (

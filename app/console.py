@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from loguru import logger
 
 if TYPE_CHECKING:
-    from ..pipelines.capture import Monitor
+    from ..pipelines.monitor import Monitor
 
 EXIT_OTHER, EXIT_BAD_INPUT, EXIT_SOME_SKIPPED = 1, 2, 3
 
@@ -90,7 +90,7 @@ def progress() -> Iterator[Callable[[str, float, float], None]]:
 @contextmanager
 def monitored(stoppable: bool = True) -> Iterator["Monitor"]:
     """A progress bar. The first Ctrl-C asks the run to stop cleanly; a second one doesn't wait."""
-    from ..pipelines.capture import Monitor
+    from ..pipelines.monitor import Monitor
 
     def stop(*_: object) -> None:
         if monitor.stop.is_set() or not stoppable:

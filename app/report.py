@@ -12,9 +12,9 @@ import typer
 from .console import EXIT_OTHER, EXIT_SOME_SKIPPED, print_table
 
 if TYPE_CHECKING:
-    from ..pipelines.fleet.batch import Batch
-    from ..pipelines.planning.checking import Check
-    from ..pipelines.summary import Summary
+    from ..pipelines.jobs.check import Check
+    from ..pipelines.jobs.summary import Summary
+    from ..pipelines.merge.batch import Batch
 
 _MOST_NAMES = 4
 _FIGURES = {

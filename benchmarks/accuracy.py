@@ -11,16 +11,15 @@ from data import DATA
 
 from roadcap.app.config import load_settings
 from roadcap.app.console import set_up_logs
-from roadcap.pipelines.capture import Monitor
-from roadcap.pipelines.evaluation import evaluate_survey
-from roadcap.pipelines.job import Job, run_job
+from roadcap.pipelines.jobs.evaluation import evaluate_survey
+from roadcap.pipelines.monitor import Monitor, Stopwatch
 from roadcap.pipelines.perception.metrics import average_precision, mask_iou
 from roadcap.pipelines.perception.perceiver import Perceiver
-from roadcap.pipelines.planning.clock import Corrections
-from roadcap.pipelines.records import UNKNOWN, Array, Box, Corners
-from roadcap.pipelines.sources.pictures import read_picture
+from roadcap.pipelines.run import Job, run_job
+from roadcap.pipelines.sources.discovery.clock import Corrections
+from roadcap.pipelines.sources.photos.pictures import read_picture
 from roadcap.pipelines.sources.times import parse_time, seconds
-from roadcap.pipelines.timing import Stopwatch
+from roadcap.pipelines.types import UNKNOWN, Array, Box, Corners
 
 STARTS = {"kitti-0001": "2011-09-26T13:02:25.961Z"}  # its own time is cut to the second
 EXAMPLES = {

@@ -3,7 +3,7 @@
 from box_bench import driven_km, played, trusted
 
 from roadcap.app.config import load_config
-from roadcap.pipelines.uplink.broker import Broker
+from roadcap.pipelines.box.uplink.broker import Broker
 
 HEADER_BYTES = 7  # of an MQTT PUBLISH, at most
 

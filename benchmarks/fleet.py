@@ -18,9 +18,9 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from roadcap.pipelines.records import Array
 from roadcap.pipelines.store import geometry
 from roadcap.pipelines.store.layers import LAYERS
+from roadcap.pipelines.types import Array
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from streets import LABELS, Line, Pass, Sign, Street, write

@@ -5,8 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from roadcap.pipelines.records import Fix
 from roadcap.pipelines.sources.gps import GpsLog, read_gps
+from roadcap.pipelines.types import Fix
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import gps_files as files

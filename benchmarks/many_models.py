@@ -18,9 +18,9 @@ from engine_memory import in_fresh_process
 from roadcap.app.config import load_settings
 from roadcap.app.console import set_up_logs
 from roadcap.engine.system import memory_mb
+from roadcap.pipelines.monitor import Stopwatch
 from roadcap.pipelines.perception.perceiver import Perceiver
 from roadcap.pipelines.sources.video.clip import Decoder
-from roadcap.pipelines.timing import Stopwatch
 
 BUDGET_MB = 400
 DRIVE, MODELS, PICTURES = DATA / "drives/kitti-0009", DATA / "models", DATA / "pictures"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from roadcap.app.config import load_settings
 from roadcap.app.console import set_up_logs
-from roadcap.pipelines.capture import Monitor
-from roadcap.pipelines.evaluation import evaluate_survey
 from roadcap.pipelines.geometry.camera import Lens
-from roadcap.pipelines.job import Job, run_job
+from roadcap.pipelines.jobs.evaluation import evaluate_survey
+from roadcap.pipelines.monitor import Monitor
+from roadcap.pipelines.run import Job, run_job
 from roadcap.pipelines.simulator.drive import write_drive
 from roadcap.pipelines.simulator.receiver import Receiver
 from roadcap.pipelines.simulator.world import CAMERA, World

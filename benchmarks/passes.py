@@ -17,16 +17,16 @@ import shapely
 
 from roadcap.app import api
 from roadcap.app.config import load_settings
-from roadcap.pipelines.fleet.merging import Merge, merge
-from roadcap.pipelines.fleet.workers import Where
-from roadcap.pipelines.motion.calibration import Calibration
-from roadcap.pipelines.records import Array, Element
+from roadcap.pipelines.geometry.calibration import Calibration
+from roadcap.pipelines.merge.merging import Merge, merge
+from roadcap.pipelines.pool import Where
 from roadcap.pipelines.simulator import ideal, trial
 from roadcap.pipelines.simulator.flaws import Flaws, flawed
 from roadcap.pipelines.simulator.receiver import RECEIVERS
 from roadcap.pipelines.simulator.world import World
 from roadcap.pipelines.store.layers import layer_of
 from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.types import Array, Element
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from streets import DAY_S, add_pass

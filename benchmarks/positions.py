@@ -11,16 +11,16 @@ from dataclasses import replace
 import numpy as np
 
 from roadcap.app.config import load_settings
+from roadcap.pipelines.calibration.camera_file import CameraFile
 from roadcap.pipelines.geometry.bending import lens_across, zoomed
+from roadcap.pipelines.geometry.calibration import Calibration
 from roadcap.pipelines.geometry.camera import Camera, Mount
-from roadcap.pipelines.motion.calibration import Calibration
-from roadcap.pipelines.records import Array
 from roadcap.pipelines.simulator.flaws import NO_FLAWS, Flaws
 from roadcap.pipelines.simulator.receiver import RECEIVERS, Receiver
 from roadcap.pipelines.simulator.trial import Trial, observed, trial
 from roadcap.pipelines.simulator.vehicle import Driving
 from roadcap.pipelines.simulator.world import CAMERA, World
-from roadcap.pipelines.sources.camera_file import CameraFile
+from roadcap.pipelines.types import Array
 
 SIZE, DRIVES = (1280, 720), 10
 UNKNOWN = CameraFile.read(None).camera(*SIZE)

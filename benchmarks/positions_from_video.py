@@ -15,20 +15,20 @@ from positions import calibration_errors, town
 
 from roadcap.app.config import load_settings
 from roadcap.app.console import set_up_logs
-from roadcap.pipelines.capture import Monitor
-from roadcap.pipelines.evaluation import evaluate_survey, read_truth
+from roadcap.pipelines.calibration.camera_file import CameraFile
 from roadcap.pipelines.geometry.bending import lens_across
 from roadcap.pipelines.geometry.earth import Plane
-from roadcap.pipelines.job import Job, run_job
-from roadcap.pipelines.planning.clock import Corrections
-from roadcap.pipelines.records import Array, Fix
+from roadcap.pipelines.jobs.evaluation import evaluate_survey, read_truth
+from roadcap.pipelines.monitor import Monitor
+from roadcap.pipelines.run import Job, run_job
 from roadcap.pipelines.simulator.drive import write_drive
 from roadcap.pipelines.simulator.trial import calibrated, in_order, mapped
 from roadcap.pipelines.simulator.world import CAMERA
-from roadcap.pipelines.sources.camera_file import CameraFile
+from roadcap.pipelines.sources.discovery.clock import Corrections
 from roadcap.pipelines.sources.gps import read_gps
 from roadcap.pipelines.store import log, passes
 from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.types import Array, Fix
 
 DRIVE, LATE_S, SHIFTS_S = DATA / "drives/kitti-0009", 2.0, (0, 7, 14)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-from .regions import country
+from .catalogue.regions import country
 
 _LEAST_WINDOW = 0.099
 Positive = Annotated[float, Field(gt=0)]

@@ -21,7 +21,7 @@ def bench(
     _verbose: options.Verbose = False,
 ) -> None:
     """Time the whole job on a video, stage by stage, beside decoding alone."""
-    from ...pipelines.benchmark import benchmark
+    from ..benchmark import benchmark
     from ..config import load_settings
 
     settings = load_settings(config, overrides or ())

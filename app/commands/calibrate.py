@@ -36,7 +36,7 @@ def calibrate(
     _verbose: options.Verbose = False,
 ) -> None:
     """Write a camera file, from a chessboard or from the drives in a survey."""
-    from ...pipelines.calibration.calibrating import calibrate as measure
+    from ...pipelines.calibration.chessboard.calibrating import calibrate as measure
 
     if out.suffix.lower() not in (".yaml", ".yml") or out.is_dir():
         raise InputError(out, "a camera file is YAML", "Name a file that ends in .yaml.")

@@ -12,7 +12,7 @@ from ...pipelines.sources import times
 from . import options
 
 if TYPE_CHECKING:
-    from ...pipelines.planning.clock import Corrections
+    from ...pipelines.sources.discovery.clock import Corrections
 
 Zone = Annotated[
     str | None,
@@ -41,7 +41,7 @@ def corrections(
     zone: str | None,
     time_lapse: float | None,
 ) -> "Corrections":
-    from ...pipelines.planning.clock import Corrections
+    from ...pipelines.sources.discovery.clock import Corrections
 
     if start and anchor:
         raise InputError("--anchor", "--start says the same thing", "Give one of the two.")

@@ -13,8 +13,8 @@ from .. import console
 from . import options
 
 if TYPE_CHECKING:
-    from ...pipelines.uplink.collector import Collector
-    from ...pipelines.uplink.roster import Entry
+    from ...pipelines.box.uplink.collector import Collector
+    from ...pipelines.box.uplink.roster import Entry
 
 _FIRST_CONTACT_S = 5.0
 Pem = Annotated[str | None, typer.Option(metavar="FILE", help="For TLS, in PEM.")]
@@ -48,11 +48,11 @@ def collect(
     _verbose: options.Verbose = False,
 ) -> None:
     """Write what a fleet publishes into surveys, and list the boxes that have gone silent."""
+    from ...pipelines.box.uplink.broker import Broker
+    from ...pipelines.box.uplink.collector import Collector
+    from ...pipelines.box.uplink.roster import Roster
+    from ...pipelines.box.uplink.settings import BrokerSettings
     from ...pipelines.sources.documents import Document, validated
-    from ...pipelines.uplink.broker import Broker
-    from ...pipelines.uplink.collector import Collector
-    from ...pipelines.uplink.roster import Roster
-    from ...pipelines.uplink.settings import BrokerSettings
 
     counts = {"messages": 0, "refused": 0}
     if broker:

@@ -20,7 +20,7 @@ def demo(
     _verbose: options.Verbose = False,
 ) -> None:
     """Render a simulated drive, map it, and compare the map with the truth."""
-    from ...pipelines.demo import run_demo
+    from ...pipelines.simulator.demo import run_demo
     from ..config import load_settings
 
     settings = load_settings(config, overrides or ())

@@ -24,9 +24,9 @@ def detect(
     _verbose: options.Verbose = False,
 ) -> None:
     """Find signs, road and paint in pictures."""
-    from ...pipelines import detection
+    from ...pipelines.jobs import detection
     from ...pipelines.perception.perceiver import Perceiver
-    from ...pipelines.sources.pictures import find_pictures
+    from ...pipelines.sources.photos.pictures import find_pictures
     from ..config import load_settings
 
     perceiver = Perceiver(load_settings(config, overrides or ()), stills=True)

@@ -11,7 +11,7 @@ from .. import console, report
 from . import fleet_options, options
 
 if TYPE_CHECKING:
-    from ...pipelines.fleet.findings import Found
+    from ...pipelines.merge.findings import Found
 
 
 def diff(
@@ -43,11 +43,11 @@ def diff(
 ) -> None:
     """List what changed since earlier drives, or since an inventory was made."""
     from ...pipelines.export.extract import Options
-    from ...pipelines.fleet.auditing import compare_records
-    from ...pipelines.fleet.comparing import compare_drives
-    from ...pipelines.fleet.findings import findings
-    from ...pipelines.fleet.workers import Where
-    from ...pipelines.sources.inventory import is_inventory, read_inventory
+    from ...pipelines.merge.auditing import compare_records
+    from ...pipelines.merge.comparing import compare_drives
+    from ...pipelines.merge.findings import findings
+    from ...pipelines.pool import Where
+    from ...pipelines.sources.tables.inventory import is_inventory, read_inventory
 
     if out.exists() and any(p and p.exists() and p.samefile(out) for p in (old, new, codes)):
         raise InputError(out, "the result would replace an input", "Give it another name.")

@@ -19,7 +19,7 @@ def doctor(
     as_json: options.AsJson = False,
 ) -> None:
     """Check a box's camera, GPS, disk, runtimes, speed and uplink, and say what to do."""
-    from ...pipelines.live.checks import check_box
+    from ...pipelines.box.checks import check_box
     from ..config import load_config
     from ..service import require_linux
 

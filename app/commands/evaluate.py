@@ -15,6 +15,6 @@ def evaluate(
     as_json: options.AsJson = False,
 ) -> None:
     """Score a survey against known signs and lines."""
-    from ...pipelines.evaluation import evaluate_survey
+    from ...pipelines.jobs.evaluation import evaluate_survey
 
     (console.print_json if as_json else report.print_scores)(evaluate_survey(survey, truth))

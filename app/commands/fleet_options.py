@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from ...pipelines.sources.inventory import Layout
+    from ...pipelines.sources.tables.inventory import Layout
 
 Jobs = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Tiles at once.")]
 Cluster = Annotated[
@@ -27,6 +27,6 @@ Region = Annotated[
 def layout(
     columns: list[str] | None, crs: str | None, region: str | None, codes: Path | None
 ) -> "Layout":
-    from ...pipelines.sources.inventory import Layout
+    from ...pipelines.sources.tables.inventory import Layout
 
     return Layout(Layout.named(columns or ()), crs, region, codes)

@@ -27,7 +27,7 @@ def gps(
     as_json: options.AsJson = False,
 ) -> None:
     """Write the valid fixes of GPS logs and videos as CSV, in order and in UTC."""
-    from ...pipelines.export.files import replacing
+    from ...pipelines.files import replacing
     from ...pipelines.sources.gps import GpsLog, read_gps
     from ...pipelines.sources.gps.writing import write_csv
 

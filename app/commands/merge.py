@@ -12,7 +12,7 @@ from .. import console, report
 from . import fleet_options, options
 
 if TYPE_CHECKING:
-    from ...pipelines.fleet.merging import Merged
+    from ...pipelines.merge.merging import Merged
 
 
 def merge(
@@ -40,9 +40,9 @@ def merge(
     as_json: options.AsJson = False,
 ) -> None:
     """Make one map of many drives."""
-    from ...pipelines.fleet import merging
-    from ...pipelines.fleet.workers import Where
-    from ...pipelines.sources.inventory import read_inventory
+    from ...pipelines.merge import merging
+    from ...pipelines.pool import Where
+    from ...pipelines.sources.tables.inventory import read_inventory
 
     if not control and (columns or crs or region or codes):
         cause = "--column, --crs, --region and --codes describe the control points"

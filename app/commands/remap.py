@@ -24,8 +24,8 @@ def remap(
     _verbose: options.Verbose = False,
 ) -> None:
     """Make a survey's elements again from its log, without the video."""
-    from ...pipelines.remapping import Changes
-    from ...pipelines.remapping import remap as again
+    from ...pipelines.jobs.remap import Changes
+    from ...pipelines.jobs.remap import remap as again
     from ..config import changes
 
     said = clock_options.corrections(None, None, offset_s, None, None)

@@ -11,7 +11,7 @@ from .. import console, report
 from . import clock_options, fleet_options, options
 
 if TYPE_CHECKING:
-    from ...pipelines.job import Job
+    from ...pipelines.run import Job
     from ...pipelines.settings import Settings
 
 
@@ -78,7 +78,7 @@ def run(
     if (each or cluster) and (boxes or check or overlay or start or anchor):
         cause = "--boxes, --check, --overlay, --start and --anchor are for one drive"
         raise InputError("--cluster" if cluster else "--each", cause, "Leave those options out.")
-    from ...pipelines.job import Job, run_job
+    from ...pipelines.run import Job, run_job
     from ..config import load_settings
 
     said = clock_options.corrections(start, anchor, offset_s, zone, time_lapse)
@@ -102,8 +102,8 @@ def run(
 
 
 def _each(job: "Job", settings: "Settings", cluster: str | None, as_json: bool) -> None:
-    from ...pipelines.fleet.batch import run_each
-    from ...pipelines.fleet.workers import Where
+    from ...pipelines.merge.batch import run_each
+    from ...pipelines.pool import Where
 
     with console.progress() as show:
         batch = run_each(job, settings, Where(job.at_once, cluster), show)
@@ -115,7 +115,7 @@ def _each(job: "Job", settings: "Settings", cluster: str | None, as_json: bool) 
 
 
 def _check(job: "Job", settings: "Settings", as_json: bool) -> None:
-    from ...pipelines.planning.checking import check_job
+    from ...pipelines.jobs.check import check_job
 
     checked = check_job(job, settings)
     if as_json:

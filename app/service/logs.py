@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from loguru import logger
 
-from ...pipelines.live.folder import next_number, numbered
+from ...pipelines.box.folder import next_number, numbered
 
 if TYPE_CHECKING:
     from loguru import Message, Record

@@ -6,8 +6,8 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from ...pipelines.live.health import Health
-from ...pipelines.live.recorder import STATES
+from ...pipelines.box.health import Health
+from ...pipelines.box.recorder import STATES
 
 TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _PARTS = ("camera", "GPS", "mapping", "recording", "uplink")

@@ -10,10 +10,10 @@ from loguru import logger
 
 from ...engine import ModelError
 from ...engine.system import give_back_memory
+from ...pipelines.box.bundle import ConfigBundle
+from ...pipelines.box.service import Service
+from ...pipelines.box.settings import address
 from ...pipelines.errors import InputError
-from ...pipelines.live.box import Box
-from ...pipelines.live.kit import Kit
-from ...pipelines.live.settings import address
 from ..config import Config
 from . import logs, require_linux
 from .status import Status
@@ -33,16 +33,16 @@ class _Signals:
 def serve(load: Callable[[], Config], verbose: bool) -> None:
     require_linux("serve")
     signals, config = _Signals(), load()
-    kit = Kit(config.settings, config.box)
-    with kit.folder.alone(), closing(Status()) as status:
+    bundle = ConfigBundle(config.settings, config.box)
+    with bundle.folder.alone(), closing(Status()) as status:
         status.use(config.box.status)
         logs.log_to_terminal(verbose)
-        logs.log_to_folder(kit.folder.logs)
-        logger.info("roadcap {} has started as {}", version("roadcap"), kit.device)
+        logs.log_to_folder(bundle.folder.logs)
+        logger.info("roadcap {} has started as {}", version("roadcap"), bundle.device)
         if config.box.status.listen:
             logger.info("Its status is at http://{}:{}/", *address(config.box.status.listen))
-        with closing(Box(kit)) as box:
-            del kit  # so that a reload frees its models
+        with closing(Service(bundle)) as box:
+            del bundle  # so that a reload frees its models
             status.box = box
             notify("READY=1")
             _run(box, status, load, signals)
@@ -50,7 +50,7 @@ def serve(load: Callable[[], Config], verbose: bool) -> None:
     logger.info("Stopped")
 
 
-def _run(box: Box, status: Status, load: Callable[[], Config], signals: _Signals) -> None:
+def _run(box: Service, status: Status, load: Callable[[], Config], signals: _Signals) -> None:
     petted_at = 0.0
     while not signals.stop:
         box.step()
@@ -62,19 +62,19 @@ def _run(box: Box, status: Status, load: Callable[[], Config], signals: _Signals
             notify("WATCHDOG=1", f"STATUS={'; '.join([health.state, *health.problems])}")
 
 
-def _reload(box: Box, status: Status, load: Callable[[], Config]) -> None:
+def _reload(box: Service, status: Status, load: Callable[[], Config]) -> None:
     try:
         config = load()
-        if config.box.folder != box.kit.box.folder:
+        if config.box.folder != box.bundle.box.folder:
             raise InputError("box.folder", "it can't change while running", "Restart the service.")
-        kit = Kit(config.settings, config.box, box.size)
+        bundle = ConfigBundle(config.settings, config.box, box.size)
         status.use(config.box.status)
     except Exception as error:  # whatever is wrong with the new, the old still works
         is_expected = isinstance(error, InputError | ModelError)
         box.warnings = [f"The new settings were refused, and the old ones kept. {error}"]
         logger.opt(exception=not is_expected).error("{}", box.warnings[0])
         return
-    box.use(kit)
+    box.use(bundle)
     box.warnings = []
     give_back_memory()
     logger.info("Took the new settings")

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from http import HTTPStatus
 from importlib.resources import files
 
-from ...pipelines.live.box import Box
-from ...pipelines.live.settings import StatusSettings, address
+from ...pipelines.box.service import Service
+from ...pipelines.box.settings import StatusSettings, address
 from ...pipelines.sources.secrets import secret
 from ..web import Reply, Request, Server, page_file, require_token
 from . import metrics
@@ -14,7 +14,7 @@ from . import metrics
 
 class Status:
     def __init__(self) -> None:
-        self.box: Box | None = None
+        self.box: Service | None = None
         self._server: Server | None = None
 
     def use(self, settings: StatusSettings) -> None:

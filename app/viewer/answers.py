@@ -8,10 +8,10 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from ...pipelines.catalogue.names import known_labels, name_of
 from ...pipelines.errors import InputError
 from ...pipelines.export.extract import Extract, Options
 from ...pipelines.export.palette import colour_name
-from ...pipelines.names import known_labels, name_of
 from ...pipelines.review import counts, listing, unmapped, viewport
 from ...pipelines.review.footage import Footage
 from ...pipelines.store import decisions, layers

@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from ...pipelines.perception import crops
-from ...pipelines.records import NOT_A_SIGN
+from ...pipelines.types import NOT_A_SIGN
 from .augment import Picture, read
 from .conditions import CONDITIONS
 from .datasets import Scene

@@ -8,7 +8,7 @@ import yaml
 from torch import nn
 
 from ...engine.graph.formats import tflite
-from ...pipelines.export.files import replacing
+from ...pipelines.files import replacing
 from ...pipelines.perception.crops import NAMER_MARGIN
 from .export import INPUT, rounded, to_graph
 from .networks import CROP_PX, DAMAGES, KINDS, SURFACES

@@ -7,9 +7,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from ...pipelines.monitor import Stopwatch
 from ...pipelines.perception.metrics import mask_iou
 from ...pipelines.perception.perceiver import Perceiver
-from ...pipelines.timing import Stopwatch
 from .augment import Picture, read
 from .conditions import CONDITIONS, Spoil
 from .damage_sets import Marked, classes_of

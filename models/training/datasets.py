@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import cv2
 import yaml
 
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .vocabulary import GTSRB, INDONESIA, INDONESIA_UNSEEN, STREET_SIGNS
 
 GTSDB_FIRST_TEST_FRAME = 600

@@ -10,7 +10,7 @@ import resvg_py
 from numpy.random import Generator
 
 from ...pipelines.geometry.camera import rotation
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture, colour
 from .drawn_limits import drawn_limits
 from .vocabulary import label_of_face

@@ -18,7 +18,7 @@ from torch.nn import functional
 from ...engine.graph.formats import tflite
 from ...pipelines.perception import crops
 from ...pipelines.perception.cards import CardedModel, shipped_folder
-from ...pipelines.records import LEAST_NAME_SHARE
+from ...pipelines.types import LEAST_NAME_SHARE
 from . import cards
 from .augment import Picture, one_of, through_camera
 from .drawn_limits import drawn_limits

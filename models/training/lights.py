@@ -14,7 +14,7 @@ from loguru import logger
 
 from ...pipelines.perception.crops import cut
 from ...pipelines.perception.metrics import overlap
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture, read
 from .datasets import Scene
 from .teachers import YOLOX_SIDE_PX, Yolox

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ...pipelines.monitor import Stopwatch
 from ...pipelines.perception.metrics import overlap
 from ...pipelines.perception.perceiver import Perceiver
-from ...pipelines.records import NOT_A_SIGN, UNKNOWN, Box, Corners
-from ...pipelines.timing import Stopwatch
+from ...pipelines.types import NOT_A_SIGN, UNKNOWN, Box, Corners
 from . import lights
 from .augment import read
 from .datasets import Scene, Sign

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ...pipelines.errors import InputError
 from ...pipelines.perception import crops
-from ...pipelines.records import FEWEST_PICTURES
-from ...pipelines.sources.pictures import find_pictures, read_picture
+from ...pipelines.sources.photos.pictures import find_pictures, read_picture
+from ...pipelines.types import FEWEST_PICTURES
 from .augment import Picture
 
 _HELD_OUT_SHARE = 0.2

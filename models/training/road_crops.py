@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture, log_uniform, one_of, read
 from .datasets import Scene
 

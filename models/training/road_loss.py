@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture
 from .fitting import as_batch
 from .networks import DETECT_STRIDE, KINDS, SEGMENT_STRIDE

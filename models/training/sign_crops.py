@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ...pipelines.perception import crops
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture, log_uniform
 from .networks import CROP_PX
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...pipelines.perception import crops
-from ...pipelines.records import NOT_A_SIGN, UNKNOWN, Corners
+from ...pipelines.types import NOT_A_SIGN, UNKNOWN, Corners
 from . import grafts
 from .augment import Picture, log_uniform, one_of, read, shade, through_camera
 from .datasets import Scene

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture
 
 YOLOX_SIDE_PX = 416

@@ -12,11 +12,11 @@ from typing import Any
 import cv2
 import numpy as np
 
+from ...pipelines.monitor import Stopwatch
 from ...pipelines.perception.heads.segmentation import CLASSES
 from ...pipelines.perception.metrics import average_precision, mask_iou, overlap
 from ...pipelines.perception.perceiver import Perceiver
-from ...pipelines.records import UNKNOWN, Box, Corners
-from ...pipelines.timing import Stopwatch
+from ...pipelines.types import UNKNOWN, Box, Corners
 from .augment import Picture, read
 from .conditions import CONDITIONS, Spoil
 from .datasets import Scene

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...pipelines.perception.crops import cut
 from ...pipelines.perception.metrics import overlap
-from ...pipelines.records import Corners
+from ...pipelines.types import Corners
 from .augment import Picture, read
 from .datasets import Scene
 from .teachers import Yolox

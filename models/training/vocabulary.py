@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from ...pipelines.records import NOT_A_SIGN, UNKNOWN
+from ...pipelines.types import NOT_A_SIGN, UNKNOWN
 
 _FILE = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..geometry.bending import field_of_view_rad
+from ..geometry.calibration import Calibration
 from ..geometry.camera import EXACT_LENS
-from ..motion.calibration import Calibration
 
 _ANGLES = ("pitch", "yaw", "roll")
 

@@ -7,12 +7,12 @@ from typing import Any
 import yaml
 
 from ..errors import InputError
-from ..export.files import replacing
+from ..files import replacing
+from ..geometry.calibration import Calibration
 from ..geometry.camera import EXACT_LENS
-from ..motion.calibration import Calibration
-from ..motion.verdict import wanted_of
 from ..store import passes
 from ..store.survey import open_survey
+from .driving.verdict import wanted_of
 
 _HEADER = "# From roadcap's self-calibration. Later drives check and refine what has a sigma.\n"
 

@@ -4,23 +4,23 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from ..catalogue.names import without_design
 from ..errors import InputError
-from ..names import without_design
-from ..records import FEWEST_PICTURES, NOT_A_SIGN, UNKNOWN
 from ..store.layers import ACCEPTED, REJECTED, Feature, crop_of
+from ..types import FEWEST_PICTURES, NOT_A_SIGN, UNKNOWN
 from .extract import Extract, file_name
 
 _TOO_FEW = "__too-few"  # `train` passes over a folder with such a name
 
 
 def write(extract: Extract, folder: Path) -> None:
-    from ..perception.crops import as_namer_sees  # noqa: PLC0415 - OpenCV is slow to load
+    from ..perception.crops import as_classifier_sees  # noqa: PLC0415 - OpenCV is slow to load
 
     counts = Counter[str]()
     reviewed = replace(extract.selection, reviews=(ACCEPTED, REJECTED))
     for feature in reviewed.features(extract.db, ["signs"]):
         key, name = feature.properties["id"], _type_of(feature)
-        if name and (crop := crop_of(extract.db, key)) and (picture := as_namer_sees(crop)):
+        if name and (crop := crop_of(extract.db, key)) and (picture := as_classifier_sees(crop)):
             (folder / name).mkdir(parents=True, exist_ok=True)
             (folder / name / f"{file_name(key)}.png").write_bytes(picture)
             counts[name] += 1

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from ..names import plain_words
-from ..records import LEAST_TINT, Array, Observation
+from ..catalogue.names import plain_words
 from ..store.layers import Feature
+from ..types import LEAST_TINT, Array, Observation
 
 Colour = tuple[int, int, int]  # BGR
 SIGN, SOLID, DASHED, EDGE = (90, 225, 90), (255, 120, 40), (255, 225, 90), (205, 110, 235)

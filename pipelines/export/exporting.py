@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, did_you_mean
+from ..files import replacing_all
 from ..store import fused
 from ..store.passes import files_read, unfinished
 from ..store.selection import Selection
 from ..store.survey import is_survey, open_survey
 from . import crop_folders, geojson, gpkg, gpx, kml, osm, report, shp, spreadsheet
 from .extract import Extract, Options
-from .files import replacing_all
 from .misses import misses
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..catalogue.names import name_of
+from ..catalogue.regions import country, speed_unit
 from ..errors import InputError
-from ..names import name_of
-from ..records import REMOVED
-from ..regions import country, speed_unit
-from ..sources.sign_codes import SignCodes
+from ..sources.tables.sign_codes import SignCodes
 from ..store.layers import LAYERS, OF_CHANGES, OF_MAPS, OF_RECORDS, WITH_CROPS, Feature, crop_of
 from ..store.selection import Selection
+from ..types import REMOVED
 
 _FIRST = ("id", "kind", "name", "label", "code")
 _CLASHING = "roadcap_{}"

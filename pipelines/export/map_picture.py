@@ -5,14 +5,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..catalogue.names import plain_words
+from ..files import replacing
 from ..geometry.earth import Plane
-from ..names import plain_words
 from ..perception.crops import resized
-from ..records import Array
 from ..store.layers import Feature, crop_of, features
 from ..store.survey import open_survey
+from ..types import Array
 from . import drawing
-from .files import replacing
 from .report_map import scale_bar_m
 
 _SIZE, _MARGIN_PX, _CROP_PX, _CROP_OUT_PX = (1600, 560), 110, 48, 50

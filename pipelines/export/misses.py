@@ -4,12 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..catalogue.names import name_of
 from ..errors import did_you_mean
-from ..names import name_of
-from ..records import GAP, TRACK
 from ..review import counts
 from ..store.layers import LAYERS, REVIEWS
 from ..store.selection import Selection
+from ..types import GAP, TRACK
 
 _MOST_OFFERED = 8
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..names import without_design
-from ..osm_tags import NO_UNIT, sign_tags
-from ..records import ADDED, NOT_A_SIGN, UNKNOWN
+from ..catalogue.names import without_design
+from ..catalogue.osm_tags import NO_UNIT, sign_tags
+from ..types import ADDED, NOT_A_SIGN, UNKNOWN
 from .extract import Extract
 from .markup import DECLARATION, opening, tag
 

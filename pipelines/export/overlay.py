@@ -10,23 +10,23 @@ import cv2
 import numpy as np
 import shapely
 
-from ..capture import Monitor
 from ..errors import InputError, writing
+from ..files import replacing
+from ..geometry.calibration import Calibration
 from ..geometry.camera import RoadView
 from ..geometry.earth import ecef_from_lon_lat
-from ..motion.calibration import Calibration
+from ..monitor import Monitor
 from ..motion.pose import Pose
 from ..motion.trajectory import Located, Trajectory
-from ..records import Array, Observation
-from ..replay import replay
 from ..sources.video import mp4
 from ..sources.video.clip import opencv_name
 from ..sources.video.reel import Frames
 from ..sources.video.writing import video_writer
 from ..store import elements, layers
 from ..store.passes import Pass
+from ..store.replay import replay
+from ..types import Array, Observation
 from . import drawing
-from .files import replacing
 
 _LONGEST_SIDE_PX = 1280
 _MARK = b"roadcap overlay"

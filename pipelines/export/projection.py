@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..errors import InputError
-from ..records import Array
 from ..sources.crs import EXAMPLE, crs_named, transformer
 from ..store.geopackage import WGS84
+from ..types import Array
 from .extract import Extract
 
 _MARGIN_DEG = 1.0

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..records import TRACK
 from ..review.unmapped import unmapped
 from ..store.layers import REVIEWED, Feature, crop_of
 from ..store.selection import Selection, coverage
+from ..types import TRACK
 from .extract import Extract
 from .markup import Markup, opening, tag
 from .report_map import map_of

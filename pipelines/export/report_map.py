@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from ..geometry.earth import Plane
-from ..records import Array
 from ..store.layers import Feature
+from ..types import Array
 from .markup import Markup, tag
 from .palette import COLOURS, colour_name
 

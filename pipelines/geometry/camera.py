@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ..records import Array
+from ..types import Array
 from .distortion import WIDEST_RAD, Distortion, LensModel
 
 _VEHICLE_FROM_LEVEL_CAMERA = np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded
 
-from ..records import Array
+from ..types import Array
 from .fitting import NUDGE, cauchy, nudged
 
 _DAMPING = 1e-3  # holds a state that nothing else does

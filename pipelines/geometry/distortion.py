@@ -10,7 +10,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from ..records import Array
+from ..types import Array
 
 LensModel = Literal["pinhole", "fisheye"]
 WIDEST_RAD = math.radians(88)  # from the axis. A ray with z = 1 can't reach a right angle

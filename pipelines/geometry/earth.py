@@ -6,7 +6,7 @@ Everything lies on the ellipsoid: a cheap receiver's altitude is worse than none
 import numpy as np
 import pymap3d
 
-from ..records import Array
+from ..types import Array
 
 _AXES_M = np.array([6378137.0, 6378137.0, 6356752.314245])
 

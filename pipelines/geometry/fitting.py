@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..records import Array
+from ..types import Array
 
 NUDGE = 1e-6
 

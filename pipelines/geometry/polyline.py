@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ..records import Array
+from ..types import Array
 from .earth import ecef_from_enu, lon_lat_from_ecef
 
 

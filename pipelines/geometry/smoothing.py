@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from ..records import Array
+from ..types import Array
 
 
 def smoothed(values: Array, weights: Array, stiffness: Array | float, order: int) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
-from ..records import GAP, Array, Element, Observation
+from ..types import GAP, Array, Element, Observation
 
 NO_PICTURE = "no picture: a missing or damaged clip, or a camera that stalled"
 NO_POSITION = "no position: no GPS fix, or the vehicle hadn't moved yet"

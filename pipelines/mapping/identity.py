@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import shapely
 
 from ..geometry.earth import Plane
-from ..records import Element
-from .tracks import names_differ
+from ..types import Element
+from .signs.tracks import names_differ
 
 _REACH_M, _REACH_SIGMAS = 1.5, 3.0
 _OTHER_NAME_COST, _OTHER_STYLE_COST = 0.5, 0.3

@@ -3,15 +3,15 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from ..motion.calibration import Calibration
+from ..geometry.calibration import Calibration
 from ..motion.trajectory import Located, Trajectory
-from ..records import Element, Fix, Observation
 from ..settings import Settings
+from ..types import Element, Fix, Observation
 from .gaps import NO_PICTURE, Gaps
-from .roadway import Roadway
+from .markings.roadway import Roadway
 from .route import Route
-from .signs import SignMapper
-from .unplaced import UnplacedSigns
+from .signs.mapper import SignMapper
+from .signs.unplaced import UnplacedSigns
 
 
 class BaseMapper(ABC):

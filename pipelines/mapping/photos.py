@@ -13,12 +13,12 @@ from ..geometry.camera import Camera
 from ..geometry.earth import bearing_deg, ecef_from_enu, ecef_from_lon_lat, lon_lat_from_ecef
 from ..motion.fixes import DEFAULT_SIGMA_M
 from ..motion.pose import Pose
-from ..records import Array, Element, Fix, Observation, Viewpoint
 from ..settings import Settings
+from ..types import Array, Element, Fix, Observation, Viewpoint
 from .gaps import NO_PICTURE, gap
 from .mapper import BaseMapper
 from .route import Route
-from .tracks import Seen, Track, names_differ, seen_in
+from .signs.tracks import Seen, Track, names_differ, seen_in
 
 _USUAL_M, _LIGHT_M, _SIZE_SIGMA = 0.65, 0.9, 0.3  # the last is of the logarithm
 _BOX_SIGMA, _JITTER_M = 0.1, 2.0

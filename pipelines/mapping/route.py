@@ -4,7 +4,7 @@ import numpy as np
 
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
-from ..records import TRACK, Element
+from ..types import TRACK, Element
 
 _LONGEST_PIECE_M, _TOLERANCE_M = 500.0, 0.1
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..geometry.chain import Chain, Terms, at_start
-from ..records import Array
+from ..types import Array
 from .guessing import wander_rad
 
 # A knot's state: the road's angle, how fast that changes along it, and the body's angle on top.

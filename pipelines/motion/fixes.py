@@ -8,8 +8,8 @@ import numpy as np
 
 from ..geometry.earth import ecef_from_enu, ecef_from_lon_lat
 from ..geometry.smoothing import smoothed
-from ..records import Array, Fix
 from ..settings import GpsSettings
+from ..types import Array, Fix
 
 DEFAULT_SIGMA_M, SIGMA_PER_HDOP_M = 3.0, 2.5
 SAMPLE = np.dtype(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.camera import Camera
-from ..records import Array, Observation, on_paint
+from ..types import Array, Observation, on_paint
 
 _WORKING_PIXELS, _SIGMA_PX = 120_000, 0.16  # the flow's own resolution, and its error there
 _SIGMA_SHARE = 0.008  # of a vector's length: a patch changes shape as it comes nearer

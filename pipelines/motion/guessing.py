@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..geometry.smoothing import smoothed
-from ..records import Array, runs
+from ..types import Array, runs
 
 _FREE_RAD_S, _STOPPED_MPS, _FASTEST_BACKWARDS_MPS = 0.2, 0.6, 3.5
 _SENSE_STEPS, _WANDER_STEPS, _STEADY_RAD = 7, 9, math.radians(0.4)

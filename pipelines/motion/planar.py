@@ -1,12 +1,12 @@
 """The way over the ground during a window of time, from the fixes, the flow and how a car moves."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
+from ..geometry.calibration import Rig
 from ..geometry.chain import Chain, Terms, at_start
-from ..records import Array
+from ..types import Array
 from .fixes import Path
 from .guessing import guessed_headings, running_mean, wander_rad
 from .steps import unseen
@@ -26,17 +26,6 @@ _STRAY_S, _LEAST_STRAY_RAD = 1.0, math.radians(0.12)
 _TURN_FLOOR_RAD, _TURN_SHARE, _AIM_FLOOR_RAD = math.radians(0.01), 0.02, math.radians(0.3)
 _STRIDE_SHARE, _DOPPLER_MPS = 0.06, 0.12
 TURNING_RAD_S, _TURNING_STEPS = 0.025, 9
-
-
-@dataclass(frozen=True)
-class Rig:
-    height_m: float
-    antenna_left_m: float
-    lever_m: float  # of the camera, ahead of the rear axle, which alone moves as the car points
-    slip: float  # rad per m/s2 sideways: a car points into a bend
-
-    def sideways_mps(self, speed_mps: Array, rate_rad_s: Array) -> Array:
-        return np.asarray(rate_rad_s * (self.lever_m - self.slip * speed_mps**2))
 
 
 class Planar:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..geometry.camera import Camera, Mount, RoadView
-from ..records import Array
+from ..types import Array
 
 _NOSE_UP = np.array([[0, 0, -1], [0, 0, 0], [1, 0, 0]])  # times a small angle
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.camera import Camera
 from ..geometry.fitting import Fit, robust_fit, weighted_median
-from ..records import Array
+from ..types import Array
 from .flow_field import FlowField
 from .guessing import running_median
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..geometry.calibration import Calibration
 from ..geometry.camera import Mount
 from ..geometry.earth import ecef_from_enu
-from ..records import Array, Fix, Observation
 from ..settings import GpsSettings
-from .calibration import Calibration
+from ..types import Array, Fix, Observation
 from .fixes import Path, Sieve, stretches
 from .flow_field import FlowField
 from .pose import Pose

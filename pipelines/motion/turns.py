@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..records import Array
+from ..types import Array
 from .fixes import Path, stretches
 from .planar import LONGEST_STEP_S
 

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured, unstructured_to_structured
 
-from ..records import Array
+from ..geometry.calibration import Calibration
+from ..types import Array
 from . import attitude
 from .attitude import BEND, BODY, ROAD
-from .calibration import Calibration
 from .fixes import Path
 from .planar import (
     ANTENNA,

@@ -12,16 +12,16 @@ import numpy as np
 from ...engine import Model, Session
 from ...engine.tools.samples import Sample
 from ..errors import InputError
-from ..records import Array, Box, Corners, kind_named
 from ..settings import BranchSettings
-from ..sources.pictures import read_picture
-from ..sources.table import read_rows
+from ..sources.photos.pictures import read_picture
+from ..sources.tables.rows import read_rows
+from ..types import Array, Box, Corners, kind_named
 from . import crops
+from .classifier import Classifier
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
 from .heads.segmentation import CLASSES
 from .metrics import average_precision, mask_iou
-from .namer import Namer
 from .sessions import Configured
 from .tensors import Feed
 
@@ -129,7 +129,7 @@ class Accuracy:
         carded, found = copy.copy(self._model.carded), _Answers()
         carded.model = model
         configured, opened = replace(self._model, carded=carded), None
-        namer = Namer(configured, None) if carded.card.names_crops else None
+        namer = Classifier(configured, None) if carded.card.names_crops else None
         for path in self._pictures:
             picture = read_picture(path)
             frame = picture.shape[1], picture.shape[0]

@@ -12,10 +12,10 @@ from ...engine import Model
 from ...engine.pixels import Pixels
 from ...engine.protection import read_key
 from ..errors import InputError, did_you_mean, require_file
-from ..records import kind_named
 from ..settings import OneOrMore, Section
 from ..sources.documents import Document, blame, read_document, validated
 from ..sources.text import fraction
+from ..types import kind_named
 from .heads import HEADS, Form, head_names
 
 CLASSIFIER = "classifier"  # the one head that reads crops, not frames

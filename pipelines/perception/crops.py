@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..records import Array, Corners
+from ..types import Array, Corners
 
 _KEPT_MARGIN, _KEPT_SIDE_PX, _KEPT_QUALITY = 0.2, 128, 85
 NAMER_MARGIN = 0.12  # of the box's size, on each side
@@ -39,7 +39,7 @@ def as_jpeg(picture: Array, corners: Corners) -> bytes:
     return cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1].tobytes()
 
 
-def as_namer_sees(jpeg: bytes) -> bytes | None:
+def as_classifier_sees(jpeg: bytes) -> bytes | None:
     """A kept picture with the narrower margin of a training picture, as a PNG."""
     if (crop := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
         return None

@@ -12,7 +12,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ..records import Array, no_points, runs
+from ..types import Array, no_points, runs
 
 _COLUMNS, _FINE_COLUMNS = 480, 960  # rows are kept as fine as the second, since bars are thin
 _LOWEST_HORIZON, _CAMERA_M = 0.55, 1.4  # as a share of the frame's height; above the road

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ..records import Array, no_points, on_paint
+from ..types import Array, no_points, on_paint
 
 _WORKING_PIXELS = 120_000
 _GRID = (11, 6)  # the strongest corner of each cell is followed, so that they are spread out

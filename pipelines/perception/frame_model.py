@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import cv2
 
-from ..records import Array, Box
+from ..types import Array, Box
 from .heads import Findings, Form, Head, HeadSetup, make_head
 from .sessions import Configured
 from .tensors import Feed, Floats

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..records import Array, Box, Corners
+from ..types import Array, Box, Corners
 
 
 def overlap(a: Corners, b: Corners) -> float:

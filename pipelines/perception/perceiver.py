@@ -11,15 +11,15 @@ from loguru import logger
 from ...engine import Forecast, Stage, forecast
 from ...engine.crew import Crew
 from ..errors import InputError
-from ..records import Array, Box, Observation
+from ..monitor import Stopwatch
 from ..settings import Settings
-from ..timing import Stopwatch
+from ..types import Array, Box, Observation
 from . import crops, zoom
+from .classifier import Classifier
 from .crossings import find_crossings
 from .flow import Flow
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
-from .namer import Namer
 from .sessions import Configured
 from .strokes import as_strokes
 
@@ -44,14 +44,16 @@ class Perceiver:
             for model in (*self._of_frames, *(closer for closer, _ in self._zooms))
             for branch, how in model.branches.items()
         }
-        self._namers: dict[str, Namer] = {}
+        self._classifiers: dict[str, Classifier] = {}
         self._frame_models: dict[str, FrameModel] = {}
         self._frame, self._flow, self._crew = (0, 0), Flow((16, 16)), Crew(len(self._of_frames))
 
     @property
     def stages(self) -> dict[str, tuple[Stage, ...]]:
         """What runs where and why, for each model that is open."""
-        return {n: model.session.stages for n, model in (self._frame_models | self._namers).items()}
+        return {
+            n: model.session.stages for n, model in (self._frame_models | self._classifiers).items()
+        }
 
     def require_frame_model(self) -> None:
         if not self.branches:
@@ -59,7 +61,7 @@ class Perceiver:
 
     def forecast(self, frame: tuple[int, int] | None) -> Forecast:
         """Of the memory for frames of this size, or for crops alone. Refuses if over the budget."""
-        models = self._lookers(frame) + self._of_crops if frame else self._of_crops
+        models = self._frame_configs(frame) + self._of_crops if frame else self._of_crops
         sessions = {m.name: (m.carded.model, m.arguments(frame or (0, 0))) for m in models}
         return forecast(sessions, self._budget_mb)
 
@@ -69,8 +71,10 @@ class Perceiver:
             return
         self._frame, self._frame_models, inputs = (0, 0), {}, Inputs()
         self._hold_to_budget(frame)
-        self._frame_models = {m.name: FrameModel(m, frame, inputs) for m in self._lookers(frame)}
-        self._namers = self._namers or self._open_namers()
+        self._frame_models = {
+            m.name: FrameModel(m, frame, inputs) for m in self._frame_configs(frame)
+        }
+        self._classifiers = self._classifiers or self._open_classifiers()
         self._frame, self._flow = frame, Flow(frame)
 
     def begin_drive(self, frame: tuple[int, int]) -> None:
@@ -116,10 +120,10 @@ class Perceiver:
 
     def named(self, picture: Array, box: Box) -> Box:
         """By the last classifier in the settings that names or checks its kind."""
-        if self._of_crops and not self._namers:
+        if self._of_crops and not self._classifiers:
             self._hold_to_budget(None)
-            self._namers = self._open_namers()
-        latest_first = reversed(self._namers.values())
+            self._classifiers = self._open_classifiers()
+        latest_first = reversed(self._classifiers.values())
         namer = next((n for n in latest_first if box.kind in (n.kind, *n.checks)), None)
         return namer.named(picture, box) if namer else box
 
@@ -132,13 +136,13 @@ class Perceiver:
                     np.maximum(mask, head.mask(), out=mask)
         return mask
 
-    def _lookers(self, frame: tuple[int, int]) -> list[Configured]:
+    def _frame_configs(self, frame: tuple[int, int]) -> list[Configured]:
         """The frame models, and then those of their zooms that show more of such a frame."""
         useful = (closer for closer, first in self._zooms if zoom.gains_detail(first.view(frame)))
         return [*self._of_frames, *useful]
 
-    def _open_namers(self) -> dict[str, Namer]:
-        return {model.name: Namer(model, self._region) for model in self._of_crops}
+    def _open_classifiers(self) -> dict[str, Classifier]:
+        return {model.name: Classifier(model, self._region) for model in self._of_crops}
 
     def _hold_to_budget(self, frame: tuple[int, int] | None) -> None:
         if self._budget_mb:

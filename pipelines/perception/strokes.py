@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..records import Array, no_points
+from ..types import Array, no_points
 
 _SAMPLES, _REACH = 48, 3  # across a run and as much again on each side
 _SLACK_PX = 0.002  # of the frame's width: a run may be this far off its paint

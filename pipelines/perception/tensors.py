@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ...engine import Session
-from ..records import Array
+from ..types import Array
 from .cards import Input
 
 _COLOURS = {"rgb": cv2.COLOR_BGR2RGB, "grey": cv2.COLOR_BGR2GRAY}

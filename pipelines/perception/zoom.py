@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..records import Box
 from ..settings import BranchSettings
+from ..types import Box
 from .heads import View
 from .metrics import overlap
 from .sessions import Configured

@@ -4,10 +4,10 @@ import sqlite3
 from dataclasses import replace
 from typing import Any
 
-from ..records import TRACK
 from ..store import geopackage
 from ..store.layers import REVIEWED, REVIEWS
 from ..store.selection import Selection, coverage
+from ..types import TRACK
 
 
 def counts(db: sqlite3.Connection, selection: Selection) -> list[dict[str, Any]]:

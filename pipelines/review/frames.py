@@ -8,10 +8,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..export import drawing
-from ..records import Array
-from ..sources import pictures
+from ..sources.photos import pictures
 from ..sources.video.clip import Clip, Decoder
 from ..store import elements, log
+from ..types import Array
 from .footage import Moment
 
 _WIDEST_PX, _TICK_S, _MARGIN_PX = 1600, 0.002, 5

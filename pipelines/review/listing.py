@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from ..catalogue.names import name_of
 from ..errors import InputError, did_you_mean
-from ..names import name_of
 from ..store.layers import DOUBTED, REVIEWED, UNREVIEWED, Feature, read
 from ..store.selection import Selection
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import Any
 
-from ..records import GAP
 from ..store import geometry
 from ..store.selection import Selection, coverage
+from ..types import GAP
 
 _NO_GPS = "no GPS: signs have no position, and lines weren't mapped"
 _NOT_ASKED = "not run: --from, --to or Ctrl-C left it out"

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..records import GAP, TRACK, Array
 from ..store import geometry
 from ..store.layers import Feature
 from ..store.selection import Selection, coverage
+from ..types import GAP, TRACK, Array
 from .listing import with_fids
 
 _TILE_PX, _CELL_PX, _TOLERANCE_PX = 256, 96, 0.4

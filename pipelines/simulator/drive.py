@@ -8,10 +8,10 @@ import yaml
 
 from ..errors import writing
 from ..export import geojson
-from ..records import Fix
 from ..sources.times import iso
 from ..sources.video.mp4 import set_creation_time
 from ..sources.video.writing import video_writer
+from ..types import Fix
 from .ideal import truth
 from .render import Renderer
 from .world import World

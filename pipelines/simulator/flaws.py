@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..geometry.camera import Lens
-from ..records import Array, Box, Observation
+from ..types import Array, Box, Observation
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..records import Array, Box, Observation, no_points
 from ..store.layers import Feature
+from ..types import Array, Box, Observation, no_points
 from .road import CROSSWALK_M, LANE_M, PAINT_M, STOP_LINE_M, Marking, painted
 from .world import World
 

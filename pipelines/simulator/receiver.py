@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.signal import lfilter
 
-from ..records import Array
+from ..types import Array
 
 _DRIFT_S, _WOBBLE_S = 30.0, 4.0
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..geometry.camera import Lens
-from ..records import Array
+from ..types import Array
 from . import sprites
 from .road import LANE_M, RUN_OUT_M
 from .terrain import GRASS, terrain

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.earth import Plane
-from ..records import Array
+from ..types import Array
 
 LANE_M, SHOULDER_M, PAINT_M = 3.5, 0.6, 0.15
 DASH_M, DASH_PERIOD_M, STYLE_EVERY_M = 3.0, 9.0, 117.0

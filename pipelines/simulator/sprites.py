@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ..records import Array
+from ..types import Array
 
 _SIDE = 192
 _RED, _BLUE, _YELLOW = (40, 35, 195, 255), (165, 85, 15, 255), (30, 195, 240, 255)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..records import Array, runs
+from ..types import Array, runs
 from .road import CROSSWALK_M, LANE_M, PAINT_M, RUN_OUT_M, SHOULDER_M, STOP_LINE_M, Road, painted
 from .sprites import noise
 

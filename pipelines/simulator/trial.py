@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..evaluation import Scores, evaluate
+from ..calibration.driving.calibrator import Calibrator
+from ..calibration.driving.from_signs import SignCalibrator
+from ..geometry.calibration import Calibration
 from ..geometry.camera import Camera
+from ..jobs.evaluation import Scores, evaluate
 from ..mapping.mapper import Mapper
-from ..mapping.sign_calibrator import SignCalibrator
-from ..motion.calibration import Calibration
-from ..motion.calibrator import Calibrator
-from ..records import Element, Fix, Observation
 from ..settings import Settings
 from ..store.layers import Feature
+from ..types import Element, Fix, Observation
 from . import ideal
 from .flaws import NO_FLAWS, Flaws, flawed
 from .world import World

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ..records import Array
+from ..types import Array
 from .road import CORNER_M, LANE_M, Road, eased
 
 _TICK_S, _BEFORE_S, _AFTER_S = 0.02, 3.0, 4.0

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.camera import Camera, Lens, Mount
-from ..records import Array, Fix
+from ..types import Array, Fix
 from .receiver import Receiver
 from .road import Road
 from .vehicle import Course, Driving, course

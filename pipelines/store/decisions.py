@@ -12,11 +12,11 @@ import numpy as np
 import shapely
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from ..catalogue.regions import speed_unit
 from ..errors import InputError
 from ..geometry.earth import Plane
-from ..records import GAP, NOT_A_SIGN, TRACK, kind_named
-from ..regions import speed_unit
 from ..sources.times import iso
+from ..types import GAP, NOT_A_SIGN, TRACK, kind_named
 from . import geometry, geopackage, layers
 from .layers import ACCEPTED, DOUBTED, LAYERS, REVIEWED, UNREVIEWED
 from .selection import Selection

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from ..catalogue.regions import speed_unit
 from ..mapping.identity import is_same_sign, predecessor
-from ..records import Array, Element
-from ..regions import speed_unit
 from ..sources.times import iso
+from ..types import Array, Element
 from . import decisions, geometry, layers, parts
 from .layers import DOUBTED, LAYERS, REJECTED, REVIEWED, UNREVIEWED, WITH_CROPS, Feature
 from .passes import Pass

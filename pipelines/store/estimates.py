@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fusion import tiles
-from ..fusion.records import Drive, Estimate, Patch
+from ..geometry import tiles
+from ..merge.fusion.records import Drive, Estimate, Patch
 from . import decisions, geometry
 
 CONTROL = "control points"  # in place of a pass's fingerprint

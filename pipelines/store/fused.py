@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 
-from ..fusion.records import Fused
+from ..merge.fusion.records import Fused
 from . import decisions, elements, estimates, layers
 from .layers import REVIEWED, WITH_CROPS
 

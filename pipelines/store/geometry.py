@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 import shapely
 
-from ..records import Array
+from ..types import Array
 from .geopackage import WGS84
 
 _MAGIC, _HEADER_BYTES = b"GP\0\1", 8  # version 1, little-endian, no envelope

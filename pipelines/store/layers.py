@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 import shapely
 
-from ..records import GAP, TRACK, Array
+from ..types import GAP, TRACK, Array
 from . import geometry, geopackage
 
 Shape = Literal["Point", "LineString", "Polygon"]

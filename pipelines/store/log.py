@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..records import Array, Box, Fix, Observation, Viewpoint, no_points
+from ..types import Array, Box, Fix, Observation, Viewpoint, no_points
 
 Span = tuple[float, float]  # after the first, and up to the second
 ALWAYS = (-math.inf, math.inf)

@@ -17,7 +17,7 @@ from ..sources.times import iso
 from . import parts
 
 if TYPE_CHECKING:
-    from ..motion.calibration import Calibration
+    from ..geometry.calibration import Calibration
 
 State = Literal["open", "paused", "ended", "replaced"]
 _SELECT = """SELECT fid, fingerprint, source, setup, from_s, owed_s, until_s, state, calibration,
@@ -98,7 +98,7 @@ class Pass:
 
     def calibration(self) -> "Calibration":
         """That its elements were made with."""
-        from ..motion.calibration import Calibration  # noqa: PLC0415 - a viewer needs no SciPy
+        from ..geometry.calibration import Calibration  # noqa: PLC0415 - a viewer needs no SciPy
 
         if self.calibration_json:
             return TypeAdapter(Calibration).validate_json(self.calibration_json)

@@ -9,9 +9,9 @@ from typing import Any
 
 import shapely
 
+from ..catalogue.names import without_design
 from ..errors import InputError, did_you_mean
-from ..names import without_design
-from ..records import CHANGES, kind_named
+from ..types import CHANGES, kind_named
 from .geopackage import spatial_index
 from .layers import ACCEPTED, LAYERS, REVIEWS, TRUSTED, UNREVIEWED, Feature, read
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from loguru import logger
 
-from ..motion.calibration import Calibration
-from ..records import Element, Fix, Observation
+from ..geometry.calibration import Calibration
+from ..types import Element, Fix, Observation
 from . import elements, log, parts, passes
 
 

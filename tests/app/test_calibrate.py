@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from roadcap.pipelines.calibration.camera_file import CameraFile
 from roadcap.pipelines.geometry.camera import Lens, rotation
-from roadcap.pipelines.sources.camera_file import CameraFile
 from roadcap.pipelines.sources.video.writing import video_writer
 
 PINHOLE = Lens(640, 480, 520, 520, 325, 235, (-0.22, 0.06, 0, 0))

@@ -5,10 +5,10 @@ import pytest
 
 from roadcap.app.config import load_settings
 from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.monitor import Stopwatch
 from roadcap.pipelines.perception.cards import shipped_folder
 from roadcap.pipelines.perception.perceiver import Perceiver
 from roadcap.pipelines.simulator.render import Renderer
-from roadcap.pipelines.timing import Stopwatch
 
 
 @pytest.fixture

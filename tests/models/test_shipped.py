@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from roadcap.app.config import load_settings
+from roadcap.pipelines.monitor import Stopwatch
 from roadcap.pipelines.perception.cards import read_card, shipped_cards
 from roadcap.pipelines.perception.perceiver import Perceiver
-from roadcap.pipelines.records import NOT_A_SIGN, Box
-from roadcap.pipelines.timing import Stopwatch
+from roadcap.pipelines.types import NOT_A_SIGN, Box
 
 
 @pytest.mark.parametrize("name", shipped_cards())

@@ -43,7 +43,7 @@ def bench(
     """Measure a model's time and memory on each backend."""
     from ....engine.backends import backend_names, is_installed
     from ....engine.tools import benching
-    from ....pipelines.export.files import replacing
+    from ....pipelines.files import replacing
 
     if plot and plot.suffix.lower() not in _PLOTS:
         raise InputError(plot, "a plot can't be of this type", f"Choose from: {', '.join(_PLOTS)}.")

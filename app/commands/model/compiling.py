@@ -56,7 +56,7 @@ def compile_model(
 
 def _write(files: dict[str, bytes], folder: Path) -> None:
     """Other files stay, so several models can share a folder."""
-    from ....pipelines.export.files import replacing
+    from ....pipelines.files import replacing
 
     for path, content in files.items():
         try:

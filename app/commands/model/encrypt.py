@@ -30,7 +30,7 @@ def encrypt(
 ) -> None:
     """Encrypt a model with AES-256-GCM."""
     from ....engine import protection
-    from ....pipelines.export.files import replacing
+    from ....pipelines.files import replacing
 
     options.require_other(out, model)
     if any(file and file.resolve() == out.resolve() for file in (key_file, old_key_file)):

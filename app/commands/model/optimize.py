@@ -57,7 +57,7 @@ def optimize(
     """Resize, cut, fuse and quantise a .tflite model."""
     from ....engine.tools.optimising import optimise
     from ....engine.tools.reshaping import Changes
-    from ....pipelines.export.files import replacing
+    from ....pipelines.files import replacing
 
     options.require_other(out, model)
     int8 = int8 or (max_drop is not None and not fp16)

@@ -92,7 +92,7 @@ def pixels(rgb: bool, mean: str | None, scale: str | None) -> "Pixels":
 
 def data_files(paths: Sequence[Path]) -> list[Path]:
     """Pictures, or else arrays. Of more than MOST_SAMPLES, that many evenly spaced."""
-    from ....pipelines.sources.pictures import find_pictures
+    from ....pipelines.sources.photos.pictures import find_pictures
 
     found: list[Path] = []
     for path in paths:
@@ -107,7 +107,7 @@ def samples(files: Sequence[Path], form: "Pixels") -> list["Sample"]:
     from functools import partial
 
     from ....engine.tools.samples import Arrays, Picture
-    from ....pipelines.sources.pictures import read_picture
+    from ....pipelines.sources.photos.pictures import read_picture
 
     return [
         Arrays.read(file)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib.metadata import entry_points
 
-from ...records import Box
+from ...types import Box
 from .base import Findings, Form, Head, HeadSetup, View
 from .centre_point import CentrePoint
 from .segmentation import Segmentation

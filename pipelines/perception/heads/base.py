@@ -8,8 +8,8 @@ from typing import Any, Literal, Protocol
 import cv2
 import numpy as np
 
-from ...records import Array, Box, no_points
 from ...settings import Section
+from ...types import Array, Box, no_points
 
 MOST_BOXES = 48
 MOST_CANDIDATES = 512

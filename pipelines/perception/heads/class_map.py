@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...records import Array
+from ...types import Array
 from .base import HeadSetup
 
 _SURE = 4.0  # the logit that stands for a class that was simply given

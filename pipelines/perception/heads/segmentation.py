@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ...records import Array, Box, no_points
+from ...types import Array, Box, no_points
 from .base import MOST_BOXES, Findings, HeadSetup, logit
 from .class_map import ClassMap
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...records import Array
+from ...types import Array
 from .base import Findings, HeadSetup, from_centres, strongest
 
 _SAME_BOX_IOU = 0.45

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...errors import InputError, require_file
 from ..text import encoding_of
-from ..video.boxes import Box, is_mp4
+from ..video.atoms import Atom, is_mp4
 from . import blackvue, camm, csv_log, gopro, gpx, nmea, novatek, seventy_mai
 from .csv_columns import find_columns
 from .embedded import Embedded
@@ -53,7 +53,7 @@ def read_embedded(video: Path, zone: tzinfo | None = None) -> Embedded | None:
     if not (video.is_file() and os.access(video, os.R_OK)):
         require_file(video, "video")
     with video.open("rb") as file:
-        root = Box.root(file)
+        root = Atom.root(file)
         return next(filter(None, (kind.extract(video, root, zone) for kind in _IN_VIDEO)), None)
 
 

@@ -10,7 +10,7 @@ from typing import TextIO
 
 import numpy as np
 
-from ..video.boxes import Box, Header
+from ..video.atoms import Atom, Header
 from . import nmea
 from .embedded import LEAST_LAPSE, Embedded
 from .log import GpsLog
@@ -35,7 +35,7 @@ def read(path: Path, file: TextIO, _: tzinfo | None) -> GpsLog:
     return replace(log, clip_starts={"": _start_s(head, log, first_s)})
 
 
-def extract(path: Path, root: Box, _: tzinfo | None) -> Embedded | None:
+def extract(path: Path, root: Atom, _: tzinfo | None) -> Embedded | None:
     text = root.find(b"free", b"gps ").read(_MOST_CLIP_BYTES).decode("ascii", "replace")
     if math.isnan(first_s := _first_stamp_s(text)):
         return None
@@ -73,7 +73,7 @@ def _clock_ahead_s(text: str, log: GpsLog) -> float:
     return rough_s + float(np.median((ahead_s - rough_s + _DAY_S / 2) % _DAY_S - _DAY_S / 2))
 
 
-def _rate(root: Box, recorded_s: float) -> float:
+def _rate(root: Atom, recorded_s: float) -> float:
     duration_s = Header.of(root.find(b"moov", b"mvhd")).duration_s
     lapse = duration_s >= 1 and recorded_s > LEAST_LAPSE * duration_s + 5
     return recorded_s / duration_s if lapse else 1.0

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..video import tracks
-from ..video.boxes import Box
+from ..video.atoms import Atom
 from ..video.facts import describe
 from . import zones
 from .embedded import Embedded, tied
@@ -22,7 +22,7 @@ _GPS_TO_UNIX_S = 315_964_800 - 18  # from 1980, less the leap seconds as they st
 _EARLIEST_S, _NEAR_S = 1_451_606_400, 2 * 86_400  # the format is younger than 2016
 
 
-def extract(path: Path, root: Box, zone: tzinfo | None) -> Embedded | None:
+def extract(path: Path, root: Atom, zone: tzinfo | None) -> Embedded | None:
     if not (track := tracks.find_track(root, b"camm")):
         return None
     rows = as_rows(_packets(tracks.samples(root, track, _PACKET_BYTES[_PLACE])), width=FIELDS + 2)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from ..table import MOST_TITLE_ROWS, SEPARATORS, column_names
+from ..tables.rows import MOST_TITLE_ROWS, SEPARATORS, column_names
 
 # Each role's names, best first, less the prefixes and units that _DRESSING takes off.
 _NAMES = {

@@ -10,8 +10,8 @@ from typing import TextIO
 import numpy as np
 
 from ...errors import InputError
-from ...records import Array
-from ..table import bounded_lines
+from ...types import Array
+from ..tables.rows import bounded_lines
 from .csv_columns import Columns, find_columns
 from .csv_rows import DATE_AND_TIME, FixTable
 from .log import GpsLog, NoFixError, as_rows, is_placed

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...errors import InputError
 from .. import times
-from ..table import column_names
+from ..tables.rows import column_names
 from .csv_columns import Columns
 from .csv_times import TimeColumn
 from .log import number

@@ -11,7 +11,7 @@ import numpy as np
 from dateutil import parser
 
 from ...errors import InputError
-from ...records import Array
+from ...types import Array
 from .. import times
 from . import zones
 from .log import number

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...records import Array
+from ...types import Array
 from .log import GpsLog, is_placed
 
 LEAST_LAPSE = 1.5  # real seconds to a video second

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...records import Array
+from ...types import Array
 from ..video import gpmf, tracks
-from ..video.boxes import Box
+from ..video.atoms import Atom
 from .embedded import Embedded, fit, tied
 from .log import FIELDS, is_placed
 from .zones import calendar_s
@@ -31,7 +31,7 @@ class _Batch(NamedTuple):
     rows: Array  # a Fix's fields
 
 
-def extract(path: Path, root: Box, _: tzinfo | None) -> Embedded | None:
+def extract(path: Path, root: Atom, _: tzinfo | None) -> Embedded | None:
     track = tracks.find_track(root, b"gpmd")
     if not track or not (batches := list(_batches(tracks.samples(root, track)))):
         return None

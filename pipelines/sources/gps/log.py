@@ -11,7 +11,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...geometry.earth import ecef_from_lon_lat
-from ...records import Array, Fix
+from ...types import Array, Fix
 from .velocity import with_checked_velocity
 
 FIELDS = len(Fix._fields)

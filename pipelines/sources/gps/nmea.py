@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 import numpy as np
 
 from ...errors import InputError
-from ...records import Array
+from ...types import Array
 from . import rollover
 from .log import FIELDS, GpsLog, as_rows, is_placed, number
 from .sentences import Sentences

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...records import Array
-from ..video.boxes import Box, Header
+from ...types import Array
+from ..video.atoms import Atom, Header
 from . import nmea, zones
 from .embedded import LEAST_LAPSE, Embedded, tied
 from .log import FIELDS, NoFixError, as_rows, is_placed
@@ -26,7 +26,7 @@ _NO_RECORD = (math.nan,) * FIELDS
 _CLOCKS_AGREE_S, _MOST_MISSING_S = 120, 5
 
 
-def extract(path: Path, root: Box, zone: tzinfo | None) -> Embedded | None:
+def extract(path: Path, root: Atom, zone: tzinfo | None) -> Embedded | None:
     contents = _indexed(root) or [box.read(_READ_BYTES) for box in root.all(b"free")]
     if not any(content.startswith(_MARKS) for content in contents):
         return None
@@ -43,7 +43,7 @@ def extract(path: Path, root: Box, zone: tzinfo | None) -> Embedded | None:
     return replace(tied(path, rows, video_s, warnings, "Novatek"), zone=shown)
 
 
-def _indexed(root: Box) -> list[bytes]:
+def _indexed(root: Atom) -> list[bytes]:
     """The boxes lie among the pictures, and the movie lists each one's offset and size."""
     index = root.find(b"moov", b"gps ").read(8 * _MOST_RECORDS, skip=8)
     entries = struct.iter_unpack(">II", index[: len(index) // 8 * 8])
@@ -64,7 +64,7 @@ def _fix(content: bytes) -> tuple[float, ...]:
     return time_s, *place, math.nan, knots * KNOT_MPS, course_deg
 
 
-def _video_times_s(path: Path, root: Box, count: int, warnings: list[str]) -> Array:
+def _video_times_s(path: Path, root: Atom, count: int, warnings: list[str]) -> Array:
     duration_s = Header.of(root.find(b"moov", b"mvhd")).duration_s
     if duration_s >= 1 and count > LEAST_LAPSE * duration_s + _MOST_MISSING_S:
         return np.arange(count) * duration_s / count

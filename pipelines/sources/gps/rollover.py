@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...records import Array
+from ...types import Array
 from .. import times
 
 ERA_S = 1024 * 7 * 86_400

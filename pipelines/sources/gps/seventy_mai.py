@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from ..table import bounded_lines
+from ..tables.rows import bounded_lines
 from . import zones
 from .log import GpsLog, as_rows, is_placed, number
 

@@ -6,7 +6,7 @@ Logs seldom say the speed's unit, and many write 0, or a compass's reading, for 
 import numpy as np
 
 from ...geometry.earth import ecef_from_lon_lat
-from ...records import Array
+from ...types import Array
 
 KNOT_MPS = 1852 / 3600
 _UNITS_MPS = np.array([1, 1 / 3.6, KNOT_MPS, 1609.344 / 3600])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...records import Array
+from ...types import Array
 
 _STEP_S = 900  # every zone's offset, and every change of the clocks, is a multiple of this
 _MOST_OFFSET_S = 14 * 3600

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 
 from ...errors import InputError, require_file
-from ...records import Array
+from ...types import Array
 
 _SEEK_BACK_S = 2.0  # OpenCV seeks by the mean frame rate, so it can land late
 _MOST_BAD_PACKETS = 300

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .. import times
 from . import gpmf, tracks
-from .boxes import Box, Header
+from .atoms import Atom, Header
 
 SECONDS_1904_TO_1970 = 2_082_844_800
 _PLAUSIBLE_S = (631_152_000, 4_102_444_800)  # 1990 to 2100; a clock that was never set is earlier
@@ -28,7 +28,7 @@ def describe(path: Path) -> Facts:
     named_spherical = path.suffix.lower() in _SPHERICAL_SUFFIXES
     try:
         with path.open("rb") as file:
-            root = Box.root(file)
+            root = Atom.root(file)
             movie = root.find(b"moov")
             tags, stored = _tags(movie), movie.find(b"udta", b"GPMF").read(_MOST_SETTINGS_BYTES)
             settings, zoned_s = dict(gpmf.device_entries(stored)), _zoned_s(tags)
@@ -42,7 +42,7 @@ def describe(path: Path) -> Facts:
         return Facts(spherical=named_spherical)
 
 
-def _created_s(root: Box) -> float | None:
+def _created_s(root: Atom) -> float | None:
     return _plausible(Header.of(root.find(b"moov", b"mvhd")).created - SECONDS_1904_TO_1970)
 
 
@@ -58,7 +58,7 @@ def _zoned_s(tags: dict[bytes, str]) -> float | None:
     return _plausible(times.seconds(moment)) if moment.tzinfo else None
 
 
-def _tags(movie: Box) -> dict[bytes, str]:
+def _tags(movie: Atom) -> dict[bytes, str]:
     """QuickTime's user data, and its keyed or iTunes-style metadata."""
     user = movie.find(b"udta")
     tags = {box.kind: _text(box.read(_MOST_TAG_BYTES, skip=4)) for box in user.children()}
@@ -82,7 +82,7 @@ def _text(value: bytes) -> str:
     return "".join(filter(str.isprintable, text)).strip()
 
 
-def _is_spherical(track: Box) -> bool:
+def _is_spherical(track: Atom) -> bool:
     """By either version of Google's Spherical Video metadata."""
     entry = tracks.description(track)
     inside = entry.children(skip=_VISUAL_FIELDS_BYTES) if entry else ()

@@ -3,13 +3,13 @@
 import struct
 from pathlib import Path
 
-from .boxes import Box
+from .atoms import Atom
 from .facts import SECONDS_1904_TO_1970
 
 
 def set_creation_time(path: Path, time_s: float) -> None:
     with path.open("r+b") as file:
-        if not (header := Box.root(file).find(b"moov", b"mvhd")):
+        if not (header := Atom.root(file).find(b"moov", b"mvhd")):
             raise ValueError(f"{path} has no movie header")
         length = 8 if header.read(1) == b"\1" else 4
         file.seek(header.start + 4)

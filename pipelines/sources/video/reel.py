@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from ...records import Array
+from ...types import Array
 from .clip import Clip, Decoder
 
 

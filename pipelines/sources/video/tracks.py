@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...records import Array
-from .boxes import Box, Header
+from ...types import Array
+from .atoms import Atom, Header
 
 _MOST_SAMPLES, _MOST_SAMPLE_BYTES = 5_000_000, 1 << 20
 _TABLES = (b"mdia", b"minf", b"stbl")
@@ -19,17 +19,17 @@ class Sample(NamedTuple):
     content: bytes
 
 
-def description(track: Box) -> Box | None:
+def description(track: Atom) -> Atom | None:
     """Its kind is the track's format, such as avc1 or gpmd."""
     return next(track.find(*_TABLES, b"stsd").children(skip=8), None)
 
 
-def find_track(root: Box, kind: bytes) -> Box | None:
+def find_track(root: Atom, kind: bytes) -> Atom | None:
     tracks = root.all(b"moov", b"trak")
     return next((t for t in tracks if (entry := description(t)) and entry.kind == kind), None)
 
 
-def samples(root: Box, track: Box, least_bytes: int = 1) -> Iterator[Sample]:
+def samples(root: Atom, track: Atom, least_bytes: int = 1) -> Iterator[Sample]:
     """As many as a damaged or cut file still describes and holds."""
     tables, ticks_per_s = track.find(*_TABLES), Header.of(track.find(b"mdia", b"mdhd")).ticks_per_s
     sizes = _sizes(tables.find(b"stsz"), root.end)
@@ -43,14 +43,14 @@ def samples(root: Box, track: Box, least_bytes: int = 1) -> Iterator[Sample]:
             yield Sample(float(times_s[at]), float(durations_s[at]), content)
 
 
-def _rows(table: Box, columns: int, skip: int = 4, width: int = 4) -> Array:
+def _rows(table: Atom, columns: int, skip: int = 4, width: int = 4) -> Array:
     count = min(int.from_bytes(table.read(4, skip), "big"), _MOST_SAMPLES)
     content = table.read(count * columns * width, skip + 4)
     whole = len(content) // (columns * width) * columns
     return np.frombuffer(content, f">u{width}", whole).astype(np.int64).reshape(-1, columns)
 
 
-def _sizes(table: Box, file_bytes: int) -> Array:
+def _sizes(table: Atom, file_bytes: int) -> Array:
     size, count = struct.unpack(">4xII", table.read(12).ljust(12, b"\0"))
     if size:
         return np.full(min(count, file_bytes // size, _MOST_SAMPLES), size)
@@ -59,7 +59,7 @@ def _sizes(table: Box, file_bytes: int) -> Array:
     return held
 
 
-def _offsets(tables: Box, sizes: Array) -> Array:
+def _offsets(tables: Atom, sizes: Array) -> Array:
     wide = tables.find(b"co64")
     chunks = (_rows(wide, 1, width=8) if wide else _rows(tables.find(b"stco"), 1))[:, 0]
     runs = _rows(tables.find(b"stsc"), 3)
@@ -75,7 +75,7 @@ def _repeated(values: Array, counts: Array, most: int) -> Array:
     return np.repeat(values, np.diff(np.minimum(np.cumsum(counts), most), prepend=0))
 
 
-def _delay_s(root: Box, track: Box, ticks_per_s: int) -> float:
+def _delay_s(root: Atom, track: Atom, ticks_per_s: int) -> float:
     """An edit list can start a track late, or part of the way in."""
     edits, delay_s = track.find(b"edts", b"elst"), 0.0
     movie_ticks_per_s = Header.of(root.find(b"moov", b"mvhd")).ticks_per_s

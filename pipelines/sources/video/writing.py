@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from ...records import Array
+from ...types import Array
 from .clip import opencv_name, silence_opencv
 
 

@@ -1,0 +1,169 @@
+"""Maps the trips' logs on a thread of its own, so that mapping never holds the log up.
+
+Finishing a trip that a power cut ended is the same work as following the present one.
+"""
+
+import math
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from loguru import logger
+
+from ..calibration import learnt
+from ..calibration.describing import cautions
+from ..derive import Deriver
+from ..errors import InputError
+from ..geometry.calibration import Calibration
+from ..monitor import Stopwatch
+from ..store import passes
+from ..store.passes import Pass
+from ..store.survey import open_survey
+from .bundle import ConfigBundle
+from .quota import Quota
+from .trip import WorkItem
+from .uplink.outbox import Outbox
+from .worker import Worker
+
+_BEHIND_S = 4.0  # of the log's end, by when the fixes up to there have come
+_EVERY_S, _MOST_WAIT_S, _MOST_TRIES, _LATE_S = 1.0, 30.0, 2, 0.15
+_BURST_S, _REST_S = 0.04, 0.02  # while recording, so that the frames get their turn
+
+
+class _StoppedError(Exception):
+    """The next start carries on."""
+
+
+class Follower:
+    """`kit` gives the present one, and `is_busy` says whether frames are being recorded."""
+
+    def __init__(
+        self, bundle: Callable[[], ConfigBundle], watch: Stopwatch, is_busy: Callable[[], bool]
+    ) -> None:
+        self._bundle, self._watch, self._is_busy = bundle, watch, is_busy
+        self._folder = bundle().folder
+        self.outbox, self.worker = (
+            Outbox(self._folder.outbox),
+            Worker("mapping", self._run, _MOST_WAIT_S),
+        )
+        self.work = deque[WorkItem]()
+        self.quota = Quota(self._folder, self.outbox)
+        self.warnings: list[str] = []  # of the latest calibration
+        self._rested_at, self._tries = 0.0, 0
+        self._folder.sweep()
+        self.look_again()
+
+    def look_again(self) -> None:
+        """At every trip, as when an uplink has been configured."""
+        waiting = {item.path for item in list(self.work)}
+        self.work.extend(WorkItem(p) for p in self._folder.all_trips() if p not in waiting)
+
+    def close(self, within_s: float) -> None:
+        """Waits a while for the trips to be finished."""
+        until = time.monotonic() + within_s
+        while self.work and not self.worker.problem and time.monotonic() < until:
+            time.sleep(0.05)
+        self.worker.stop(5)
+
+    def _run(self, worker: Worker) -> None:
+        with suppress(_StoppedError):
+            while True:
+                self._tidy()
+                worker.well()
+                if self.work:
+                    self._take(self.work[0])
+                    self.work.popleft()
+                else:
+                    self._wait(_EVERY_S / 4)
+
+    def _take(self, item: WorkItem) -> None:
+        """One that keeps failing on a healthy disk is left, so that later ones get done."""
+        try:
+            if not self._is_done(item):
+                self._finish(item)
+        except _StoppedError:
+            raise
+        except Exception as error:
+            self._tries += self.quota.has_room()
+            if self._tries < _MOST_TRIES:
+                raise
+            logger.error("{} is left until the next start: {}", item.path.name, error)
+        self._tries = 0
+
+    def _is_done(self, item: WorkItem) -> bool:
+        if math.isfinite(item.closed_fid):
+            return False
+        if not item.path.exists():
+            return True
+        with open_survey(item.path) as db:
+            is_mapped = not passes.unfinished(db)
+        return is_mapped and (not self._bundle().broker or self.outbox.has_all(item.path.stem))
+
+    def _finish(self, item: WorkItem) -> None:
+        with open_survey(item.path, write=True) as db:
+            while True:
+                is_over = item.closed_fid == math.inf
+                if unfinished := passes.unfinished(db):
+                    self._derive(db, unfinished[0], item)
+                elif is_over:
+                    break
+                else:
+                    self._wait(_EVERY_S / 4)
+            for mapped in reversed(passes.latest_first(db)):
+                self._queue(db, mapped, item)
+        if self._bundle().broker:
+            self.outbox.close_trip(item.path.stem)
+        logger.info("Finished {}", item.path.stem)
+
+    def _derive(self, db: sqlite3.Connection, mapped: Pass, item: WorkItem) -> None:
+        deriver = Deriver(db, mapped, mapped.setup(), self._watch, self._pause)
+        kept, queued_at = deriver.calibration, time.monotonic()
+        while mapped.fid > item.closed_fid:
+            deriver.follow(passes.reloaded(db, mapped).until_s - _BEHIND_S)
+            if deriver.calibration is not kept:
+                self._keep(db, mapped, kept := deriver.calibration)
+            if deriver.has_map and time.monotonic() - queued_at > self._bundle().box.uplink.every_s:
+                self._queue(db, passes.reloaded(db, mapped), item)
+                queued_at = time.monotonic()
+            self._wait(_EVERY_S)
+        deriver.follow(is_last=True)
+        deriver.finish("ended")
+        self._keep(db, mapped, deriver.calibration)
+        self._queue(db, passes.reloaded(db, mapped), item)
+
+    def _keep(self, db: sqlite3.Connection, mapped: Pass, calibration: Calibration) -> None:
+        if not calibration.estimated:
+            return
+        self.warnings = list(cautions(calibration, mapped.source))
+        if abs(late_s := -calibration.clock_offset_s) > _LATE_S:
+            self.warnings.append(f"The drive shows that box.video.latency_s needs {late_s:+.2f} s.")
+        for warning in self.warnings:
+            logger.warning("{}", warning)
+        with suppress(InputError):  # a disk that is full shows elsewhere
+            learnt.keep(self._folder, passes.inputs_of(db, mapped).get("camera", "-"), calibration)
+
+    def _queue(self, db: sqlite3.Connection, mapped: Pass, item: WorkItem) -> None:
+        if (bundle := self._bundle()).broker:
+            self.outbox.queue(db, mapped, bundle.device, item.path.stem, bundle.box.uplink.crops)
+
+    def _tidy(self) -> None:
+        work = list(self.work)
+        busy = {t.path for t in work if t is work[0] or math.isfinite(t.closed_fid)}
+        self.quota.hold(self._bundle().box.storage, busy, self._carry_on)
+
+    def _carry_on(self) -> None:
+        if self.worker.stopping.is_set():
+            raise _StoppedError
+        self.worker.well()
+
+    def _wait(self, seconds: float) -> None:
+        self._tidy()
+        self.worker.stopping.wait(seconds)
+        self._carry_on()
+        self._rested_at = time.monotonic()
+
+    def _pause(self) -> None:
+        if time.monotonic() - self._rested_at > _BURST_S:
+            self._wait(_REST_S * self._is_busy())

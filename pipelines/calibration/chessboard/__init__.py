@@ -1,0 +1,1 @@
+"""A lens, measured from pictures of a chessboard."""

@@ -1,0 +1,1 @@
+"""Self-calibration: the lens, the mount and the clock, estimated from a drive."""

@@ -1,0 +1,1 @@
+"""What signs are called: in plain words, by region, by national code and in OpenStreetMap."""

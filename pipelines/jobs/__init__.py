@@ -1,0 +1,1 @@
+"""The work of each command on one survey, or on one drive."""

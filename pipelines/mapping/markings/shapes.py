@@ -1,0 +1,43 @@
+"""Shapely's shapes on the road, each in the frame of some pose's vehicle."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ...geometry.earth import lon_lat_from_ecef
+from ...motion.pose import Pose
+from ...types import Array, Element
+
+_SIGMA_M, _SIGMA_PER_M = 0.15, 0.04
+
+
+def moved(shape: Any, pose: Pose, into: Pose) -> Any:
+    axes = into.ecef_from_vehicle[:, :2]
+    turn, shift = pose.ecef_from_vehicle[:, :2].T @ axes, (pose.position - into.position) @ axes
+    return shapely.transform(shape, lambda points: points @ turn + shift)
+
+
+def lon_lat_of(shape: Any, pose: Pose) -> Array:
+    flat = shapely.get_coordinates(shape) @ pose.ecef_from_vehicle[:, :2].T
+    return lon_lat_from_ecef(pose.position + flat)
+
+
+def as_area(element: Element, shape: Any, pose: Pose, tolerance_m: float) -> Element:
+    """Anticlockwise, as GeoJSON asks, and with no holes."""
+    outline = shapely.Polygon(shape.exterior).simplify(tolerance_m)
+    ring = outline.exterior if outline.exterior.is_ccw else outline.exterior.reverse()
+    sides = np.diff(shapely.get_coordinates(outline.oriented_envelope), axis=0)
+    size_m = float(np.linalg.norm(sides, axis=1).max())
+    return replace(element, lon_lat=lon_lat_of(ring, pose), area_m2=outline.area, size_m=size_m)
+
+
+def gate_m(range_m: float) -> float:
+    """How far a bump may move what is seen this far ahead."""
+    return 0.3 + 0.05 * range_m
+
+
+def sigma_m(range_m: float, pose: Pose) -> float:
+    return math.hypot(_SIGMA_M + _SIGMA_PER_M * range_m, pose.sigma_path_m, pose.sigma_timing_m)

@@ -1,0 +1,1 @@
+"""Signs and lights: tracked, triangulated and joined."""

@@ -1,0 +1,215 @@
+"""Signs tracked in the world, from the vehicle's own motion, and placed."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...geometry.calibration import Calibration
+from ...geometry.earth import bearing_deg, lon_lat_from_ecef
+from ...motion.pose import Pose, cameras_from
+from ...settings import MappingSettings
+from ...types import Element, Observation
+from .refining import Refined, refine
+from .revisits import Revisits
+from .tracks import MOST_SIGHTINGS, Seen, Track, associate, names_differ, seen_in
+from .triangulation import Placement, Rays
+
+_LEAST_STEP_M = 0.2  # a sighting from the same place adds nothing
+_LOST_AFTER_M, _LOST_AFTER_S = 12.0, 1.0  # both must have passed
+_STRAY_AFTER_M, _STRAY_AFTER_S = 5.0, 2.5  # either, for a track that is too short to count
+_FORECAST_SIGHTINGS = 6
+_WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
+_SIZES_M, _HEIGHTS_M = (0.15, 6.0), (-1.0, 12.0)
+_LOWEST_M = 0.45  # below this, it is more often a parked car's wheel
+_OVERHEAD_M, _OVERHEAD_SIZE_M, _SURE = 5.5, 1.2, 0.6  # higher and smaller is more often foliage
+_MOST_MISFIT, _MOST_SIGMA_M = 4.0, 4.0
+_LEAST_SIGMA_M, _SAME_PLACE_M = 0.2, 0.3  # the first is a box's centre against a sign's
+_MOST_TOGETHER = 12
+_FACES_M = 15.0  # a sign is taken to face the traffic that is this far from it
+_SAME_SIGN_GATE = 9.0
+
+
+@dataclass(eq=False)
+class _Placed:
+    track: Track
+    placement: Placement  # from its own rays alone
+    last: Pose
+    refined: Placement | None = None
+
+    def overlap_s(self, other: "_Placed") -> float:
+        firsts, lasts = (
+            [p.track.seen[at].sighting.time_s for p in (self, other)] for at in (0, -1)
+        )
+        return min(lasts) - max(firsts)
+
+
+class SignMapper:
+    """`on_refined` is told of each group of signs that has been solved together."""
+
+    def __init__(
+        self,
+        settings: MappingSettings,
+        calibration: Calibration,
+        on_refined: Callable[[Refined], None] = lambda _: None,
+    ) -> None:
+        self._settings, self._calibration, self._on_refined = settings, calibration, on_refined
+        self._camera, self._revisits = calibration.camera, Revisits()
+        self._tracks: dict[Track, Rays] = {}  # with the latest of their rays
+        self._placed: list[_Placed] = []
+
+    @property
+    def open_since_s(self) -> float:
+        tracks = [*self._tracks, *(placed.track for placed in self._placed)]
+        return min((track.seen[0].sighting.time_s for track in tracks), default=math.inf)
+
+    def add(self, observation: Observation, pose: Pose) -> list[Element]:
+        for track in [t for t in self._tracks if self._lost(t, observation.time_s, pose)]:
+            self._close(track)
+        if seen := seen_in(observation, self._camera.lens, pose):
+            forecasts = {track: rays.forecast(pose) for track, rays in self._tracks.items()}
+            pairs = associate(forecasts, seen)
+            for one in seen:
+                self._extend(pairs.get(one), one, pose)
+        return self._release(lambda placed: _behind_m(placed.last, pose) > _WAIT_FOR_MORE_M)
+
+    def finish(self) -> list[Element]:
+        for track in list(self._tracks):
+            self._close(track)
+        return self._release(lambda _: True)
+
+    def _extend(self, track: Track | None, seen: Seen, pose: Pose) -> None:
+        if track is None:
+            track = Track.of([seen])
+        elif _behind_m(track.seen[-1].pose, pose) >= _LEAST_STEP_M:
+            track.add(seen)
+        track.latest = seen
+        self._tracks[track] = Rays(
+            [*track.seen[-2 * _FORECAST_SIGHTINGS : -1 : 2], seen], self._camera
+        )
+
+    def _lost(self, track: Track, time_s: float, pose: Pose) -> bool:
+        unseen_s = time_s - track.latest.sighting.time_s
+        unseen_m = _behind_m(track.latest.pose, pose)
+        if len(track.seen) < self._settings.min_sightings:
+            return unseen_s > _STRAY_AFTER_S or (
+                unseen_m > _STRAY_AFTER_M and unseen_s > _LOST_AFTER_S / 2
+            )
+        gone = unseen_m > _LOST_AFTER_M and unseen_s > _LOST_AFTER_S
+        return gone or len(track.seen) >= MOST_SIGHTINGS
+
+    def _close(self, track: Track) -> None:
+        del self._tracks[track]
+        if len(track.seen) < 2 or track.is_noise(self._settings):
+            return
+        if (placed := self._place(track)) is None:
+            return
+        for other in sorted(self._placed, key=partial(_apart, placed)):
+            if _apart(placed, other) > _SAME_SIGN_GATE:
+                break
+            if joined := self._place(Track.of(other.track.seen + placed.track.seen)):
+                self._placed.remove(other)
+                placed = joined
+        self._placed.append(placed)
+
+    def _place(self, track: Track) -> _Placed | None:
+        """None for a track that fits no fixed point of a sign's size, as a sticker on a lorry."""
+        found = Rays(track.seen, self._camera).placement(self._calibration.aim_sigma_rad)
+        sized = _SIZES_M[0] < found.size_m < _SIZES_M[1]
+        standing = _HEIGHTS_M[0] < found.height_m < _HEIGHTS_M[1]
+        fits, last = sized and standing and found.misfit < _MOST_MISFIT, track.seen[-1].pose
+        return _Placed(track, found, last) if fits and last else None
+
+    def _release(self, due: Callable[[_Placed], bool]) -> list[Element]:
+        leaving, done = [placed for placed in self._placed if due(placed)], []
+        for placed in filter(self._counts, leaving):
+            sign = self._element(placed, placed.refined or self._refine(placed))
+            crop_px = max(seen.legibility for seen in placed.track.seen)
+            done.append(self._revisits.joined(sign, placed.last, crop_px))
+        self._placed = [placed for placed in self._placed if placed not in leaving]
+        return done
+
+    def _counts(self, placed: _Placed) -> bool:
+        return len(placed.track.seen) >= self._settings.min_sightings
+
+    def _refine(self, first: _Placed) -> Placement:
+        """With the others that were in sight with it, which are then done too."""
+        others = (
+            p for p in self._placed if p is not first and self._counts(p) and p.overlap_s(first) > 0
+        )
+        group = [first, *sorted(others, key=lambda p: -p.overlap_s(first))][:_MOST_TOGETHER]
+        origin, axes = first.last, first.last.ecef_from_vehicle
+        roads_m = (
+            cameras_from([p.last for p in group], origin, self._camera)[0][:, 2]
+            - self._camera.above_road_m
+        )
+        starts = np.array(
+            [
+                (
+                    *(p.placement.position - origin.position) @ axes[:, :2],
+                    road_m + p.placement.height_m,
+                    math.log(p.placement.tall_m),
+                )
+                for p, road_m in zip(group, roads_m, strict=True)
+            ]
+        )
+        refined = refine([placed.track for placed in group], starts, origin, self._calibration)
+        self._on_refined(refined)
+        for placed, point, covariance, road_m in zip(
+            group, refined.points, refined.covariances, roads_m, strict=True
+        ):
+            placed.refined = placed.refined or replace(
+                placed.placement,
+                position=origin.position + axes @ point[:3],
+                covariance=axes @ covariance @ axes.T,
+                height_m=float(point[2] - road_m),
+                tall_m=math.exp(min(point[3], 10)),
+            )
+        return first.refined or first.placement
+
+    def _element(self, placed: _Placed, found: Placement) -> Element:
+        last, element = placed.last, placed.track.element(self._settings)
+        level = last.ecef_from_vehicle[:, :2]
+        own_m, spread_m = (
+            math.sqrt((level.T @ p.covariance @ level).trace()) for p in (placed.placement, found)
+        )
+        poses = [seen.pose for seen in placed.track.seen if seen.pose]
+        faced = min(poses, key=lambda p: abs(math.dist(p.position, found.position) - _FACES_M))
+        shared_m = math.hypot(faced.sigma_timing_m, self._calibration.across_sigma_m(0))
+        return replace(
+            element,
+            lon_lat=lon_lat_from_ecef(found.position),
+            doubt=element.doubt or _doubt(found, own_m, element.confidence or 0),
+            sigma_gps_m=last.sigma_gps_m,
+            sigma_geometry_m=math.hypot(spread_m, shared_m, _LEAST_SIGMA_M),
+            height_m=found.height_m,
+            size_m=found.size_m,
+            facing_deg=bearing_deg(faced.position, -faced.ecef_from_vehicle[:, 0]),
+        )
+
+
+def _doubt(found: Placement, spread_m: float, confidence: float) -> str | None:
+    if spread_m > _MOST_SIGMA_M:
+        return "too far to place"
+    if found.height_m > _OVERHEAD_M and found.size_m < _OVERHEAD_SIZE_M and confidence < _SURE:
+        return "small for its height"
+    return "on the ground" if found.height_m < _LOWEST_M else None
+
+
+def _behind_m(earlier: Pose | None, now: Pose) -> float:
+    return now.travelled_m - earlier.travelled_m if earlier else math.inf
+
+
+def _apart(first: _Placed, second: _Placed) -> float:
+    """In squared deviations; infinite if they were seen at once, or are plainly of two types."""
+    moments = [{seen.sighting.time_s for seen in one.track.seen} for one in (first, second)]
+    sure = min(first.track.votes.total(), second.track.votes.total()) > 1
+    if len(moments[0] & moments[1]) > 1 or first.track.kind != second.track.kind:
+        return math.inf
+    if sure and names_differ(first.track.label, second.track.label):
+        return math.inf
+    offset = first.placement.position - second.placement.position
+    spread = first.placement.covariance + second.placement.covariance + _SAME_PLACE_M**2 * np.eye(3)
+    return float(offset @ np.linalg.solve(spread, offset))

@@ -1,0 +1,117 @@
+"""Joins a sign to itself when the drive passes it again."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...geometry.earth import ecef_from_lon_lat, lon_lat_from_ecef
+from ...motion.pose import Pose
+from ...types import UNKNOWN, Array, Element
+from .tracks import names_differ
+
+_MOST_KEPT, _CELL_M = 5000, 40.0
+_GPS_LASTS_S = 120.0  # after which its error is another
+_GATE, _FACING_DEG, _HEIGHT_M, _ASIDE_M, _SIZE_SIGMA = 9.0, 20.0, 0.3, 1.8, 0.2
+_DETOUR_M, _UNNAMED_COST = 8.0, 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class _Known:
+    element: Element  # without its crop and its sightings
+    place: Array
+    aside_m: float  # from the vehicle, which GPS error doesn't change
+    travelled_m: float
+    viewpoint: Array
+    stretch: int
+    crop_px: float
+
+
+class Revisits:
+    """It remembers the latest few thousand signs."""
+
+    def __init__(self) -> None:
+        self._known: deque[_Known] = deque(maxlen=_MOST_KEPT)
+        self._places = np.empty((0, 3))
+
+    def joined(self, sign: Element, last: Pose, crop_px: float) -> Element:
+        """As it is, or as one that replaces an earlier element. `last` is its last pose."""
+        if sign.doubt or sign.lon_lat is None:
+            return sign
+        place = ecef_from_lon_lat(sign.lon_lat)
+        aside_m = float((place - last.position) @ last.ecef_from_vehicle[:, 1])
+        new = _Known(sign, place, aside_m, last.travelled_m, last.position, last.stretch, crop_px)
+        near = np.flatnonzero(np.abs(self._places - place).max(axis=1) < _CELL_M).tolist()
+        cost, at = min(((_cost(self._known[at], new), at) for at in near), default=(math.inf, 0))
+        if cost < _GATE:
+            new = _fused(self._known[at], new)
+            del self._known[at]
+            self._places = np.delete(self._places, at, axis=0)
+        self._known.append(
+            replace(
+                new, element=replace(new.element, crop=None, sightings=new.element.sightings[:1])
+            )
+        )
+        self._places = np.vstack([self._places, new.place])[-_MOST_KEPT:]
+        return new.element
+
+
+def _cost(old: _Known, new: _Known) -> float:
+    """In squared deviations. The vehicle must have come back, and not merely driven on."""
+    first, second = old.element, new.element
+    detour_m = new.travelled_m - old.travelled_m - 1.5 * math.dist(old.viewpoint, new.viewpoint)
+    came_back = second.first_s > first.last_s and (
+        detour_m > _DETOUR_M or old.stretch != new.stretch
+    )
+    if (
+        not came_back
+        or first.kind != second.kind
+        or names_differ(first.label or "", second.label or "")
+    ):
+        return math.inf
+    own = [
+        (e.sigma_geometry_m or 0) ** 2 + (e.sigma_gps_m or 0) ** 2 * _renewed(first, second)
+        for e in (first, second)
+    ]
+    misses = (
+        math.dist(old.place, new.place) / math.sqrt(sum(own) / 2),
+        math.remainder((first.facing_deg or 0) - (second.facing_deg or 0), 360) / _FACING_DEG,
+        ((first.height_m or 0) - (second.height_m or 0)) / _HEIGHT_M,
+        (old.aside_m - new.aside_m) / _ASIDE_M,
+        math.log((first.size_m or 1) / (second.size_m or 1)) / _SIZE_SIGMA,
+    )
+    return sum(miss**2 for miss in misses) / 1.5 + _UNNAMED_COST * (first.label != second.label)
+
+
+def _renewed(first: Element, second: Element) -> float:
+    """The share of the GPS error's variance that the two passes don't have in common."""
+    return 1 - math.exp(-(second.last_s - first.last_s) / _GPS_LASTS_S)
+
+
+def _fused(old: _Known, new: _Known) -> _Known:
+    """Calibration is the same in both passes, so the geometry's error doesn't average out."""
+    first, second = old.element, new.element
+    weights = np.array([(e.sigma_m or 1) ** -2 for e in (first, second)])
+    weights /= weights.sum()
+
+    def mean(name: str) -> float:
+        return float(weights @ [getattr(e, name) or 0 for e in (first, second)])
+
+    place, sharper = weights @ [old.place, new.place], new.crop_px > old.crop_px
+    kept = 1 - 2 * weights.prod() * _renewed(first, second)
+    element = replace(
+        second,
+        first_s=first.first_s,
+        lon_lat=lon_lat_from_ecef(place),
+        label=first.label if second.label == UNKNOWN else second.label,
+        confidence=max(first.confidence or 0, second.confidence or 0),
+        sigma_gps_m=mean("sigma_gps_m") * math.sqrt(kept),
+        sigma_geometry_m=mean("sigma_geometry_m"),
+        height_m=mean("height_m"),
+        size_m=mean("size_m"),
+        best=second.best if sharper else first.best,
+        crop=second.crop if sharper else None,
+        replaces=first.sightings[0],
+    )
+    return replace(new, element=element, place=place, crop_px=max(old.crop_px, new.crop_px))

@@ -1,0 +1,183 @@
+"""A sign's boxes from frame to frame, and what they say of it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ...geometry.camera import Lens
+from ...motion.pose import Pose
+from ...settings import MappingSettings
+from ...types import (
+    LEAST_NAME_SHARE,
+    NOT_A_SIGN,
+    UNKNOWN,
+    Array,
+    Box,
+    Element,
+    Observation,
+    Sighting,
+)
+
+MOST_SIGHTINGS = 400  # only what travels with the camera is seen for longer
+_UNNAMED_FACTOR = 1.2  # a shop's logo is the likeliest thing to look like a sign and have no name
+ANY_SIZE, _STANDARD_SIZE, _LIGHT_SIZE = (0.7, 0.7), (0.7, 0.35), (0.9, 0.4)
+_READABLE_PX = 48  # a larger crop names a sign no better
+_BORDER_PX, _CUT_VOTE = 1.5, 0.2  # part of a sign can read as another
+_GATE = 12.0  # squared standard deviations
+_CENTRE_SIGMA, _CUT_CENTRE_SIGMA = 0.2, 0.35  # shares of the box
+_SIZE_SIGMA, _CUT_SIZE_SIGMA = 0.18, 0.4  # of the logarithm
+_OTHER_NAME_COST = 2.0
+_BEST_SCORES = 5
+_NOISE_SHARE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """One box, in the units of the image plane at z = 1."""
+
+    sighting: Sighting
+    box: Box
+    centre: Array
+    size: Array  # width, height
+    cut: bool  # by the frame's edge, so that its centre and size are off
+    pose: Pose | None
+
+    @property
+    def legibility(self) -> float:
+        x1, y1, x2, y2 = self.box.corners
+        return max(x2 - x1, y2 - y1) * (0.5 if self.cut else 1)
+
+
+def seen_in(
+    observation: Observation, lens: Lens, pose: Pose | None, on_road: bool = False
+) -> list[Seen]:
+    """The boxes of what stands, or those of what lies on the road."""
+    seen = []
+    for number, box in enumerate(observation.boxes):
+        if bool(box.on_road) != on_road:
+            continue
+        x1, y1, x2, y2 = box.corners
+        x, y = (x1 + x2) / 2, (y1 + y2) / 2
+        left, right, top, bottom = lens.rays(np.array([(x1, y), (x2, y), (x, y1), (x, y2)]))[:, :2]
+        size = np.array([right[0] - left[0], bottom[1] - top[1]])
+        cut = min(x1, y1, lens.width - x2, lens.height - y2) < _BORDER_PX
+        if (size > 0).all():  # far outside a lens's calibration, undistortion folds over
+            seen.append(
+                Seen(Sighting(observation.time_s, number), box, (left + right) / 2, size, cut, pose)
+            )
+    return seen
+
+
+@dataclass(eq=False)
+class Track:
+    seen: list[Seen]
+    latest: Seen  # may be newer than the last of `seen`, which a standing vehicle doesn't add to
+    votes: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, seen: Iterable[Seen]) -> "Track":
+        ordered = sorted(seen, key=lambda one: one.sighting)
+        track = cls([], ordered[-1])
+        for one in ordered:
+            track.add(one)
+        return track
+
+    def add(self, seen: Seen) -> None:
+        self.seen.append(seen)
+        self.latest = seen
+        weight = min(seen.legibility / _READABLE_PX, 1) ** 3 * (_CUT_VOTE if seen.cut else 1)
+        unsaid = 1 - sum(odds for _, odds in seen.box.names)
+        for name, odds in (*seen.box.names, (UNKNOWN, unsaid)):
+            self.votes[name] += weight * odds  # type: ignore[assignment]
+
+    @property
+    def kind(self) -> str:
+        return self.latest.box.kind
+
+    @property
+    def label(self) -> str:
+        votes = {name: count for name, count in self.votes.items() if name != NOT_A_SIGN}
+        best = max(votes, key=votes.__getitem__)
+        return best if votes[best] > LEAST_NAME_SHARE * sum(votes.values()) else UNKNOWN
+
+    @property
+    def usual_size(self) -> tuple[float, float]:
+        """The height of its face in metres, and the deviation of that's logarithm."""
+        if self.kind == "traffic_light":
+            return _LIGHT_SIZE
+        return _STANDARD_SIZE if self.label.startswith(("regulatory--", "warning--")) else ANY_SIZE
+
+    @property
+    def confidence(self) -> float:
+        """From its best scores, its share of votes for being a sign, and how often it was seen."""
+        scores = sorted((seen.box.score for seen in self.seen), reverse=True)[:_BEST_SCORES]
+        no_sign = self.votes[NOT_A_SIGN] / self.votes.total()
+        return sum(scores) / len(scores) * (1 - no_sign) * (1 - 0.5 ** len(self.seen))
+
+    def is_noise(self, settings: MappingSettings) -> bool:
+        """Not worth a reviewer's time even as a doubted sign. Its boxes stay in the log."""
+        return self.confidence < _NOISE_SHARE * settings.min_confidence
+
+    def element(self, settings: MappingSettings) -> Element:
+        """All that can be said of it without knowing where it is."""
+        confidence, is_unnamed = self.confidence, (self.kind, self.label) == ("sign", UNKNOWN)
+        least = settings.min_confidence * (_UNNAMED_FACTOR if is_unnamed else 1)
+        best = max(
+            self.seen, key=lambda s: (s.box.crop is not None, s.legibility * s.box.score**0.5)
+        )
+        return Element(
+            self.kind,
+            self.seen[0].sighting.time_s,
+            self.latest.sighting.time_s,
+            label=self.label if self.kind == "sign" or best.box.names else None,
+            confidence=confidence,
+            doubt="low confidence" if confidence < least else None,
+            sightings=tuple(seen.sighting for seen in self.seen),
+            best=best.sighting,
+            crop=best.box.crop,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Where a track's box may be now: one row for each guess at its distance."""
+
+    centres: Array
+    sizes: Array
+    costs: Array  # of each guess, given the track so far
+    sigma: float  # of the centre, on top of what the box's own size adds
+
+
+def names_differ(first: str, second: str) -> bool:
+    return first != second and not {first, second} & {UNKNOWN, NOT_A_SIGN}
+
+
+def associate(forecasts: dict[Track, Forecast], seen: list[Seen]) -> dict[Seen, Track]:
+    """The cheapest pairing overall. A greedy one swaps the signs on a pole at every bump."""
+    if not forecasts or not seen:
+        return {}
+    tracks, centres = list(forecasts), np.array([one.centre for one in seen])
+    costs = np.full((len(tracks), len(seen)), _GATE)
+    reach = _GATE**0.5 * _CUT_CENTRE_SIGMA * np.array([one.size for one in seen])
+    for row, (track, forecast) in enumerate(forecasts.items()):
+        slack = reach + _GATE**0.5 * forecast.sigma
+        near = (np.abs(forecast.centres[:, None] - centres) < slack).all(axis=2).any(axis=0)
+        for column in np.flatnonzero(near):
+            costs[row, column] = min(_cost(track, forecast, seen[column]), _GATE)
+    pairs = zip(*linear_sum_assignment(costs), strict=True)
+    return {seen[column]: tracks[row] for row, column in pairs if costs[row, column] < _GATE}
+
+
+def _cost(track: Track, forecast: Forecast, seen: Seen) -> float:
+    if track.kind != seen.box.kind:
+        return _GATE
+    cut = seen.cut or track.latest.cut
+    variance = forecast.sigma**2 + (seen.size * (_CUT_CENTRE_SIGMA if cut else _CENTRE_SIGMA)) ** 2
+    moved = ((forecast.centres - seen.centre) ** 2 / variance).sum(axis=1)
+    grown = (np.log(forecast.sizes / seen.size) ** 2).sum(axis=1) / 2
+    cost = (forecast.costs + moved + grown / (_CUT_SIZE_SIGMA if cut else _SIZE_SIGMA) ** 2).min()
+    youth = 1 / len(track.seen)  # so that a stray box's track doesn't take over from an old one
+    return float(cost + youth + _OTHER_NAME_COST * names_differ(track.label, seen.box.label))

@@ -1,0 +1,1 @@
+"""What the frames show of the road, projected onto it."""

@@ -1,0 +1,138 @@
+"""Makes lines of the stations, with the look that most passes saw."""
+
+import uuid
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...geometry.vectors import sums
+from ...types import Array
+from .aligning import Aligned
+from .points import error_bars, seen_by
+from .records import Estimate, Fused, Span
+from .scene import SAMPLE_M, sigma_geometry_m
+from .strands import Piece, Strand, pieces, strands
+from .visibility import DOUBTS, Tally, Visibility
+
+Look = tuple[str | None, ...]
+LOOK = ("style", "colour", "double")
+_NAMESPACE, _LEAST_SIGMA_M = uuid.UUID("6f1f3a0e-52c4-4c0b-9d55-3f7c1e8a9b21"), 0.02
+
+
+class Votes:
+    """What some of the rows say at each station. `as_decided`, a person's look outvotes them."""
+
+    def __init__(self, tile: Aligned, rows: Array, tally: Tally, as_decided: bool = False) -> None:
+        scene, known = tile.scene, tile.stations
+        rows = rows[np.argsort(known.of[rows], kind="stable")]
+        seen, at, count = known.rows[rows], known.of[rows], len(known.marks)
+        self._tile, self.tally, self._estimates = tile, tally, seen["estimate"]
+        self._former = seen["former"]
+        self._starts = np.searchsorted(at, np.arange(count + 1))
+        looks, which, is_decided = _looks(tile, as_decided)
+        self.looks = sorted({*looks, *map(_mirrored, looks)}, key=str)
+        numbers = {look: number for number, look in enumerate(self.looks)}
+        self._mirrors = np.array([numbers[_mirrored(look)] for look in self.looks], int)
+        look = np.array([numbers[look] for look in looks], int)[which[rows]]
+        is_opposed = (seen["direction"] * known.marks["direction"][at].conj()).real < 0
+        look = np.where(is_opposed, self._mirrors[look], look)
+        sure = scene.each(lambda one: one.has.get("confidence", 1))[seen["estimate"]]
+        says = sure + 0.01 + len(rows) * is_decided[which[rows]]
+        votes = sums(at * len(self.looks) + look, says, count * len(self.looks))
+        self._look = votes.reshape(count, -1).argmax(axis=1) if count else np.empty(0, int)
+        geometry_m = scene.each(sigma_geometry_m)[seen["estimate"]]
+        weights = np.maximum([tile.sigma_gps_m[seen["step"]], geometry_m], _LEAST_SIGMA_M) ** -2
+        is_doubted = scene.each(lambda one: "doubt" in one.has)[seen["estimate"]]
+        shares = np.array([sums(at, own, count) for own in (*weights, sure, is_doubted)])
+        self._means = shares / np.maximum(np.diff(self._starts), 1)
+
+    def look(self, strand: Strand) -> Array:
+        """In `looks`, along the strand."""
+        own = self._look[strand.stations]
+        return np.where(strand.is_turned, self._mirrors[own], own)
+
+    def has_seen(self, stations: Array) -> Array:
+        return np.asarray(self._starts[stations + 1] > self._starts[stations])
+
+    def fused(self, piece: Piece, look: int, doubt: str | None) -> Fused:
+        """It has no id yet."""
+        at, estimates = piece.stations[self.has_seen(piece.stations)], self._tile.scene.estimates
+        sizes = self._starts[at + 1] - self._starts[at]
+        rows = np.repeat(self._starts[at + 1] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+        numbers, counts = np.unique(self._estimates[rows], return_counts=True)
+        own, first = [estimates[n] for n in numbers], estimates[self._estimates[rows[0]]]
+        passes, misses = (n[at].mean() for n in (self.tally.passes, self.tally.misses))
+        gps, geometry, sure, doubted = self._means[:, at].mean(axis=1).tolist()
+        if doubted > 0.5:
+            doubt = doubt or next(one.has["doubt"] for one in own if "doubt" in one.has)
+        has = first.has | dict(zip(LOOK, self.looks[look], strict=True))
+        has |= {"length_m": piece.length_m, "confidence": sure, "doubt": doubt}
+        has |= error_bars(gps * passes, geometry * passes, passes) | seen_by(own, passes, misses)
+        most = (one for one, count in zip(own, counts, strict=True) if 2 * count >= len(at))
+        heeds = [one.has["id"] for one in most if one.decided]
+        spans = _spans(estimates, self._tile.stations.marks[piece.stations])
+        was = zip(*np.unique(self._former[rows], return_counts=True), strict=True)
+        formerly = {self._tile.scene.former[n - 1]: count * SAMPLE_M for n, count in was if n}
+        fids = [one.fid for one in own]
+        return Fused("lines", piece.lon_lat, has, first, fids, heeds, spans, formerly)
+
+
+def fused_lines(tile: Aligned) -> list[Fused]:
+    visibility, marks = Visibility(tile, tile.stations), tile.stations.marks
+    votes, made = Votes(tile, visibility.rows, visibility.tally()), []
+    for strand in strands(marks):
+        states = votes.look(strand) * len(DOUBTS) + votes.tally.doubt[strand.stations]
+        for piece in pieces(tile.scene.plane, marks, strand, states):
+            look, doubt = divmod(piece.state, len(DOUBTS))
+            made.append(votes.fused(piece, look, DOUBTS[doubt]))
+    return list(named(made, set(tile.scene.former)))
+
+
+def _looks(tile: Aligned, as_decided: bool) -> tuple[list[Look], Array, Array]:
+    """Some looks, the one that each row has, and which of them a person gave."""
+    scene, rows, looks, is_decided = tile.scene, tile.stations.rows, [], []
+    keys = rows["estimate"] * np.int64(len(scene.decided)) + rows["former"] * as_decided
+    keys, which = np.unique(keys, return_inverse=True)
+    for at, former in (divmod(key, len(scene.decided)) for key in keys.tolist()):
+        one = scene.estimates[at]
+        decided = {**one.decided, **scene.decided[former]} if as_decided else {}
+        looks.append(tuple(decided.get(name, one.has.get(name)) for name in LOOK))
+        is_decided.append(not decided.keys().isdisjoint(LOOK))
+    return looks, which, np.array(is_decided, bool)
+
+
+def named(lines: Sequence[Fused], former: Collection[str]) -> Iterator[Fused]:
+    """Each takes the id of the former line that it shares the most with, and heeds the decisions
+    about any that it mostly is."""
+    claims = [(m, at, key) for at, line in enumerate(lines) for key, m in line.formerly.items()]
+    ids, taken = dict[int, str](), set[str]()
+    for _, at, key in sorted(claims, reverse=True):
+        if at not in ids and key not in taken and key in former:
+            ids[at] = key
+            taken.add(key)
+    for at, line in enumerate(lines):
+        new = str(uuid.uuid5(_NAMESPACE, repr(line.spans[0][:2])))
+        while new in former:
+            new = str(uuid.uuid5(_NAMESPACE, new))
+        was = [key for key, m in line.formerly.items() if 2 * m >= line.has["length_m"]]
+        yield replace(line, has=line.has | {"id": ids.get(at, new)}, heeds=[*line.heeds, *was])
+
+
+def _mirrored(look: Look) -> Look:
+    """As it is seen from the other direction."""
+    *rest, double = look
+    return (*rest, double and "_".join(double.split("_")[::-1]))
+
+
+def _spans(estimates: Sequence[Estimate], marks: Array) -> list[Span]:
+    breaks = (np.diff(marks["estimate"]) != 0) | (np.abs(np.diff(marks["number"])) != 1)
+    runs = np.split(marks[["estimate", "number"]], np.flatnonzero(breaks) + 1)
+    return [
+        (
+            estimates[run["estimate"][0]].has["id"],
+            int(run["number"].min()),
+            int(run["number"].max()),
+        )
+        for run in runs
+    ]

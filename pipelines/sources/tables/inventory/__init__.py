@@ -1,0 +1,87 @@
+"""People's own records of their signs: a CSV, a GeoJSON, or an extract of OpenStreetMap."""
+
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ....errors import InputError, require_file
+from ....types import UNKNOWN, Array
+from ...crs import crs_named, transformer
+from . import geojson, osm, spreadsheet
+from .meanings import Meanings
+from .records import Inventory, Layout, Reading, Record
+
+__all__ = ["Inventory", "Layout", "Record", "is_inventory", "read_inventory"]
+MOST_ROWS, MOST_COLUMNS = 1_000_000, 2000
+_READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".txt"), spreadsheet.read),
+    **dict.fromkeys((".geojson", ".json"), geojson.read),
+    **dict.fromkeys((".osm", ".gz", ".bz2"), osm.read_xml),
+    ".pbf": osm.read_pbf,
+}
+_MOST_NAMED = 3
+
+
+def is_inventory(path: Path) -> bool:
+    return path.suffix.lower() in _READERS and not path.is_dir()
+
+
+def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inventory:
+    """Every row, even one with no position."""
+    require_file(path, what)
+    if not is_inventory(path):
+        raise InputError(path, "this format can't be read", "Give a .csv, .geojson, .osm or .pbf.")
+    reading = Reading(path, what, layout, Meanings(layout.region, layout.codes), layout.crs)
+    records = list(islice(_READERS[path.suffix.lower()](reading), MOST_ROWS + 1))
+    columns = list(dict.fromkeys(name for record in records for name in record.cells))
+    if len(records) > MOST_ROWS or len(columns) > MOST_COLUMNS:
+        cause = f"it has over {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns"
+        raise InputError(path, cause, "Split it by area.")
+    if not records:
+        raise InputError(path, "it has no sign in it", "Check that this is the right file.")
+    records = _on_earth(records, reading)
+    return Inventory(path, records, columns, list(_warnings(path, records)))
+
+
+def _on_earth(records: list[Record], reading: Reading) -> list[Record]:
+    """0, 0 is how a missing position is often written."""
+    nowhere = (np.nan, np.nan)
+    points: Array = np.array([nowhere if r.lon_lat is None else r.lon_lat for r in records], float)
+    points[~points.any(axis=1)] = np.nan
+    if np.isnan(points).any(axis=1).all():
+        raise InputError(reading.path, "no row is a point", "Give each sign's position as one.")
+    if reading.crs:
+        points = np.array(
+            transformer(crs_named(reading.crs), "EPSG:4326").transform(*points.T.tolist())
+        ).T
+    is_placed = np.asarray((np.abs(points) <= (180, 90)).all(axis=1))
+    if not is_placed.any():
+        remedy = "Check --crs." if reading.crs else "If they aren't degrees, add --crs EPSG:N."
+        raise InputError(reading.path, "no row has a point that lies on the earth", remedy)
+    own = zip(records, points, is_placed, strict=True)
+    return [replace(record, lon_lat=point if placed else None) for record, point, placed in own]
+
+
+def _warnings(path: Path, records: list[Record]) -> list[str]:
+    said = []
+    if unplaced := [at for at, one in enumerate(records, start=1) if one.lon_lat is None]:
+        said.append(
+            f"{len(unplaced)} rows aren't a point on the earth; the first is row {unplaced[0]}."
+        )
+    if strange := [
+        one.written
+        for one in records
+        if one.written not in ("", UNKNOWN) and one.kind == "sign" and not one.labels
+    ]:
+        some = ", ".join(repr(name[:30]) for name in list(dict.fromkeys(strange))[:_MOST_NAMED])
+        said.append(
+            f"{len(strange)} rows have a type that roadcap doesn't know, such as {some}. Any sign"
+            " matches those. --codes adds types."
+        )
+    elif not any(one.written or one.labels for one in records):
+        said.append(
+            "no row has a type, so any sign matches. Name its column with --column type=NAME."
+        )
+    return [f"{path.name}: {text}" for text in said]

@@ -1,0 +1,162 @@
+"""A row of an inventory, and how one is made from cells with any names."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ....errors import InputError, did_you_mean
+from ....types import Array
+from ..rows import column_names
+from .meanings import Meanings
+
+USUAL_NAMES = {  # for each role, the likeliest first
+    "x": "lon longitude lng long x easting east pointx xcoord rechtswert",
+    "y": "lat latitude y northing north pointy ycoord hochwert",
+    "wkt": "wkt geometry geom thegeom",
+    "type": "label code mutcd mutcdcode signcode stvo trafficsign signtype type sign name",
+    "kind": "kind",
+    "speed": "speed speedlimit maxspeed",
+    "facing": "facingdeg facing faces",
+    "sigma": "sigmam sigma accuracy",
+}
+_POINTS = re.findall(r"\w+", "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw")
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    cells: dict[str, Any]  # as the user has them
+    lon_lat: Array | None
+    kind: str = "sign"
+    written: str = ""  # its type
+    labels: frozenset[str] = frozenset()  # that it may be; none where its type isn't known
+    facing_deg: float | None = None
+    sigma_m: float | None = None
+    is_several: bool = False  # it stands for all of its labels that are there
+    is_on_road: bool = False  # where the sign applies, and not where it stands
+
+    @property
+    def label(self) -> str | None:
+        return min(self.labels) if len(self.labels) == 1 else None
+
+
+@dataclass(frozen=True)
+class Inventory:
+    path: Path
+    records: Sequence[Record]
+    columns: Sequence[str]
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: Mapping[str, str] = field(default_factory=dict)  # by role
+    crs: str | None = None
+    region: str | None = None
+    codes: Path | None = None
+
+    @staticmethod
+    def named(given: Iterable[str]) -> dict[str, str]:
+        """From ROLE=NAME."""
+        columns = {}
+        for text in given:
+            role, _, name = (part.strip() for part in text.partition("="))
+            role = {"lon": "x", "lat": "y", "code": "type", "label": "type"}.get(
+                role := role.lower(), role
+            )
+            if role not in USUAL_NAMES or not name:
+                remedy = f"Write it as type=SIGN_CODE. {did_you_mean(role, USUAL_NAMES)}"
+                raise InputError(f"--column {text[:60]}", "this isn't a role and a name", remedy)
+            columns[role] = name
+        return columns
+
+    def choices(self, role: str) -> list[str]:
+        """As `column_names` has them. With a system of its own, x comes before lon."""
+        if role in self.columns:
+            return column_names([self.columns[role]])
+        return sorted(
+            USUAL_NAMES[role].split(),
+            key=lambda name: bool(self.crs) and name[0] == "l" and role in "xy",
+        )
+
+
+@dataclass
+class Reading:
+    path: Path
+    what: str
+    layout: Layout
+    meanings: Meanings
+    crs: str | None  # which a file may give itself
+
+    def roles(self, titles: Iterable[str]) -> dict[str, str]:
+        """The title of the column that plays each."""
+        titles = list(titles)
+        known = dict(reversed(list(zip(column_names(titles), titles, strict=True))))
+        found = {}
+        for role in USUAL_NAMES:
+            if title := next((known[n] for n in self.layout.choices(role) if n in known), None):
+                found[role] = title
+            elif name := self.layout.columns.get(role):
+                raise InputError(
+                    self.path, f"no column is named {name}", did_you_mean(name, titles[:30])
+                )
+        return found
+
+    def record(
+        self, cells: dict[str, Any], roles: Mapping[str, str], point: Sequence[Any] | None = None
+    ) -> Record:
+        """Its position is still in the file's own system."""
+        own = {
+            role: "" if (cell := cells.get(title)) is None else str(cell)
+            for role, title in roles.items()
+        }
+        if point is None:
+            written = re.fullmatch(
+                r"(?i)\s*(?:multi)?point ?z?m?[\s(]+(\S+) +([^\s)]+)[^,]*", own.get("wkt", "")[:200]
+            )
+            point = (
+                (own["x"], own["y"])
+                if own.get("x") and own.get("y")
+                else written and written.groups()
+            )
+        place = np.array([number(str(value)) for value in point], float) if point else None
+        kind, labels = self.meanings.of(
+            own.get("type", ""), own.get("speed", ""), own.get("kind", "")
+        )
+        sigma_m = number(own.get("sigma", ""))
+        facing_deg = bearing(own.get("facing", ""))
+        return Record(
+            cells,
+            place,
+            kind,
+            own.get("type", ""),
+            labels,
+            facing_deg,
+            sigma_m if sigma_m and 0 < sigma_m < 100 else None,
+        )
+
+
+def number(text: str) -> float | None:
+    """With a decimal comma, or with separators of thousands, as a spreadsheet shows it."""
+    text = unicodedata.normalize("NFKC", text[:60])
+    text = re.sub(r"[\s'°]", "", text).replace("\N{MINUS SIGN}", "-")
+    if "," in text and "." in text:
+        text = text.replace("," if text.rfind(".") > text.rfind(",") else ".", "")
+    try:
+        value = float(text.replace(",", "." if text.count(",") == 1 else ""))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def bearing(text: str) -> float | None:
+    """From degrees, or from a point of the compass such as NW or South."""
+    letters = re.sub(r"(n)orth|(e)ast|(s)outh|(w)est|[\s-]", r"\1\2\3\4", text[:60].lower())
+    if letters in _POINTS:
+        return 22.5 * _POINTS.index(letters)
+    return None if (degrees := number(text)) is None else degrees % 360

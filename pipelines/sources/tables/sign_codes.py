@@ -1,0 +1,46 @@
+"""National codes for signs: a CSV with a `label` column, and a column for each country."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+
+from ...catalogue.names import without_design
+from ...catalogue.regions import country
+from ...errors import InputError
+from .rows import read_rows
+
+_MOST_ROWS = 100_000
+_EXAMPLE = "Start it with a line such as label,FR and then give a row for each sign."
+
+
+@dataclass(frozen=True)
+class SignCodes:
+    by_country: dict[str, dict[str, str]]  # and then by label
+
+    @classmethod
+    def read(cls, own: Path | None = None) -> "SignCodes":
+        """The shipped ones, with the user's over them."""
+        codes = _table(Path(str(files("roadcap.configs") / "sign-codes.csv")))
+        for region, table in _table(own).items() if own else ():
+            codes[region] = codes.get(region, {}) | table
+        return cls(codes)
+
+    def of(self, label: str | None, region: str | None) -> str | None:
+        return self.by_country.get(region or "", {}).get(without_design(label or "").lower())
+
+
+def _table(path: Path) -> dict[str, dict[str, str]]:
+    codes: dict[str, dict[str, str]] = {}
+    rows = read_rows(path, "table of codes", ["label"])
+    for row in islice(rows, _MOST_ROWS):
+        for column, code in row.cells.items():
+            with suppress(ValueError):  # a column of the user's own
+                if code and (label := without_design(row.text("label").lower())):
+                    codes.setdefault(country(column), {})[label] = code
+    if next(rows, None):
+        raise InputError(path, f"it has over {_MOST_ROWS} rows", "Check the file.")
+    if not codes:
+        raise InputError(path, "it has no code under a country's two letters", _EXAMPLE)
+    return codes

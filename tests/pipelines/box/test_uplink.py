@@ -1,0 +1,202 @@
+"""From a survey, through the outbox, to a collected survey."""
+
+import json
+import random
+import subprocess
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rig import query, until
+
+from roadcap.pipelines.box.uplink.broker import Broker
+from roadcap.pipelines.box.uplink.collector import Collector
+from roadcap.pipelines.box.uplink.messages import Elements, Heartbeat, decoded
+from roadcap.pipelines.box.uplink.outbox import Outbox
+from roadcap.pipelines.box.uplink.receiving import receive
+from roadcap.pipelines.box.uplink.sender import Sender
+from roadcap.pipelines.box.uplink.settings import BrokerSettings
+from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.store import layers, passes
+from roadcap.pipelines.store.survey import open_survey
+
+SIGN = "(SELECT {}(fid) FROM signs WHERE doubt IS NULL)"
+REVISIONS = (
+    f"UPDATE signs SET label = 'regulatory--yield' WHERE fid = {SIGN.format('min')}",
+    f"DELETE FROM signs WHERE fid = {SIGN.format('max')}",
+)
+
+
+@pytest.fixture
+def outbox(tmp_path):
+    return Outbox(tmp_path / "outbox.sqlite")
+
+
+def queue(outbox, survey, *statements):
+    with open_survey(survey) as db:
+        with db:
+            for statement in statements:
+                db.execute(statement)
+        outbox.queue(db, passes.latest_first(db)[0], "van-7", "trip", crops=False)
+
+
+def drained(outbox):
+    taken = []
+    while message := outbox.next():
+        taken.append(decoded(Elements, message[1], "van-7"))
+        outbox.mark_sent(message[0])
+    return taken
+
+
+def held(survey):
+    with open_survey(survey) as db:
+        return {f.properties["id"]: f for f in layers.features(db) if f.trusted}
+
+
+def broker(url, **own):
+    return Broker(
+        BrokerSettings(
+            **dict.fromkeys(BrokerSettings.model_fields) | {"broker": url, "topic": "roadcap"} | own
+        )
+    )
+
+
+def test_revisions_arrive_in_any_order_and_any_number_of_times(roadcap, outbox, survey, tmp_path):
+    queue(outbox, survey)
+    queue(outbox, survey, "UPDATE signs SET confidence = confidence - 0.02")
+    for statement in REVISIONS:
+        queue(outbox, survey, statement)
+    first, revised, withdrawn = messages = drained(outbox)
+    assert (len(first.rows) > 5, len(revised.rows), len(withdrawn.withdrawn)) == (True, 1, 1)
+    wanted = held(survey)
+    for seed in range(4):
+        for message in random.Random(seed).sample(2 * messages, 6):
+            receive(tmp_path / str(seed), message)
+        found = held(copy := tmp_path / f"{seed}/van-7/trip.gpkg")
+        assert found.keys() == wanted.keys()
+    for key, one in found.items():
+        own, has = one.properties, wanted[key].properties
+        assert own.keys() == has.keys() - {"aside_m"}  # which only re-mapping needs
+        assert [own.get(name) for name in ("label", "style")] == [
+            has.get("label"),
+            has.get("style"),
+        ]
+        assert own["sigma_m"] == pytest.approx(has["sigma_m"], abs=0.06)
+        ends = (np.reshape(f.lon_lat, (-1, 2))[[0, -1]] for f in (one, wanted[key]))
+        assert next(ends) == pytest.approx(next(ends), abs=3e-7)
+    assert len(roadcap.elements(copy)) == len(wanted)
+    assert "no log" in roadcap.refusal("remap", copy)
+
+
+def test_a_trip_counts_as_sent_only_once_all_of_it_is(outbox, survey):
+    queue(outbox, survey)
+    outbox.close_trip("trip")
+    assert not outbox.has_sent("trip")
+    drained(outbox)
+    assert outbox.has_sent("trip")
+
+
+def test_a_damaged_outbox_is_begun_anew_and_still_revises(outbox, survey, tmp_path):
+    queue(outbox, survey)
+    receive(tmp_path, *drained(outbox))
+    (tmp_path / "outbox.sqlite").write_bytes(b"worn out" * 999)
+    with pytest.raises(InputError, match="can't be used"):
+        queue(outbox, survey)
+    queue(outbox, survey, *REVISIONS)
+    receive(tmp_path, *drained(outbox))
+    found, wanted = (
+        {key: one.properties.get("label") for key, one in held(path).items()}
+        for path in (tmp_path / "van-7/trip.gpkg", survey)
+    )
+    assert found == wanted
+
+
+SOUND = {"version": 1, "device": "a", "series": 1, "sequence": 1, "trip": "t", "pass_id": "0" * 32}
+SOUND |= {"start_s": 0, "origin": [0, 0], "rows": [], "withdrawn": []}
+VALUES = st.recursive(
+    st.none() | st.integers() | st.floats() | st.text(max_size=5) | st.just("1" * 32), st.lists
+)
+
+
+@given(st.sampled_from([*SOUND, *range(20)]), VALUES)
+def test_any_message_is_taken_or_plainly_refused(tmp_path_factory, key, value):
+    row = ["f" * 32, "sign", [1, 2], 0, 1, *[None] * 15]
+    values, folder = SOUND | {"rows": [row]}, tmp_path_factory.mktemp("fleet")
+    (values if key in values else row)[key] = value
+    try:
+        receive(folder, decoded(Elements, zlib.compress(json.dumps(values).encode()), "a"))
+    except ValueError:
+        assert not list(folder.iterdir())
+    else:
+        assert query(next(folder.glob("a/*.gpkg")), "PRAGMA integrity_check") == [("ok",)]
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [({"trip": "../../x"}, "trip"), ({"device": "b"}, "another box"), ({"version": 2}, "upgrade")],
+)
+def test_a_message_cannot_choose_its_place(changed, cause):
+    with pytest.raises(ValueError, match=cause):
+        decoded(Elements, zlib.compress(json.dumps(SOUND | changed).encode()), "a")
+
+
+def sending(undo, own, outbox, device="van-7"):
+    sender = Sender(own, device, outbox, lambda: {"state": "parked"}, 0.5)
+    sender.worker.start()
+    undo.callback(sender.close, 0)
+    return sender
+
+
+@pytest.mark.slow
+def test_what_a_broker_lost_is_asked_for_again(roadcap, mosquitto, outbox, survey, undo, tmp_path):
+    server = mosquitto()
+    server.stop()
+    queue(outbox, survey)
+    sender = sending(undo, own := broker(url := f"mqtt://127.0.0.1:{server.port}"), outbox)
+    until(lambda: sender.worker.failures)
+    assert sender.waiting == 1
+    server.start()
+    until(lambda: not sender.waiting)  # with nobody listening
+    with own.link("") as link:
+        link.send("roadcap/van-8/elements", b"nonsense", retain=True)
+        old = Heartbeat(
+            version=1, device="van-8", oldest=1, sent=0, waiting=0, state="x", utc_s=1e9
+        )
+        link.send("roadcap/van-8/heartbeat", old.encoded(), retain=True)
+    summary = roadcap.attempt("collect", url, "-o", tmp_path / "fleet", "--for", 4, "--json")
+    assert json.loads(summary.stdout)["refused"] == 1
+    assert held(tmp_path / "fleet/van-7/trip.gpkg").keys() == held(survey).keys()
+    listed = roadcap("collect", "-o", tmp_path / "fleet")["boxes"]
+    assert [(box["device"], box["silent"]) for box in listed] == [("van-8", True), ("van-7", False)]
+
+
+@pytest.mark.slow
+def test_tls_and_a_password_are_checked(
+    program, mosquitto, outbox, survey, undo, tmp_path, monkeypatch
+):
+    make = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=broker"
+    names = "-addext subjectAltName=IP:127.0.0.1"
+    for name, words in (
+        ("openssl", f"{make} {names}"),
+        ("mosquitto_passwd", "-b -c users van sesame"),
+    ):
+        subprocess.run(
+            [program(name), *words.split()], cwd=tmp_path, check=True, capture_output=True
+        )
+    server = mosquitto("certfile cert.pem", "keyfile key.pem", "password_file users")
+    url, ca_file = f"mqtts://127.0.0.1:{server.port}", str(tmp_path / "cert.pem")
+    monkeypatch.setenv("ROADCAP_MQTT_USERNAME", "van")
+    monkeypatch.setenv("ROADCAP_MQTT_PASSWORD", "barley")
+    for own, cause in ((broker(url), "TLS failed"), (broker(url, ca_file=ca_file), "refuses")):
+        with pytest.raises(InputError, match=cause), own.link(""):
+            pass
+    (password := tmp_path / "password").write_text("sesame\r\n")
+    own = broker(url, ca_file=ca_file, password_file=str(password))
+    (collector := Collector(own, tmp_path / "fleet", 60)).worker.start()
+    undo.callback(collector.worker.stop, 5)
+    queue(outbox, survey)
+    sending(undo, own, outbox, "renamed")
+    until(lambda: collector.messages)
+    assert held(tmp_path / "fleet/renamed/trip.gpkg").keys() == held(survey).keys()

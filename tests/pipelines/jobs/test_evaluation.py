@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.geometry.earth import Plane
+from roadcap.pipelines.jobs.evaluation import evaluate, read_truth
+from roadcap.pipelines.store.layers import Feature
+
+
+def feature(kind, metres, **properties):
+    return Feature(
+        Plane(np.array([5, 52])).lon_lat(np.array(metres, float)), {"kind": kind, **properties}
+    )
+
+
+def test_points_are_matched_one_to_one():
+    truth = [feature("sign", (0, 0), label="a--g1"), feature("sign", (50, 0), label="b")]
+    found = [feature("sign", (0, 1), label="a", sigma_m=1), feature("sign", (0, 2), label="a")]
+    scores = evaluate(found, truth)["sign"]
+    assert (scores["matched"], scores["extra"], scores["named_right"]) == (1, 1, 1)
+    assert (scores["mean_error_m"], scores["within_2_sigma"]) == (1, 1)
+
+
+def test_lines_are_scored_by_length():
+    truth = [feature("lane_line", [(0, 0), (100, 0)], style="solid")]
+    found = [
+        feature("lane_line", [(0, 0.2), (60, 0.2)], style="solid"),
+        feature("lane_line", [(60, 0.2), (80, 0.2)], style="dashed"),
+        feature("lane_line", [(0, 5), (30, 5)], style="solid"),
+    ]
+    scores = evaluate(found, truth)["lane_line"]
+    assert [scores[n] for n in ("covered", "styled_right", "median_error_m")] == pytest.approx(
+        [0.8, 0.75, 0.2], abs=0.01
+    )
+    assert scores["extra_m"] == 30
+
+
+def test_an_empty_survey_scores_nothing():
+    scores = evaluate([], [feature("sign", (0, 0)), feature("road_edge", [(0, 0), (9, 0)])])
+    assert (scores["sign"]["matched"], scores["road_edge"]["covered"]) == (0, 0)
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"features": []}', '{"features": [{"geometry": 3}]}'])
+def test_a_bad_truth_file_is_refused(tmp_path, text):
+    (tmp_path / "truth.geojson").write_text(text)
+    with pytest.raises(InputError, match=r"truth\.geojson"):
+        read_truth(tmp_path / "truth.geojson")

@@ -1,0 +1,56 @@
+import sqlite3
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.mapping.mapper import Mapper
+from roadcap.pipelines.store import layers, parts, passes
+from roadcap.pipelines.store.replay import replay
+from roadcap.pipelines.store.survey import open_survey
+
+
+def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings):
+    with open_survey(survey) as db:
+        (mapped,) = passes.passes_of(db, parts.fingerprint(drive.video))
+        mapper = Mapper(mapped.calibration(), settings, mapped.start_s)
+        again = [e for record in replay(db, mapped) for e in mapper.add(record)] + mapper.finish()
+        stored = [feature.lon_lat.ravel().tolist() for feature in layers.features(db)]
+    assert len(stored) > 5
+    # To a micrometre: the number of BLAS threads changes the last bits.
+    made = sorted(element.lon_lat.ravel().tolist() for element in again)
+    assert made == [pytest.approx(points, abs=1e-11) for points in sorted(stored)]
+
+
+def test_only_each_signs_best_crop_is_kept(survey):
+    with open_survey(survey) as db:
+        kept = sorted(jpeg for (jpeg,) in db.execute("SELECT jpeg FROM crops"))
+        assert kept == sorted(crop for (crop,) in db.execute("SELECT crop FROM signs"))
+        trusted = db.execute("SELECT crop FROM signs WHERE doubt IS NULL").fetchall()
+    assert min(len(cv2.imdecode(np.frombuffer(crop, np.uint8), 1)) for (crop,) in trusted) > 60
+
+
+def test_another_programs_database_is_left_as_it_is(tmp_path):
+    path = tmp_path / "parcels.gpkg"
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TABLE parcels (owner)")
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="not a roadcap survey"), open_survey(path, write=True):
+        pass
+    assert path.read_bytes() == before
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_survey_from_a_later_release_is_refused(survey):
+    with closing(sqlite3.connect(survey)) as db, db:
+        db.execute("UPDATE roadcap_format SET version = 99")
+    with pytest.raises(InputError, match="Upgrade"), open_survey(survey, write=True):
+        pass
+
+
+def test_a_damaged_survey_is_named(survey):
+    survey.write_bytes(survey.read_bytes()[:9000])
+    with pytest.raises(InputError, match=r"survey\.gpkg.*malformed"), open_survey(survey):
+        pass
