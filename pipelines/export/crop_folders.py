@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ..catalogue.names import without_design
 from ..errors import InputError
+from ..files import file_name
 from ..store.layers import ACCEPTED, REJECTED, Feature, crop_of
 from ..types import FEWEST_PICTURES, NOT_A_SIGN, UNKNOWN
-from .extract import Extract, file_name
+from .extract import Extract
 
 _TOO_FEW = "__too-few"  # `train` passes over a folder with such a name
 

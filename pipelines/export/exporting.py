@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, did_you_mean
-from ..files import replacing_all
+from ..files import replacing
 from ..store import fused
 from ..store.passes import files_read, unfinished
 from ..store.selection import Selection
@@ -47,14 +47,15 @@ class Exported:
 
 def export(survey: Path, out: Path, selection: Selection, options: Options) -> Exported:
     form = _format(out, options)
-    with open_survey(survey) as db, replacing_all(out, form.stale(out)) as (part, beside):
+    with open_survey(survey) as db, replacing(out, form.stale(out)) as part:
         db.execute("BEGIN")  # one snapshot, though a run may be writing
         _spare_inputs(db, survey, out, options)
         has_photos = form.has_photos if options.photos is None else options.photos
         photos = part.with_name(f"{part.stem}_photos") if has_photos else None
         form.write(extract := Extract(db, survey.name, selection, options, photos), part)
         warnings = [*_unfinished(db), *misses(db, selection, extract.count), *extract.warnings]
-    return Exported(str(out), extract.count, [str(path) for path in beside], warnings)
+        beside = sorted(file.name for file in part.parent.iterdir() if file != part)
+    return Exported(str(out), extract.count, [str(out.with_name(n)) for n in beside], warnings)
 
 
 def _format(out: Path, options: Options) -> _Format:

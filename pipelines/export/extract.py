@@ -1,7 +1,6 @@
 """The elements that were asked for, with all that an export says of them."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from typing import Any
 from ..catalogue.names import name_of
 from ..catalogue.regions import country, speed_unit
 from ..errors import InputError
+from ..files import file_name
 from ..sources.tables.sign_codes import SignCodes
 from ..store.layers import LAYERS, OF_CHANGES, OF_MAPS, OF_RECORDS, WITH_CROPS, Feature, crop_of
 from ..store.selection import Selection
@@ -28,12 +28,6 @@ class Options:
     codes: Path | None = None
     semicolons: bool = False
     crops: bool = False
-
-
-def file_name(text: str) -> str:
-    """That any system takes, and that can't lead out of its folder."""
-    name = re.sub(r"[^\w.-]+", "-", text).strip(".-_")[:60].rstrip(".") or "unnamed"
-    return name + "-" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name))
 
 
 class Extract:

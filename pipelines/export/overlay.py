@@ -29,21 +29,16 @@ from ..types import Array, Observation
 from . import drawing
 
 _LONGEST_SIDE_PX = 1280
-_MARK = b"roadcap overlay"
 _AHEAD_M, _ASIDE_M = (2.0, 35.0), 12.0
 _AHEAD_S = 60.0  # a line is timed by when the vehicle passed it
 _BEHIND_S = 3.0  # and what lies across the road by when it was last seen
-
-
-def is_overlay(path: Path) -> bool:
-    return path.is_file() and mp4.has_mark(path, _MARK)
 
 
 def check_overlay_path(path: Path) -> None:
     """Before the drive is mapped. Only an earlier overlay may be replaced, never footage."""
     if path.suffix.lower() != ".mp4" or path.is_dir():
         raise InputError(path, "an overlay is an MP4 file", "End its name in .mp4.")
-    if path.exists() and not is_overlay(path):
+    if path.exists() and not mp4.is_overlay(path):
         raise InputError(path, "the overlay would replace this video", "Give it another name.")
     opencv_name(path)
     with writing(path):
@@ -70,7 +65,7 @@ def draw_overlay(
                         raise _StoppedError
                     write(picture)
                     monitor.on_progress(out.name, time_s - span_s[0], total_s)
-        mp4.add_mark(part, _MARK)
+        mp4.mark_as_overlay(part)
 
 
 class _StoppedError(Exception):

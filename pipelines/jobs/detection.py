@@ -9,11 +9,10 @@ import cv2
 
 from ..errors import InputError
 from ..export.spreadsheet import as_text
-from ..files import replacing
+from ..files import printable, replacing
 from ..monitor import Stopwatch
 from ..perception.perceiver import Perceiver
 from ..sources.photos.pictures import read_picture
-from ..store.parts import printable
 from ..types import NOT_A_SIGN, Array, Box
 
 COLUMNS = ("image", "x1", "y1", "x2", "y2", "kind", "label", "score")

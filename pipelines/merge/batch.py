@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...engine import ModelError
 from ..errors import InputError, writing
-from ..export.extract import file_name
+from ..files import file_name
 from ..jobs.summary import Summary
 from ..jobs.together import CORES_EACH
 from ..monitor import Monitor, Progress

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..files import printable
 from ..sources.tables.inventory import Inventory, Record
 from ..store import decisions, estimates, geometry, layers, parts, passes
 from ..store.estimates import CONTROL, Stored
@@ -146,9 +147,7 @@ class Intake:
             return held[0].fid
         setup: dict[str, object] = {"method": MERGED, "gps": MERGED, "start_s": None}
         setup |= {"settings": {"region": None}, "is_filmed": False, "edition": [], "kinds": []}
-        return add_pass(
-            self.db, Offer(0, key, parts.printable(source), 0, 0, "ended", setup), set()
-        )
+        return add_pass(self.db, Offer(0, key, printable(source), 0, 0, "ended", setup), set())
 
 
 def add_pass(db: sqlite3.Connection, offer: Offer, kinds: set[str], fid: int | None = None) -> int:

@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import fingerprint
 from ..store.layers import Feature
-from ..store.parts import fingerprint
 
 _PART = """SELECT parts.* FROM parts JOIN passes ON passes.fid = parts.pass
     WHERE name = :source AND json_extract(setup, '$.method') != 'boxes'

@@ -1,6 +1,5 @@
 """The files that a pass was made from, and where each lies on its clock."""
 
-import hashlib
 import json
 import sqlite3
 from bisect import bisect_right
@@ -8,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-_SAMPLE_BYTES, _SAMPLES = 1 << 18, 16
+from ..files import printable
 
 
 @dataclass(frozen=True)
@@ -31,17 +30,6 @@ class Held:
     gps: str | None  # its fixes' fingerprint
     duration_s: float
     ended: bool
-
-
-def fingerprint(path: Path) -> str:
-    """Of the content, so a renamed copy is known. A large file is sampled, not read whole."""
-    size = path.stat().st_size
-    digest = hashlib.sha256(str(size).encode())
-    with path.open("rb") as file:
-        for number in range(_SAMPLES):
-            file.seek(number * max(size - _SAMPLE_BYTES, 0) // (_SAMPLES - 1))
-            digest.update(file.read(_SAMPLE_BYTES))
-    return digest.hexdigest()
 
 
 def add(db: sqlite3.Connection, pass_fid: int, parts: Iterable[Part]) -> None:
@@ -78,8 +66,3 @@ def held(db: sqlite3.Connection) -> dict[str, Held]:
         drive = Held(fingerprint, offsets_s, setup["start_s"], setup["gps"], duration_s, ended)
         found |= dict.fromkeys(offsets_s, drive)
     return found
-
-
-def printable(name: str) -> str:
-    """A file's name may hold bytes that aren't UTF-8, which SQLite refuses."""
-    return name.encode(errors="replace").decode()

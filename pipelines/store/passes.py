@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import TypeAdapter
 
+from ..files import printable
 from ..geometry.camera import Camera
 from ..settings import EngineSettings, Settings
 from ..sources.times import iso
@@ -161,7 +162,7 @@ def add_pass(
 ) -> Pass:
     values = (
         clip_fingerprint,
-        parts.printable(own[0].path.name),
+        printable(own[0].path.name),
         setup.to_json(),
         from_s,
         owed_s,

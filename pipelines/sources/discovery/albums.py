@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import InputError
-from ...store.parts import Held, Part, fingerprint
+from ...files import fingerprint
+from ...store.parts import Held, Part
 from ...types import Viewpoint
 from ..gps import GpsLog
 from ..photos.exif import Album, Photo, read_photo

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...errors import FLAT_VIEW, InputError
-from ...store.parts import fingerprint
+from ...files import fingerprint
 from ..gps import GpsLog, NoFixError, read_embedded
 from ..video.clip import Clip
 from ..video.facts import describe

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ...calibration.camera_file import CameraFile
 from ...errors import InputError
-from ...export.overlay import is_overlay
+from ...files import fingerprint
 from ...settings import Settings
 from ...store import parts
-from ...store.parts import fingerprint
 from ...store.survey import OTHER_FILE, open_survey
 from ..tables.boxes import read_boxes
+from ..video.mp4 import is_overlay
 from .albums import add_photos
 from .card import find
 from .clock import NoOverlapError

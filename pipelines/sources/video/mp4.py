@@ -6,6 +6,8 @@ from pathlib import Path
 from .atoms import Atom
 from .facts import SECONDS_1904_TO_1970
 
+_MARK = b"roadcap overlay"
+
 
 def set_creation_time(path: Path, time_s: float) -> None:
     with path.open("r+b") as file:
@@ -16,13 +18,15 @@ def set_creation_time(path: Path, time_s: float) -> None:
         file.write((int(time_s) + SECONDS_1904_TO_1970).to_bytes(length, "big"))
 
 
-def add_mark(path: Path, mark: bytes) -> None:
-    """In a `free` box at the end, which players skip."""
+def mark_as_overlay(path: Path) -> None:
+    """The mark goes in a `free` atom at the end, which players skip."""
     with path.open("ab") as file:
-        file.write(struct.pack(">I4s", 8 + len(mark), b"free") + mark)
+        file.write(struct.pack(">I4s", 8 + len(_MARK), b"free") + _MARK)
 
 
-def has_mark(path: Path, mark: bytes) -> bool:
+def is_overlay(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - len(mark), 0))
-        return file.read() == mark
+        file.seek(max(path.stat().st_size - len(_MARK), 0))
+        return file.read() == _MARK

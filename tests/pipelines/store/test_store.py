@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.files import fingerprint
 from roadcap.pipelines.mapping.mapper import Mapper
-from roadcap.pipelines.store import layers, parts, passes
+from roadcap.pipelines.store import layers, passes
 from roadcap.pipelines.store.replay import replay
 from roadcap.pipelines.store.survey import open_survey
 
 
 def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings):
     with open_survey(survey) as db:
-        (mapped,) = passes.passes_of(db, parts.fingerprint(drive.video))
+        (mapped,) = passes.passes_of(db, fingerprint(drive.video))
         mapper = Mapper(mapped.calibration(), settings, mapped.start_s)
         again = [e for record in replay(db, mapped) for e in mapper.add(record)] + mapper.finish()
         stored = [feature.lon_lat.ravel().tolist() for feature in layers.features(db)]
