@@ -19,6 +19,12 @@ test-slow: $(VENV)/.training
 lint: $(VENV)/.training
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@echo "SQL stays in the store, and in the box's own small databases."
+	@! grep -rnE '\b(SELECT .*FROM|INSERT (OR \w+ )?INTO|UPDATE .* SET|DELETE FROM|PRAGMA)\b|\._db\b' \
+	    --include='*.py' $(PACKAGES) | grep -vE '^pipelines/(store/|box/uplink/(ledger|outbox|roster))'
+	@echo "An element stays an Element, until something serialises it."
+	@! grep -rnE '\.properties\(|(dict|Mapping)\[str, (Any|object)\]' --include='*.py' \
+	    pipelines/derive.py pipelines/mapping pipelines/merge/fusion
 	@set -e; shape=$$(mktemp -d); trap 'rm -rf $$shape' EXIT; mkdir $$shape/roadcap; \
 	for package in $(PACKAGES); do ln -s "$(CURDIR)/$$package" $$shape/roadcap/; done; \
 	MYPYPATH=$$shape $(BIN)/mypy -p roadcap; \

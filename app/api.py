@@ -1,4 +1,4 @@
-"""roadcap from Python: map a drive, and read a survey's elements. See docs/python.md."""
+"""roadcap from Python: map, merge, compare, read and export. See docs/python.md."""
 
 import json
 import os
@@ -6,18 +6,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from loguru import logger
 
 from ..pipelines.errors import InputError
 from ..pipelines.export import geojson
 from ..pipelines.export.extract import Extract, Options
-from ..pipelines.store.layers import crop_of
 from ..pipelines.store.selection import Selection
-from ..pipelines.store.survey import open_survey
+from ..pipelines.store.survey import Survey
 
-__all__ = ["Element", "Elements", "InputError", "read", "run"]
+if TYPE_CHECKING:
+    from ..pipelines.pool import Where
+    from ..pipelines.sources.tables.inventory import Layout
+
+__all__ = ["Element", "Elements", "InputError", "diff", "export", "merge", "read", "run"]
 _Path = str | os.PathLike[str]
 
 logger.disable("roadcap")  # as a library should; logger.enable("roadcap") turns it on
@@ -37,8 +40,8 @@ class Element:
 
     def photo(self) -> bytes | None:
         """Its best crop as a JPEG, read from the survey now."""
-        with open_survey(self._survey) as db:
-            return crop_of(db, self.properties["id"])
+        with Survey.read(self._survey) as survey:
+            return survey.layers.crop(self.properties["id"])
 
 
 class Elements(list[Element]):
@@ -66,10 +69,9 @@ def run(
     from .config import load_settings
 
     said = corrections(None if start is None else str(start), None, 0.0, None, None)
-    own = Path(camera) if camera else None
-    job = Job(Path(survey), _paths(footage), None, _paths(gps), own, said, redo=redo)
+    job = Job(Path(survey), _paths(footage), None, _paths(gps), _path(camera), said, redo=redo)
     overrides = [f"{key}={json.dumps(v, default=str)}" for key, v in (settings or {}).items()]
-    chosen = load_settings(Path(config) if config else None, overrides)
+    chosen = load_settings(_path(config), overrides)
     return asdict(run_job(job, chosen, Monitor(on_progress)))
 
 
@@ -89,15 +91,113 @@ def read(
     codes: _Path | None = None,
 ) -> Elements:
     """The elements that `roadcap export` would write with these options."""
-    path, options = Path(survey), Options(region=region, codes=Path(codes) if codes else None)
+    path, options = Path(survey), Options(region=region, codes=_path(codes))
     wanted = Selection.parse(
         kind, label, review, min_confidence, max_confidence, since, until, bbox, change
     )
-    with open_survey(path) as db:
-        db.execute("BEGIN")
-        records = map(geojson.record, Extract(db, path.name, wanted, options).features())
-        whole = path.absolute()
-        return Elements(Element(one["geometry"], one["properties"], whole) for one in records)
+    with Survey.read(path) as opened:
+        features, whole = Extract(opened, wanted, options).features(), path.absolute()
+        return Elements(
+            Element(geojson.geometry(f.element), f.properties(), whole) for f in features
+        )
+
+
+def export(
+    survey: _Path,
+    out: _Path,
+    *,
+    kind: str | Sequence[str] = (),
+    label: str | Sequence[str] = (),
+    review: str | Sequence[str] = (),
+    min_confidence: float = 0.0,
+    max_confidence: float = 1.0,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    bbox: Sequence[float] | None = None,
+    change: str | Sequence[str] = (),
+    region: str | None = None,
+    codes: _Path | None = None,
+    crs: str | None = None,
+    photos: bool | None = None,
+    semicolons: bool = False,
+    crops: bool = False,
+) -> dict[str, Any]:
+    """As `roadcap export`. Returns the summary that its --json prints."""
+    from ..pipelines.export import exporting
+
+    wanted = Selection.parse(
+        kind, label, review, min_confidence, max_confidence, since, until, bbox, change
+    )
+    options = Options(photos, crs, region, _path(codes), semicolons, crops)
+    return asdict(exporting.export(Path(survey), Path(out), wanted, options))
+
+
+def merge(
+    surveys: _Path | Iterable[_Path],
+    out: _Path,
+    *,
+    control: _Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    crs: str | None = None,
+    region: str | None = None,
+    codes: _Path | None = None,
+    redo: bool = False,
+    keep_going: bool = False,
+    jobs: int = 1,
+    on_progress: Callable[[str, float, float], None] = lambda name, done, total: None,
+) -> dict[str, Any]:
+    """As `roadcap merge`. Returns the summary that its --json prints."""
+    from ..pipelines.merge import merging
+
+    layout = _layout(columns, crs, region, codes)
+    job = merging.Merge(
+        _paths(surveys), Path(out), _path(control), layout, redo, keep_going, _where(jobs)
+    )
+    return asdict(merging.merge(job, on_progress))
+
+
+def diff(
+    old: _Path,
+    new: _Path,
+    out: _Path,
+    *,
+    change: str | Sequence[str] = (),
+    tolerance: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    crs: str | None = None,
+    region: str | None = None,
+    codes: _Path | None = None,
+    jobs: int = 1,
+    on_progress: Callable[[str, float, float], None] = lambda name, done, total: None,
+) -> dict[str, Any]:
+    """As `roadcap diff`. Returns the summary that its --json prints."""
+    from ..pipelines.merge import diff as comparing
+
+    layout = _layout(columns, crs, region, codes)
+    job = comparing.Diff(Path(old), Path(new), Path(out), change, tolerance, layout, _where(jobs))
+    return asdict(comparing.diff(job, on_progress))
+
+
+def _layout(
+    columns: Mapping[str, str] | None, crs: str | None, region: str | None, codes: _Path | None
+) -> "Layout":
+    from .commands.fleet_options import layout
+
+    return layout(
+        [f"{role}={name}" for role, name in (columns or {}).items()], crs, region, _path(codes)
+    )
+
+
+def _where(jobs: int) -> "Where":
+    from ..pipelines.pool import Where
+
+    if jobs < 1:
+        raise InputError(f"jobs {jobs}", "this is out of range", "Give 1 or more.")
+    return Where(jobs)
+
+
+def _path(given: _Path | None) -> Path | None:
+    return Path(given) if given else None
 
 
 def _paths(given: _Path | Iterable[_Path]) -> tuple[Path, ...]:

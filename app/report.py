@@ -14,7 +14,7 @@ from .console import EXIT_OTHER, EXIT_SOME_SKIPPED, print_table
 if TYPE_CHECKING:
     from ..pipelines.jobs.check import Check
     from ..pipelines.jobs.summary import Summary
-    from ..pipelines.merge.batch import Batch
+    from ..pipelines.run import Batch
 
 _MOST_NAMES = 4
 _FIGURES = {

@@ -1,15 +1,16 @@
 """A made-up survey of a city: a grid of streets with signs, lines and tracks."""
 
-import json
 import uuid
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from roadcap.pipelines.sources.times import iso
-from roadcap.pipelines.store import layers
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.passes import Origin, Pass
+from roadcap.pipelines.store.survey import Survey
+from roadcap.pipelines.types import Element, Shape
 
 _PIECE_M, _SIGNS, _LINES = 500.0, 15, 9  # for each piece of track
 _ORIGIN, _METRES_A_DEGREE = np.array([11.5, 48.1]), (74_400, 111_200)
@@ -23,26 +24,28 @@ def write_city(path: Path, count: int) -> None:
     crop = cv2.imencode(".jpg", noise, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
     pieces = -(-count // (_SIGNS + _LINES))
     side = int((pieces / 2) ** 0.5) + 1
-    with open_survey(path, write=True) as db, db:
-        setup = {"method": "collected", "start_s": 1.7e9, "gps": "collected"}
-        row = (1, "city", "city", "city", json.dumps(setup), 0, 0, 0, "ended", None, None)
-        db.execute(f"INSERT INTO passes VALUES ({', '.join('?' * len(row))})", row)
+    with Survey.write(path) as db, db.transaction():
+        new = Pass(origin=Origin.COLLECTED, kinds=frozenset(), fingerprint="city", source="city")
+        fid = db.passes.add(replace(new, start_s=1.7e9, gps="city", state="ended")).fid
         for piece in range(pieces):
             north, east = divmod(piece // 2, side)
             ahead, left = np.eye(2)[:: 1 if piece % 2 else -1]
             along = np.linspace(0, _PIECE_M, 26)[:, None]
             way = _PIECE_M * np.array([east, north]) + along * ahead + 6 * np.sin(along / 80) * left
-            made = [("tracks", {"kind": "track", "length_m": _PIECE_M}, way)]
+            made = [(Shape.LINE, {"kind": "track", "length_m": _PIECE_M}, way)]
             for at in range(_LINES):
                 line = {"kind": "lane_line", "style": ("solid", "dashed")[at % 3 == 1]}
                 part = way[at // 3 * 8 :][:9] + (3.5 * (at % 3) - 1.7) * left
-                made.append(("lines", line | {"length_m": 160, "confidence": rng.random()}, part))
+                made.append(
+                    (Shape.LINE, line | {"length_m": 160, "confidence": rng.random()}, part)
+                )
             for at in rng.integers(0, 26, _SIGNS):
                 sign = {"kind": "sign", "label": rng.choice(_LABELS), "confidence": rng.random()}
                 sign |= {"crop": crop, "facing_deg": 360 * rng.random(), "size_m": 0.7}
-                made.append(("signs", sign, way[at] + rng.normal(0, 5, 2)))
-            for layer, own, metres in made:
+                made.append((Shape.POINT, sign, way[at] + rng.normal(0, 5, 2)))
+            for shape, own, metres in made:
                 key, seen_s = str(uuid.UUID(bytes=rng.bytes(16))), 60.0 * piece
                 times = {"time": iso(1.7e9 + seen_s), "first_s": seen_s, "last_s": seen_s + 3}
-                common = {"id": key, "sigma_m": 3.0, "source": "city", "pass": 1, **times}
-                layers.insert(db, layer, own | common, _ORIGIN + metres / _METRES_A_DEGREE)
+                common = {"id": key, "sigma_m": 3.0, "source": "city", "pass_fid": fid, **times}
+                lon_lat = _ORIGIN + metres / _METRES_A_DEGREE
+                db.layers.put(Element.parse(shape, lon_lat, own | common))

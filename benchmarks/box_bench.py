@@ -14,8 +14,7 @@ from typing import Any
 from data import DATA
 
 from roadcap.pipelines.sources.gps import read_gps
-from roadcap.pipelines.store.layers import features
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.survey import Survey
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import rig as rigs
@@ -47,8 +46,10 @@ def played(drive: str, laps: float, settings: dict[str, Any], **box: Any) -> Ite
 def trusted(surveys: list[Path]) -> list[dict[str, Any]]:
     found = []
     for survey in surveys:
-        with open_survey(survey) as db:
-            found += [f.properties for f in features(db) if f.trusted and f.lon_lat is not None]
+        with Survey.read(survey) as db:
+            found += [
+                e.properties() for e in db.layers.all() if e.is_trusted and e.lon_lat is not None
+            ]
     return found
 
 

@@ -19,8 +19,7 @@ import numpy as np
 import psutil
 
 from roadcap.pipelines.store import geometry
-from roadcap.pipelines.store.layers import LAYERS
-from roadcap.pipelines.types import Array
+from roadcap.pipelines.types import LAYERS, Array
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from streets import LABELS, Line, Pass, Sign, Street, write
@@ -29,7 +28,7 @@ ROADCAP, PASSES = Path(sys.executable).with_name("roadcap"), 20
 APART_DEG = np.array([0.0275, 0.00225])  # 2,050 m by 250 m
 SIGNS = [Sign(20 + 12 * n, LABELS[n % 5], (-1) ** n * -6.0, 2.2, bool(n % 2)) for n in range(160)]
 STREET = Street(tuple(SIGNS), (Line(-4.3), Line(0, "dashed"), Line(4.3)), 2000.0, piece_m=30.0)
-A_PASS = sum(layer != "tracks" for layer, _, _ in Pass(STREET, 0).rows())
+A_PASS = sum(element.layer != "tracks" for element in Pass(STREET, 0).elements())
 
 
 def copy(street: Path, folder: Path, number: int, shift_deg: Array) -> None:

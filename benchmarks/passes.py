@@ -18,15 +18,12 @@ import shapely
 from roadcap.app import api
 from roadcap.app.config import load_settings
 from roadcap.pipelines.geometry.calibration import Calibration
-from roadcap.pipelines.merge.merging import Merge, merge
-from roadcap.pipelines.pool import Where
 from roadcap.pipelines.simulator import ideal, trial
 from roadcap.pipelines.simulator.flaws import Flaws, flawed
 from roadcap.pipelines.simulator.receiver import RECEIVERS
 from roadcap.pipelines.simulator.world import World
-from roadcap.pipelines.store.layers import layer_of
-from roadcap.pipelines.store.survey import open_survey
-from roadcap.pipelines.types import Array, Element
+from roadcap.pipelines.store.survey import Survey
+from roadcap.pipelines.types import Array
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from streets import DAY_S, add_pass
@@ -45,11 +42,6 @@ class Day(World):
         return super().random(f"{name} {self.day}" if name in ("gps", "flaws") else name)
 
 
-def row_of(one: Element) -> tuple[str, dict[str, object], Array | None]:
-    has = vars(one) | {"sightings": len(one.sightings) or None}
-    return layer_of(one.kind, one.lon_lat, bool(one.area_m2)), has, one.lon_lat
-
-
 def surveys_of(seed: int, folder: Path) -> tuple[World, list[Path]]:
     corners = ((220.0, 70.0), (480.0, -80.0))
     days = [
@@ -62,11 +54,10 @@ def surveys_of(seed: int, folder: Path) -> tuple[World, list[Path]]:
         seen = flawed(exact, world.camera.lens, Flaws(), world.random("flaws"))
         records = trial.in_order(world.fixes(), seen, world.start_s)
         made = trial.mapped(records, Calibration.given(world.camera, True), settings, world.start_s)
-        rows = map(row_of, made)
         paths.append(folder / f"{world.day}.gpkg")
-        with open_survey(paths[-1], write=True) as db, db:
+        with Survey.write(paths[-1]) as db, db.transaction():
             start_s = world.start_s + DAY_S * world.day
-            add_pass(db, paths[-1].name, start_s, world.duration_s, rows)
+            add_pass(db, paths[-1].name, start_s, world.duration_s, made)
     return days[0], paths
 
 
@@ -90,7 +81,7 @@ def sign_errors(world: World, path: Path) -> tuple[Array, int]:
 
 def line_errors_m(world: World, path: Path) -> Array:
     """Every 2 m of the dashed line, of which a road has one, so that no other can stand in."""
-    true = (one for one in ideal.truth(world) if one.properties.get("style") == "dashed")
+    true = (one for one in ideal.truth(world) if one.style == "dashed")
     truth = shapely.MultiLineString([world.plane.metres(np.asarray(one.lon_lat)) for one in true])
     points = [np.empty(0, object)]
     for one in api.read(path, kind="lane_line"):
@@ -110,7 +101,7 @@ def road(seed: int) -> Array:
             own = []
             for first in range(0, len(paths) - count + 1, count):
                 group, out = slice(first, first + count), Path(folder, f"map-{count}-{first}.gpkg")
-                merge(Merge(paths[group], out, where=Where(1)), lambda *_: None)
+                api.merge(paths[group], out)
                 (signs, mapped), lines_m = sign_errors(world, out), line_errors_m(world, out)
                 peer = np.ma.masked_invalid(alone[group]).mean(axis=0).compressed()
                 squares = (np.nanmean(np.abs(errors) ** 2) for errors in (signs, peer, lines_m))

@@ -26,8 +26,7 @@ from roadcap.pipelines.simulator.trial import calibrated, in_order, mapped
 from roadcap.pipelines.simulator.world import CAMERA
 from roadcap.pipelines.sources.discovery.clock import Corrections
 from roadcap.pipelines.sources.gps import read_gps
-from roadcap.pipelines.store import log, passes
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.survey import Survey
 from roadcap.pipelines.types import Array, Fix
 
 DRIVE, LATE_S, SHIFTS_S = DATA / "drives/kitti-0009", 2.0, (0, 7, 14)
@@ -39,8 +38,9 @@ def rendered(folder: Path) -> None:
     drive, survey = write_drive(world, folder), folder / "rendered.gpkg"
     job = Job(survey, (drive.video,), gps=(drive.gps,), corrections=Corrections(offset_s=error_s))
     run_job(job, load_settings(), Monitor())
-    with open_survey(survey) as db:
-        found = passes.latest_first(db)[0].calibration()
+    with Survey.read(survey) as db:
+        found = db.passes.all()[0].calibration
+    assert found
     errors, sigmas = calibration_errors(found, world, error_s)
     print(f"Rendered: {errors.round(2)} +- {sigmas.round(2)}")
     print(evaluate_survey(survey, drive.truth), flush=True)
@@ -58,9 +58,10 @@ def with_errors(fixes: list[Fix], errors: Array, shift_s: float) -> list[Fix]:
 def real(survey: Path) -> None:
     settings, true = load_settings(), list(read_gps(DRIVE / "drive.gpx").between(0, math.inf))
     run_job(Job(survey, (DRIVE / "drive.mp4",), gps=(DRIVE / "drive.gpx",)), settings, Monitor())
-    with open_survey(survey) as db:
-        (done,) = passes.latest_first(db)
-        seen, lens = list(log.observations(db, done.fid)), done.calibration().camera.lens
+    with Survey.read(survey) as db:
+        (done,) = db.passes.all()
+        assert done.calibration
+        seen, lens = list(db.log.observations(done.fid)), done.calibration.camera.lens
     with (DATA / "gps-error.csv").open(newline="") as file:
         rows = list(csv.reader(file))[1:]
     logs = {"RTK": [true]}

@@ -1,7 +1,6 @@
-"""Logs a pass's records and derives its elements, anew from the log if the calibration changes."""
+"""Follows a pass's log to its elements, for a run, a box, a resume and a remap alike."""
 
 import math
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -14,45 +13,43 @@ from .geometry.calibration import Calibration
 from .mapping.mapper import BaseMapper, Mapper
 from .mapping.photos import PhotoMapper
 from .monitor import Stopwatch
-from .store.log import Span
-from .store.passes import Pass, Setup, State
-from .store.replay import replay
-from .store.writer import PassWriter
-from .types import Fix, Observation
+from .store.passes import Origin, Pass, Setup, State
+from .store.survey import Survey
+from .store.writer import COMMIT_EVERY_S
+from .types import Element, Fix, Observation, Span
 
-COMMIT_EVERY_S, _LIVE_COMMIT_EVERY_S = 2.0, 10.0  # the second spares a card, as the log is safe
-_LIVE_CLOCK_SIGMA_S = 0.15  # of a camera's latency, as its user guessed it
-_PATIENCE_S = 180.0  # of the drive, after which mapping starts on what the camera file says
-_SPARE_CROPS_S = 600.0  # are kept while the clock is unknown, since other signs may then be placed
+_LIVE_COMMIT_EVERY_S = 10.0  # This spares a box's card. The log is safe meanwhile.
+_LIVE_CLOCK_SIGMA_S = 0.15  # It is the error of a camera's latency, as its user guessed it.
+_PATIENCE_S = 180.0  # After this much of the drive, mapping starts on what the camera file says.
+_SPARE_CROPS_S = 600.0  # They are kept while the clock is unknown, as other signs may be placed.
 
 
 class Deriver:
-    """Until the drive has been calibrated once, its records are only logged.
+    """It maps nothing until the drive has been calibrated once, and starts again if that improves.
 
-    It is either given each record with `add`, or reads a log that is another's work with `follow`.
-    `breathe` is called between the records that it reads.
+    `pause` is called between the records that it reads.
     """
 
     def __init__(
         self,
-        db: sqlite3.Connection,
+        survey: Survey,
         mapped: Pass,
-        setup: Setup,
         watch: Stopwatch,
         pause: Callable[[], None] = lambda: None,
     ) -> None:
-        self._db, self._pass, self._setup, self._watch = db, mapped, setup, watch
-        self._writer, self._committed_at = PassWriter(db, mapped), time.monotonic()
-        self._every_s = _LIVE_COMMIT_EVERY_S if setup.method == "live" else COMMIT_EVERY_S
-        self.calibration = _given(setup)
-        self._calibrator = _calibrator(setup, self.calibration)
-        self._mapper: BaseMapper | None = None
+        assert mapped.setup
+        self._survey, self._pass, self._setup = survey, mapped, mapped.setup
+        self._watch, self._pause = watch, pause
+        self._parts = survey.passes.parts(mapped.fid)
+        self._every_s = _LIVE_COMMIT_EVERY_S if mapped.origin is Origin.LIVE else COMMIT_EVERY_S
+        self.calibration = _given(mapped, self._setup)
+        self._calibrator = _calibrator(mapped, self._setup, self.calibration)
         self._is_mapping = self._calibrator is None
-        self._pause, self._read_s = pause, -math.inf
-
-    @property
-    def until_s(self) -> float:
-        return self._writer.until_s
+        self._mapper: BaseMapper | None = None
+        self._read_s = self._mapped_s = -math.inf
+        self._elements: list[Element] = []
+        self._is_stale = False  # The next commit takes the earlier elements off the map.
+        self._committed_at = time.monotonic()
 
     @property
     def unlocated_s(self) -> float:
@@ -64,106 +61,103 @@ class Deriver:
 
     @property
     def has_map(self) -> bool:
-        """False while the survey's elements are yet to be made, or made again."""
-        return self._mapper is not None and not self._writer.is_stale
+        """It is False while the survey's elements are yet to be made, or made again."""
+        return self._mapper is not None and not self._is_stale
 
-    def follow(self, until_s: float = math.inf, is_last: bool = False) -> None:
-        """Takes in what was logged up to a time. After the last, only `finish` may be called."""
-        span_s, self._read_s = (self._read_s, until_s), until_s
-        if sum(self._calibrate(record) for record in self._logged(span_s)):
-            self._mapper = None
-        if self._mapper:
-            self._map_logged(self._mapper, span_s)
-        elif self._is_mapping and not is_last:
-            self._map_again()
-
-    def add(self, record: Fix | Observation) -> None:
-        self._read_s = math.inf
-        self._writer.add([record], [])
-        if self._calibrate(record):
-            self._map_again()
-        elif self._mapper:
-            self._map(self._mapper, record)
-        self._commit_if_due()
+    def follow(self, until_s: float) -> None:
+        """Takes in what has been committed to the log, up to a time on the camera's clock."""
+        span_s = self._calibrate(until_s)
+        if self._is_mapping:
+            self._map(span_s)
 
     def finish(self, state: State) -> None:
+        """Takes in the rest of the log."""
+        span_s = self._calibrate(math.inf)
         with self._watch.timing("calibration"):
-            changed = self._calibrator and self._calibrator.finish() and self._adopt()
-        mapper = self._mapper if self._mapper and not changed else self._map_again()
+            if self._calibrator and self._calibrator.finish():
+                self._adopt(self._calibrator.calibration)
+        mapper = self._map(span_s)
         with self._watch.timing("mapping"):
-            self._writer.add([], mapper.finish())
-        self._commit(state)
+            self._elements += mapper.finish()
+        self._commit(mapper, state)
 
-    def _calibrate(self, record: Fix | Observation) -> bool:
-        """True if the map is to be made anew."""
-        with self._watch.timing("calibration"):
-            if self._calibrator and self._calibrator.add(record):
-                return self._adopt()
-        waited = isinstance(record, Observation) and record.time_s > self._pass.from_s + _PATIENCE_S
-        return waited and not self._is_mapping and self._adopt()
+    def _calibrate(self, until_s: float) -> Span:
+        span_s, self._read_s = (self._read_s, until_s), until_s
+        if calibrator := self._calibrator:
+            for record in self._logged(span_s):
+                with self._watch.timing("calibration"):
+                    is_new = calibrator.add(record)
+                is_late = (
+                    isinstance(record, Observation)
+                    and record.time_s > self._pass.from_s + _PATIENCE_S
+                )
+                if is_new or (is_late and not self._is_mapping):
+                    self._adopt(calibrator.calibration)
+        return span_s
 
-    def _adopt(self) -> bool:
-        assert self._calibrator
-        if self._is_mapping and not self._calibrator.calibration.improves_on(self.calibration):
-            return False
-        self.calibration, self._is_mapping = self._calibrator.calibration, True
-        return True
+    def _adopt(self, calibration: Calibration) -> None:
+        if not self._is_mapping or calibration.improves_on(self.calibration):
+            self.calibration, self._is_mapping, self._mapper = calibration, True, None
 
-    def _map_again(self) -> BaseMapper:
-        logger.debug("Mapping from the start, with {}", self.calibration)
-        self._mapper = None
-        self._commit()
-        self._writer.start_again()
-        self._mapper = mapper = mapper_for(self._setup, self.calibration)
-        self._map_logged(mapper, (-math.inf, self._read_s))
+    def _map(self, span_s: Span) -> BaseMapper:
+        if not (mapper := self._mapper):
+            logger.debug("Mapping from the start, with {}", self.calibration)
+            mapper = self._mapper = _mapper(self._pass, self._setup, self.calibration)
+            self._elements, self._is_stale, self._mapped_s = [], True, -math.inf
+            span_s = -math.inf, span_s[1]
+        for record in self._logged(span_s):
+            with self._watch.timing("mapping"):
+                self._elements += mapper.add(record)
+            if isinstance(record, Observation):
+                self._mapped_s = record.time_s
+            if time.monotonic() - self._committed_at > self._every_s:
+                self._commit(mapper, "open")
         return mapper
 
     def _logged(self, span_s: Span) -> Iterator[Fix | Observation]:
-        for record in replay(self._db, self._pass, span_s):
+        for record in self._survey.log.replay(self._pass, span_s):
             self._pause()
             yield record
 
-    def _map_logged(self, mapper: BaseMapper, span_s: Span) -> None:
-        for record in self._logged(span_s):
-            self._map(mapper, record)
-            self._commit_if_due()
-
-    def _map(self, mapper: BaseMapper, record: Fix | Observation) -> None:
-        with self._watch.timing("mapping"):
-            self._writer.add([], mapper.add(record))
-
-    def _commit_if_due(self) -> None:
-        if time.monotonic() - self._committed_at > self._every_s:
-            self._commit()
-
-    def _commit(self, state: State = "open") -> None:
-        spare_s = self._mapper.open_since_s if self._mapper else -math.inf
-        if state == "open" and not self.calibration.knows("clock"):
-            spare_s = min(spare_s, self.until_s - _SPARE_CROPS_S)
-        with self._watch.timing("survey"):  # a sign that a pause cut short may pick another crop
-            self._writer.commit(
-                self.calibration, -math.inf if state == "paused" else spare_s, state
-            )
-        self._committed_at = time.monotonic()
+    def _commit(self, mapper: BaseMapper, state: State) -> None:
+        survey, spare_s = self._survey, mapper.open_since_s
+        if state == "open":
+            kept_s = 0 if self.calibration.knows("clock") else _SPARE_CROPS_S
+            spare_s = min(spare_s, self._mapped_s - kept_s)
+        mapped = replace(self._pass.calibrated(self.calibration), state=state)
+        with self._watch.timing("survey"), survey.transaction():
+            if self._is_stale:
+                survey.derived.retire(mapped)
+                survey.log.release_crops(mapped.fid)
+            for element in self._elements:
+                survey.derived.add(mapped, self._parts, element)
+            if state != "paused":  # A sign that a pause cut short may yet pick another crop.
+                survey.log.drop_spare_crops(mapped.fid, spare_s)
+            survey.passes.update(mapped, "state", "calibration", "clock_offset_s")
+        logger.debug("Committed to {:.1f} s, with {} elements", self._mapped_s, len(self._elements))
+        self._elements, self._is_stale, self._committed_at = [], False, time.monotonic()
 
 
-def mapper_for(setup: Setup, calibration: Calibration) -> BaseMapper:
-    if setup.method == "photos":
+def _mapper(mapped: Pass, setup: Setup, calibration: Calibration) -> BaseMapper:
+    if mapped.origin is Origin.PHOTOS:
         return PhotoMapper(calibration.camera, setup.settings)
-    return Mapper(calibration, setup.settings, (setup.start_s or 0.0) if setup.gps else None)
+    return Mapper(calibration, setup.settings, (mapped.start_s or 0.0) if mapped.gps else None)
 
 
-def _given(setup: Setup) -> Calibration:
+def _given(mapped: Pass, setup: Setup) -> Calibration:
     camera = setup.camera
-    if setup.method == "live" and setup.settings.gps.find_offset:
+    if mapped.origin is Origin.LIVE and setup.settings.gps.find_offset:
         camera = replace(camera, sigmas=(*camera.sigmas, ("clock", _LIVE_CLOCK_SIGMA_S)))
-    return Calibration.given(camera, setup.method != "drive, synchronised")
+    return Calibration.given(camera, not setup.finds_clock)
 
 
-def _calibrator(setup: Setup, given: Calibration) -> Calibrator | SignCalibrator | None:
-    if setup.method == "photos" or not setup.gps:
+def _calibrator(
+    mapped: Pass, setup: Setup, given: Calibration
+) -> Calibrator | SignCalibrator | None:
+    settings, start_s = setup.settings, mapped.start_s or 0.0
+    if mapped.origin is Origin.PHOTOS or not mapped.gps:
         return None
-    if setup.method == "boxes":
-        return SignCalibrator(given, setup.settings, setup.start_s or 0.0)
-    is_exact = setup.method == "drive" or not setup.settings.gps.find_offset
-    return Calibrator(given, setup.settings.gps, setup.start_s or 0.0, is_exact)
+    if mapped.origin is Origin.BOXES:
+        return SignCalibrator(given, settings, start_s)
+    may_be_out = settings.gps.find_offset and (setup.finds_clock or mapped.origin is Origin.LIVE)
+    return Calibrator(given, settings.gps, start_s, not may_be_out)

@@ -26,6 +26,11 @@ class Stopwatch:
             self.seconds[stage] += time.perf_counter() - started
             self.calls[stage] += 1
 
+    def add(self, other: "Stopwatch") -> None:
+        self.calls.update(other.calls)
+        for stage, seconds in other.seconds.items():
+            self.seconds[stage] += seconds
+
 
 @dataclass
 class Monitor:

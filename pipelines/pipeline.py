@@ -1,84 +1,78 @@
-"""The way of a frame: decoded, sampled, looked at, logged, mapped and committed."""
+"""The way of a frame, from a file or a camera to the survey's log.
 
-import queue
-import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+    source ─▶ sample ─▶ queue ─▶ perceive ─▶ mask ─▶ log ─▶ derive.py makes the elements
+    └─ the source's thread ─┘    └─── the caller's thread ───┘
 
-from .derive import Deriver
-from .monitor import Monitor, Stopwatch
+Files and cameras differ in their source, and in what a full queue does: a file waits for room, and
+a camera replaces the frame that is waiting. They differ in nothing after that.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .geometry.camera import Camera
+from .monitor import Stopwatch
+from .perception.crops import as_jpeg
+from .perception.crossings import find_crossings
+from .perception.flow import Flow
+from .perception.masking import masked
 from .perception.perceiver import Perceiver
-from .sources.video.reel import Frames
-from .store.log import as_logged
-from .types import Array, Fix, Observation
+from .perception.strokes import as_strokes
+from .sources.frames import Frame, FrameQueue, RawFrame
+from .store.writer import LogWriter
+from .types import Observation, Viewpoint
 
-POOL_FRAMES = 4
-Due = Callable[[float], tuple[str, ...]]  # the branches to run on the frame at a time
-_Frame = tuple[Array, float, tuple[str, ...]]  # the picture, its time, and the branches due
-
-
-def observe(
-    frames: Frames,
-    span_s: tuple[float, float],
-    due: Due,
-    perceiver: Perceiver,
-    watch: Stopwatch,
-) -> Generator[Observation, None, None]:
-    with closing(_sampled_frames(frames, span_s, due, watch)) as sampled:
-        for picture, time_s, branches in sampled:
-            yield as_logged(perceiver.observe(picture, time_s, branches, watch))
+Due = Callable[[float], tuple[str, ...]]  # gives the models' branches to run at a time
 
 
-def capture(records: Iterable[Fix | Observation], deriver: Deriver, monitor: Monitor) -> bool:
-    """Logs and maps the records, committing as it goes. False if it was told to stop."""
-    for record in records:
-        if monitor.stop.is_set():
-            return False
-        deriver.add(record)
-    return True
+def sample(raw: RawFrame, due: Due, queue: FrameQueue, watch: Stopwatch) -> None:
+    """Drops a frame unless the vehicle has gone far enough for some branch to want another.
+
+    Only a wanted frame is converted to a picture, into a buffer that the queue uses again.
+    """
+    if branches := due(raw.time_s):
+        buffer = queue.buffer()
+        with watch.timing("convert"):
+            picture = raw.convert(buffer)
+        queue.put(None if picture is None else Frame(picture, raw.time_s, branches))
 
 
-def _sampled_frames(
-    frames: Frames, span_s: tuple[float, float], due: Due, watch: Stopwatch
-) -> Generator[_Frame, None, None]:
-    """Decodes on a thread of its own. A picture returns to the pool when the next is taken."""
-    free: queue.SimpleQueue[Array | None] = queue.SimpleQueue()  # None: not yet allocated
-    ready: queue.SimpleQueue[_Frame | BaseException | None] = queue.SimpleQueue()
-    closed = threading.Event()
-    for _ in range(POOL_FRAMES):
-        free.put(None)
-
-    def decode() -> None:
-        try:
-            for time_s in _timed(frames.times(*span_s), watch):
-                if closed.is_set():
-                    return
-                if branches := due(time_s):
-                    buffer = free.get()
-                    with watch.timing("convert"):
-                        ready.put((frames.picture(buffer), time_s, branches))
-            ready.put(None)
-        except BaseException as error:  # raised again on the caller's thread
-            ready.put(error)
-
-    thread = threading.Thread(target=decode, name="decode", daemon=True)
-    thread.start()
-    try:
-        while (frame := ready.get()) is not None:
-            if isinstance(frame, BaseException):
-                raise frame
-            yield frame
-            free.put(frame[0])
-    finally:
-        closed.set()
-        free.put(None)
-        thread.join()
+def perceive(frame: Frame, perceiver: Perceiver, flow: Flow, watch: Stopwatch) -> Observation:
+    """Reduces a picture to boxes and points in its own pixels. The picture itself isn't kept."""
+    picture = frame.picture
+    # The models box the signs and segment the road, and the classifier names each box.
+    found = perceiver.look(picture, frame.branches, watch)
+    with watch.timing("crops"):
+        boxes = tuple(replace(box, crop=as_jpeg(picture, box.corners)) for box in found.boxes)
+    # The picture gives the paint its true edges and colour, and shows stripes and bars on the road.
+    with watch.timing("markings"):
+        paint = as_strokes(picture, found.paint)
+        crossings = find_crossings(picture, *found.road) if found.road else ()
+    # Optical flow from the last sampled frame tells how the camera has moved.
+    with watch.timing("flow"):
+        moved = flow.follow(picture, paint)
+    return Observation(
+        frame.time_s, frame.branches, boxes, paint, found.edges, moved, found.traces, *crossings
+    )
 
 
-def _timed(times: Iterator[float], watch: Stopwatch) -> Iterator[float]:
-    while True:
-        with watch.timing("decode"):
-            time_s = next(times, None)
-        if time_s is None:
-            return
-        yield time_s
+class Pipeline:
+    """Takes one pass's frames, so that no flow leads from one pass into the next."""
+
+    def __init__(self, camera: Camera, log: LogWriter, watch: Stopwatch) -> None:
+        self.camera, self.log, self._watch = camera, log, watch
+        self._flow = Flow((camera.lens.width, camera.lens.height))
+
+    def add(self, frame: Frame, perceiver: Perceiver, at: Viewpoint | None = None) -> Observation:
+        """`at` is where a photo was taken. Video is placed later, by the logged fixes."""
+        seen = perceive(frame, perceiver, self._flow, self._watch)
+        return self.add_observation(replace(seen, viewpoint=at))
+
+    def add_observation(self, seen: Observation) -> Observation:
+        """Drops what lies on the bonnet or in burnt-in text, and logs the rest beside the fixes.
+
+        The log rounds the points, and is committed every two seconds. Elements are only ever made
+        from what it holds, so a run, a box, a resume and a remap all give the same map.
+        """
+        self.log.add(seen := masked(seen, self.camera))
+        return seen

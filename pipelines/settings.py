@@ -1,8 +1,12 @@
 """The shape of the settings. Their values and meanings are in configs/default.yaml."""
 
+from copy import deepcopy
+from functools import cache
+from importlib.resources import files
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from .catalogue.regions import country
 
@@ -114,3 +118,40 @@ class Settings(Section):
     sampling: SamplingSettings
     gps: GpsSettings
     mapping: MappingSettings
+
+    @classmethod
+    def leniently(cls, stored: dict[str, Any]) -> "Settings":
+        """Reads what another release stored. What is missing or no longer valid is the default."""
+        stored, defaults = deepcopy(stored), _defaults()
+        while True:
+            # A model that the defaults have gained since didn't run on that pass.
+            models = {
+                n: own for n, own in defaults["models"].items() if n in stored.get("models", ())
+            }
+            try:
+                return cls.model_validate(merged(defaults | {"models": models}, stored))
+            except ValidationError as error:
+                _forget(stored, error.errors()[0]["loc"])
+
+
+def merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """Lays one set of keys over another. A bare heading changes nothing."""
+    both = dict(under)
+    for key, value in over.items():
+        is_section = isinstance(under.get(key), dict) and isinstance(value, dict | None)
+        both[key] = merged(under[key], value or {}) if is_section else value
+    return both
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return dict(yaml.safe_load((files("roadcap.configs") / "default.yaml").read_bytes()))
+
+
+def _forget(values: dict[Any, Any], key: tuple[Any, ...]) -> None:
+    """Removes the deepest part of the key that is there."""
+    inner = values[key[0]]
+    if isinstance(inner, dict) and key[1:] and key[1] in inner:
+        _forget(inner, key[1:])
+    else:
+        del values[key[0]]

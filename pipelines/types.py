@@ -1,10 +1,13 @@
 """What passes between the stages: fixes and observations go in, elements come out."""
 
+import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from enum import Enum
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args
 from unicodedata import normalize
 
 import numpy as np
@@ -12,20 +15,95 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Corners = tuple[float, float, float, float]  # x1, y1, x2, y2, from the picture's top left corner
+Span = tuple[float, float]  # from and to, in seconds on the camera's clock
+Decision = Mapping[str, Any]  # the values that a person gave, by property
 
-UNKNOWN = "unknown"  # a sign that can't be named
+UNKNOWN = "unknown"  # the label of a sign that can't be named
 NOT_A_SIGN = "not-a-sign"
-TRACK, GAP = "track", "gap"  # the kinds that say where the camera went, and where it mapped nothing
-ADDED, REMOVED, CHANGED = "added", "removed", "changed"
-CONFIRMED, MISSING, NOT_DRIVEN = "confirmed", "missing", "not driven"  # of an inventory's rows
-CHANGES = (ADDED, REMOVED, CHANGED, MISSING, CONFIRMED, NOT_DRIVEN)
+TRACK = "track"  # the kind that says where the camera went
+GAP = "gap"  # the kind that says where it mapped nothing
+MARKINGS = frozenset({"lane_line", "road_edge", "stop_line", "crosswalk"})
+ADDED_IN_REVIEW = "added in review"  # the source of an element that a person made
 LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess
-FEWEST_PICTURES = 3  # of a type, to train the namer on it
+FEWEST_PICTURES = 3  # of a type, to train the classifier on it
 LEAST_TINT = 22  # of yellow or blue paint, in hundredths of log(red and green over blue)
 
 
+class Code(str, Enum):
+    """A state or a reason. Programs use the member; files and people get its value."""
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return type(self), (self.value,)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        """Keeps text that a GIS or a later release wrote, so that it is handed on whole."""
+        other = str.__new__(cls, value)
+        other._name_, other._value_ = "OTHER", value
+        return other
+
+
+class Shape(Code):
+    POINT = "point"
+    LINE = "line"  # It runs along the road, so passes agree on it only sideways.
+    TRANSVERSE = "transverse"  # It is a line across the road, as a stop line is.
+    AREA = "area"
+
+
+class Doubt(Code):
+    LOW_CONFIDENCE = "low confidence"
+    WEAK_PAINT = "weak paint"
+    NO_POSITION = "no position"
+    TOO_FAR = "too far to place"
+    TOO_LARGE = "too large"
+    SMALL_OVERHEAD = "small for its height"
+    ON_THE_GROUND = "on the ground"
+    NOT_FOUND_AGAIN = "not found when it was mapped again"
+    REJECTED_BEFORE = "rejected on another drive"
+    ADDED_BEFORE = "already added in review"
+    RARE = "seen by few of the passes"
+    GONE = "not seen by the latest passes"
+    UNSTEADY = "seen by no more than half of its own side's passes"
+    NAME_DISPUTED = "the passes disagree on its name"
+
+
+class GapReason(Code):
+    NO_PICTURE = "no picture: a missing or damaged clip, or a camera that stalled"
+    NO_POSITION = "no position: no GPS fix, or the vehicle hadn't moved yet"
+    NOTHING_SEEN = "nothing to see: too dark, dazzled, or a covered lens"
+
+
+class Review(Code):
+    UNREVIEWED = "unreviewed"
+    DOUBTED = "doubted"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+class Change(Code):
+    ADDED = "added"
+    REMOVED = "removed"
+    CHANGED = "changed"
+    MISSING = "missing"  # This and the next two are said of an inventory's rows.
+    CONFIRMED = "confirmed"
+    NOT_DRIVEN = "not driven"
+
+
+TRUSTED = (Review.UNREVIEWED, Review.ACCEPTED)
+LAYERS = ("signs", "lines", "areas", "tracks", "gaps")
+REVIEWED = LAYERS[:3]
+WITH_CROPS = ("signs", "areas")
+_SIGNS = ("signs",)
+_LINES = ("lines",)
+# What fills a property in: mapping, a person, `merge`, `diff`, or `diff` against an inventory.
+Author = Literal["mapping", "review", "merge", "diff", "audit"]
+
+
 def kind_named(text: str) -> str:
-    """'Traffic light' is the kind traffic_light. Empty if there is no word in it."""
+    """Returns traffic_light for 'Traffic light', and nothing for text with no word in it."""
     return "_".join(re.findall(r"[\w-]+", normalize("NFKC", text).lower()))
 
 
@@ -35,10 +113,10 @@ class Fix(NamedTuple):
     time_s: float  # UTC, since 1970
     lat: float
     lon: float
-    altitude_m: float = float("nan")
-    hdop: float = float("nan")
-    speed_mps: float = float("nan")
-    course_deg: float = float("nan")  # clockwise from north
+    altitude_m: float = math.nan
+    hdop: float = math.nan
+    speed_mps: float = math.nan
+    course_deg: float = math.nan  # clockwise from north
 
 
 class Viewpoint(NamedTuple):
@@ -55,7 +133,9 @@ class Box:
     corners: Corners
     kind: str
     score: float
-    names: tuple[tuple[str, float], ...] = ()  # the likeliest labels and their odds, best first
+    names: tuple[
+        tuple[str, float], ...
+    ] = ()  # the likeliest labels and their probabilities, best first
     crop: bytes | None = None  # JPEG
     on_road: Literal["point", "area"] | None = None  # how it is mapped, if it lies flat
     outline: tuple[tuple[float, float], ...] = ()  # of such a one, where more than a box is known
@@ -101,6 +181,20 @@ class Observation:
     viewpoint: Viewpoint | None = None  # where there are no fixes to smooth
 
 
+@dataclass(frozen=True)
+class Part:
+    """A clip, a photo or a file of boxes, on its drive's clock. A survey keeps only its name."""
+
+    fingerprint: str
+    path: Path
+    offset_s: float
+    duration_s: float
+
+    @property
+    def end_s(self) -> float:
+        return self.offset_s + self.duration_s
+
+
 class Sighting(NamedTuple):
     """Which of the log's boxes showed an element."""
 
@@ -108,36 +202,135 @@ class Sighting(NamedTuple):
     box: int
 
 
+def _stored(layers: tuple[str, ...], author: Author = "mapping", default: Any = None) -> Any:
+    return field(default=default, metadata={"layers": layers, "author": author})
+
+
 @dataclass(frozen=True, eq=False)
 class Element:
-    """A mapped thing: a point, a line, an area, or a sign that was seen but couldn't be placed."""
+    """A mapped thing, in the form that mappers, the survey, the uplink and merging all share.
+
+    A field that is `_stored` is a property: a column of those layers, which is sent, merged and
+    exported with no more code. A new one needs a migration. docs/survey-format.md explains each.
+    """
 
     kind: str
-    first_s: float  # on the camera's clock
-    last_s: float
+    shape: Shape
     lon_lat: Array | None = None  # 2 for a point, Nx2 for a line or an area's closed outline
-    label: str | None = None
-    style: str | None = None
-    colour: str | None = None
-    double: str | None = None  # the styles of its left and right strokes, as solid_dashed
-    confidence: float | None = None
-    doubt: str | None = None  # why it is left out of exports
-    sigma_gps_m: float | None = None
-    sigma_geometry_m: float | None = None
-    height_m: float | None = None  # of the centre, above the road
-    size_m: float | None = None
-    facing_deg: float | None = None
-    length_m: float | None = None
-    aside_m: float | None = None  # how far a line lay to the left of the camera, on average
-    area_m2: float | None = None
-    reason: str | None = None  # for a gap
-    sightings: tuple[Sighting, ...] = ()
+    _: KW_ONLY
+    id: str = ""  # It is empty until the survey gives it one.
+    label: str | None = _stored(WITH_CROPS)
+    unit: str | None = _stored(_SIGNS)
+    region: str | None = _stored(_SIGNS)
+    facing_deg: float | None = _stored(_SIGNS)
+    height_m: float | None = _stored(_SIGNS)
+    size_m: float | None = _stored(WITH_CROPS)
+    area_m2: float | None = _stored(("areas",))
+    sightings: int | None = _stored(WITH_CROPS)
+    style: str | None = _stored(_LINES)
+    colour: str | None = _stored(_LINES)
+    double: str | None = _stored(_LINES)
+    reason: GapReason | None = _stored(("gaps",))
+    length_m: float | None = _stored(("lines", "tracks", "gaps"))
+    aside_m: float | None = _stored(_LINES)
+    review: Review = _stored(REVIEWED, "review", Review.UNREVIEWED)
+    condition: str | None = _stored(REVIEWED, "review")
+    note: str | None = _stored(REVIEWED, "review")
+    confidence: float | None = _stored(REVIEWED)
+    doubt: Doubt | None = _stored(REVIEWED)
+    sigma_m: float | None = _stored((*REVIEWED, "tracks"))  # If None, its two parts give it.
+    time: str | None = _stored(LAYERS)
+    source: str | None = _stored(LAYERS)
+    source_s: float | None = _stored(LAYERS)
+    first_s: float = _stored(LAYERS, default=math.nan)  # It is NaN for what no pass saw.
+    last_s: float = _stored(LAYERS, default=math.nan)
+    sigma_gps_m: float | None = _stored((*REVIEWED, "tracks"))
+    sigma_geometry_m: float | None = _stored(REVIEWED)
+    passes: int | None = _stored(REVIEWED, "merge")
+    misses: int | None = _stored(REVIEWED, "merge")
+    first_seen: str | None = _stored(REVIEWED, "merge")
+    last_seen: str | None = _stored(REVIEWED, "merge")
+    change: Change | None = _stored(REVIEWED, "diff")
+    was: str | None = _stored(REVIEWED, "diff")
+    element: str | None = _stored(REVIEWED, "diff")
+    apart_m: float | None = _stored(_SIGNS, "audit")
+    record: str | None = _stored(_SIGNS, "audit")
+
+    pass_fid: int | None = None
+    machine: Decision = field(default_factory=dict)  # the values that decisions replaced
+    crop: bytes | None = None  # a JPEG, which the survey reads only when it is asked to
+    crop_before: bytes | None = None
+    boxes: tuple[Sighting, ...] = ()  # This and the next two tie a new element to the log.
     best: Sighting | None = None
-    crop: bytes | None = None
     replaces: Sighting | None = None  # of an earlier element, whose other sightings it takes over
 
+    def __post_init__(self) -> None:
+        if self.sigma_m is None and self.sigma_gps_m is not None:
+            sigma_m = math.hypot(self.sigma_gps_m, self.sigma_geometry_m or 0)
+            object.__setattr__(self, "sigma_m", sigma_m)
+
     @property
-    def sigma_m(self) -> float | None:
-        if self.sigma_gps_m is None:
-            return None
-        return float(np.hypot(self.sigma_gps_m, self.sigma_geometry_m or 0))
+    def layer(self) -> str:
+        if self.shape in (Shape.POINT, Shape.AREA):
+            return "signs" if self.shape is Shape.POINT else "areas"
+        return {TRACK: "tracks", GAP: "gaps"}.get(self.kind, "lines")
+
+    @property
+    def points(self) -> Array:
+        """Its positions as Nx2, whatever its shape. There are none if it wasn't placed."""
+        return np.empty((0, 2)) if self.lon_lat is None else self.lon_lat.reshape(-1, 2)
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.layer != "gaps" and self.review in TRUSTED
+
+    @property
+    def is_added(self) -> bool:
+        return self.source == ADDED_IN_REVIEW
+
+    def as_mapped(self) -> "Element":
+        """Returns it with the values and the position that it had before any decision."""
+        values = dict(self.machine)
+        if values.get("lon_lat") is not None:
+            values["lon_lat"] = np.array(values["lon_lat"])
+        return replace(self, **values, machine={}) if values else self
+
+    def properties(self, author: Author | None = None) -> dict[str, Any]:
+        """Returns the known properties as plain values, rounded as stored, for a serialiser."""
+        plain = {}
+        for name in COLUMNS[self.layer]:
+            value = getattr(self, name)
+            if value is None or author not in (None, PROPERTIES[name].author):
+                continue
+            if not isinstance(value, float):
+                plain[name] = str(value) if isinstance(value, Code) else value
+            elif not math.isnan(value):
+                plain[name] = round(float(value), 3)
+        return plain
+
+    @classmethod
+    def parse(
+        cls, shape: Shape, lon_lat: Array | None, properties: Mapping[str, Any], **rest: Any
+    ) -> "Element":
+        """The inverse of `properties`. Nulls are passed over."""
+        known = {name: value for name, value in properties.items() if value is not None}
+        codes = {name: code(known[name]) for name, code in _CODES.items() if name in known}
+        return cls(shape=shape, lon_lat=lon_lat, **known | codes | rest)
+
+
+class Property(NamedTuple):
+    type: Any  # str, int, float or a Code
+    layers: tuple[str, ...] = LAYERS
+    author: Author = "mapping"
+
+
+PROPERTIES = {"id": Property(str), "kind": Property(str)} | {
+    one.name: Property((*get_args(one.type), one.type)[0], **one.metadata)
+    for one in fields(Element)
+    if one.metadata
+}
+COLUMNS = {
+    layer: tuple(name for name, one in PROPERTIES.items() if layer in one.layers)
+    for layer in LAYERS
+}
+_CODES = {name: one.type for name, one in PROPERTIES.items() if issubclass(one.type, Code)}

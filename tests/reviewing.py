@@ -2,32 +2,41 @@
 
 import json
 import os
+import sqlite3
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 from roadcap.app import api
-from roadcap.pipelines.store import decisions
-from roadcap.pipelines.store.layers import REVIEWS
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.decisions import Changes
+from roadcap.pipelines.store.geometry import register_functions
+from roadcap.pipelines.store.selection import REVIEWS
+from roadcap.pipelines.store.survey import Survey
 
 NASTY = '=1+1 <script>alert("x")</script> & <img src=x onerror=alert(1)> \'ü'
 
 
 def decide(survey, element, **changes):
-    with open_survey(survey) as db, db:
-        decisions.decide(db, element, decisions.Changes(**changes))
+    with Survey.edit(survey) as db:
+        db.decisions.decide(element, Changes(**changes))
 
 
 def add(survey, layer="signs", **changes):
-    with open_survey(survey) as db, db:
-        return decisions.add_missed(db, layer, decisions.Changes(**changes))
+    with Survey.edit(survey) as db:
+        return db.decisions.add_missed(layer, Changes(**changes))
 
 
 def undo(survey):
-    with open_survey(survey) as db, db:
-        return decisions.undo(db)
+    with Survey.edit(survey) as db:
+        return db.decisions.undo()
+
+
+def execute(survey, *statements):
+    """Edits the file as another program would, and returns what the last statement gives."""
+    with closing(sqlite3.connect(survey)) as db, db:
+        register_functions(db)
+        return [db.execute(statement).fetchall() for statement in statements][-1]
 
 
 def held(survey, review=REVIEWS, **filters):

@@ -1,10 +1,9 @@
 """Made-up streets, and surveys of passes along them, with a receiver's drifting error."""
 
-import json
-import uuid
 import zlib
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -13,9 +12,9 @@ import numpy as np
 from roadcap.app import api
 from roadcap.pipelines.geometry.earth import Plane
 from roadcap.pipelines.simulator.receiver import Receiver
-from roadcap.pipelines.sources.times import iso
-from roadcap.pipelines.store import elements, layers
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store import passes
+from roadcap.pipelines.store.survey import Survey
+from roadcap.pipelines.types import MARKINGS, Element, GapReason, Part, Shape
 
 LIMIT_30, LIMIT_50 = (f"regulatory--maximum-speed-limit-{kmh}" for kmh in (30, 50))
 STOP, YIELD, ROADWORKS = "regulatory--stop", "regulatory--yield", "warning--roadworks"
@@ -96,8 +95,7 @@ class Pass:
     blind_m: tuple | None = None
     seed: int = 0
 
-    def rows(self):
-        """Each element's layer, properties and shape."""
+    def elements(self):
         street, rng = self.street, np.random.default_rng([self.day, self.back, self.seed])
         low, high = self.span_m[0], min(self.span_m[1], street.length_m)
         seconds = np.arange(int(street.length_m / SPEED_MPS) + 3)
@@ -116,25 +114,23 @@ class Pass:
                 own = {"first_s": at_s[0], "last_s": at_s[-1], "length_m": end_m - start_m}
                 yield own, street.lon_lat(place)
 
-        lane_m = -way * LANE_M / 2
+        lane_m, gps = -way * LANE_M / 2, {"sigma_gps_m": self.sigma_m}
         for own, shape in pieces(lane_m, low, high):
-            yield "tracks", own | {"kind": "track"}, shape
+            yield Element("track", Shape.LINE, shape, **own, **gps)
         for own, shape in pieces(lane_m, *blind) if self.blind_m else ():
-            yield "gaps", own | {"kind": "gap", "reason": "no picture"}, shape
+            yield Element("gap", Shape.LINE, shape, reason=GapReason.NO_PICTURE, **own)
         for line in street.lines:
-            has = {"kind": "lane_line" if line.style else "road_edge", "style": line.style}
-            has |= {"colour": line.style and "white", "aside_m": way * (line.left_m - lane_m)}
-            for span_m in (
+            look = {"style": line.style, "colour": line.style and "white", "confidence": 0.8}
+            look |= {"aside_m": way * (line.left_m - lane_m), "sigma_geometry_m": 0.15, **gps}
+            before, after = (
                 (line.from_m, min(line.to_m, blind[0])),
                 (max(line.from_m, blind[1]), line.to_m),
-            ):
-                if span_m[0] < span_m[1]:
-                    for own, shape in pieces(line.left_m + rng.normal(0, 0.05), *span_m):
-                        yield (
-                            "lines",
-                            has | own | {"sigma_geometry_m": 0.15, "confidence": 0.8},
-                            shape,
-                        )
+            )
+            for span_m in (span_m for span_m in (before, after) if span_m[0] < span_m[1]):
+                for own, shape in pieces(line.left_m + rng.normal(0, 0.05), *span_m):
+                    yield Element(
+                        "lane_line" if line.style else "road_edge", Shape.LINE, shape, **look, **own
+                    )
         for sign in street.signs:
             at_m = sign.along_m
             if (
@@ -143,8 +139,7 @@ class Pass:
                 and not blind[0] < at_m < blind[1]
             ):
                 at_s, place = seen(at_m, sign.left_m)
-                has = {
-                    "kind": sign.kind,
+                own = {
                     "label": sign.label,
                     "first_s": at_s - 4,
                     "last_s": at_s - 0.7,
@@ -152,34 +147,33 @@ class Pass:
                     "height_m": rng.normal(sign.height_m, 0.08),
                     "size_m": rng.normal(0.65, 0.03),
                     "confidence": rng.uniform(0.7, 0.99),
-                    "sightings": 12,
                     "sigma_geometry_m": 0.3,
                     "crop": crop_of(sign.label),
                 }
-                yield "signs", has, street.lon_lat(place + rng.normal(0, 0.2, 2) @ (1, 1j))
+                lon_lat = street.lon_lat(place + rng.normal(0, 0.2, 2) @ (1, 1j))
+                yield Element(sign.kind, Shape.POINT, lon_lat, **own, **gps)
 
-    def add_to(self, db):
-        name = f"{zlib.crc32(repr(self).encode()):08x}-{self.day}-{self.seed}"
-        rows = ((layer, has | {"sigma_gps_m": self.sigma_m}, at) for layer, has, at in self.rows())
-        add_pass(db, name, START_S + DAY_S * self.day, self.street.length_m / SPEED_MPS, rows)
+    def add_to(self, survey):
+        name = f"{zlib.crc32(repr(self).encode()):08x}{self.day:012x}{self.seed:012x}"
+        start_s, duration_s = START_S + DAY_S * self.day, self.street.length_m / SPEED_MPS
+        add_pass(survey, name, start_s, duration_s, self.elements())
 
 
-def add_pass(db, name, start_s, duration_s, rows):
-    setup = json.dumps({"method": "collected", "start_s": start_s, "gps": "collected"})
-    query = "INSERT INTO passes VALUES (NULL, ?, ?, ?, ?, 0, 0, ?, 'ended', NULL, NULL)"
-    fid = db.execute(query, (str(uuid.uuid4()), name, name, setup, duration_s)).lastrowid
-    for layer, has, lon_lat in rows:
-        own = {"id": str(uuid.uuid4()), "time": iso(start_s + has["first_s"]), "source": name}
-        sigma_m = float(np.hypot(has["sigma_gps_m"] or 0, has.get("sigma_geometry_m") or 0))
-        row = layers.as_row(layer, has | own | {"source_s": has["first_s"], "sigma_m": sigma_m})
-        row |= {"pass": fid} | ({"crop": has["crop"]} if has.get("crop") else {})
-        elements.insert(db, layer, row, lon_lat)
+def add_pass(survey, name, start_s, duration_s, elements):
+    """Stores them as a run does, but with no log."""
+    kinds, parts = MARKINGS | {"sign", "traffic_light"}, [Part(name, Path(name), 0, duration_s)]
+    new = passes.Pass(
+        origin=passes.Origin.VIDEO, kinds=kinds, fingerprint=name, source=name, gps=name
+    )
+    new = survey.passes.add(replace(new, start_s=start_s, until_s=duration_s, state="ended"), parts)
+    for element in elements:
+        survey.derived.add(new, parts, element)
 
 
 def write(path, passes):
-    with open_survey(path, write=True) as db, db:
+    with Survey.write(path) as survey, survey.transaction():
         for one in passes:
-            one.add_to(db)
+            one.add_to(survey)
     return path
 
 

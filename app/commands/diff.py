@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...pipelines.errors import InputError
 from .. import console, report
 from . import fleet_options, options
 
 if TYPE_CHECKING:
-    from ...pipelines.merge.findings import Found
+    from ...pipelines.merge.diff import Found
 
 
 def diff(
@@ -42,29 +41,15 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """List what changed since earlier drives, or since an inventory was made."""
-    from ...pipelines.export.extract import Options
-    from ...pipelines.merge.auditing import compare_records
-    from ...pipelines.merge.comparing import compare_drives
-    from ...pipelines.merge.findings import findings
+    from ...pipelines.merge.diff import Diff
+    from ...pipelines.merge.diff import diff as compare
     from ...pipelines.pool import Where
-    from ...pipelines.sources.tables.inventory import is_inventory, read_inventory
 
-    if out.exists() and any(p and p.exists() and p.samefile(out) for p in (old, new, codes)):
-        raise InputError(out, "the result would replace an input", "Give it another name.")
-    if is_inventory(new):
-        raise InputError(new, "NEW must be what was driven", "Give the inventory first.")
-    inventory = None
-    if is_inventory(old):
-        inventory = read_inventory(old, fleet_options.layout(columns, crs, region, codes))
-    elif columns or crs or tolerance_m:
-        cause = "--column, --crs and --tolerance are for an inventory"
-        raise InputError(old, cause, "Leave them out, or give a .csv, .geojson, .osm or .pbf.")
-    where, how = Where(jobs, cluster), Options(region=region, codes=codes)
-    with console.progress() as show, findings(out, only or (), how) as (found, done):
-        if inventory:
-            compare_records(inventory, new, found, tolerance_m, where, show)
-        else:
-            compare_drives(old, new, found, where, show)
+    layout = fleet_options.layout(columns, crs, region, codes)
+    with console.progress() as show:
+        done = compare(
+            Diff(old, new, out, only or (), tolerance_m, layout, Where(jobs, cluster)), show
+        )
     if as_json:
         console.print_json(asdict(done))
     else:

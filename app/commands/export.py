@@ -55,8 +55,7 @@ def export(
     """Write a survey's elements for a GIS, a spreadsheet, JOSM or e-mail."""
     from ...pipelines.export import exporting
     from ...pipelines.export.extract import Options
-    from ...pipelines.store.layers import REVIEWS
-    from ...pipelines.store.selection import Selection
+    from ...pipelines.store.selection import REVIEWS, Selection
 
     if everything and review:
         raise InputError("--all", "--review says otherwise", "Give one of the two.")

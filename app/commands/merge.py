@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...pipelines.errors import InputError
 from .. import console, report
 from . import fleet_options, options
 
@@ -42,14 +41,9 @@ def merge(
     """Make one map of many drives."""
     from ...pipelines.merge import merging
     from ...pipelines.pool import Where
-    from ...pipelines.sources.tables.inventory import read_inventory
 
-    if not control and (columns or crs or region or codes):
-        cause = "--column, --crs, --region and --codes describe the control points"
-        raise InputError("merge", cause, "Add --control FILE, or leave them out.")
     layout = fleet_options.layout(columns, crs, region, codes)
-    points = read_inventory(control, layout, "file of control points") if control else None
-    job = merging.Merge(inputs, out, points, redo, keep_going, Where(jobs, cluster))
+    job = merging.Merge(inputs, out, control, layout, redo, keep_going, Where(jobs, cluster))
     try:
         with console.progress() as show:
             done = merging.merge(job, show)

@@ -102,8 +102,8 @@ def run(
 
 
 def _each(job: "Job", settings: "Settings", cluster: str | None, as_json: bool) -> None:
-    from ...pipelines.merge.batch import run_each
     from ...pipelines.pool import Where
+    from ...pipelines.run import run_each
 
     with console.progress() as show:
         batch = run_each(job, settings, Where(job.at_once, cluster), show)

@@ -7,7 +7,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from ...pipelines.box.health import Health
-from ...pipelines.box.recorder import STATES
+from ...pipelines.box.recorder import State
 
 TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _PARTS = ("camera", "GPS", "mapping", "recording", "uplink")
@@ -35,7 +35,7 @@ class _Snapshot(Collector):
             if value is not None:
                 full = f"{stem}_{unit}".lstrip("_")
                 yield GaugeMetricFamily(f"roadcap_{full}", full.replace("_", " "), value * scale)
-        yield _labelled("state", "state", {state: state == health.state for state in STATES})
+        yield _labelled("state", "state", {str(state): state == health.state for state in State})
         yield _labelled("problem", "part", {part: part in health.problems for part in _PARTS})
         yield _labelled(
             "stage_seconds", "stage", {s: ms / 1000 for s, ms in health.stage_ms.items()}

@@ -1,40 +1,30 @@
 """What the page asks about a survey, and what it asks to change. These routes are internal."""
 
 import math
-import sqlite3
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ...pipelines.catalogue.names import known_labels, name_of
+from ...pipelines.catalogue.names import known_labels, name_of, name_of_type
 from ...pipelines.errors import InputError
+from ...pipelines.export import unmapped
 from ...pipelines.export.extract import Extract, Options
 from ...pipelines.export.palette import colour_name
-from ...pipelines.review import counts, listing, unmapped, viewport
-from ...pipelines.review.footage import Footage
-from ...pipelines.store import decisions, layers
-from ...pipelines.store.layers import Feature
+from ...pipelines.geometry.outlines import point_on
+from ...pipelines.store.decisions import Changes
 from ...pipelines.store.selection import Selection
+from ...pipelines.store.survey import Survey
+from ...pipelines.types import WITH_CROPS, Element
 from ..web import Request
+from . import viewport
+from .footage import Footage
 
 Answer = dict[str, Any]
 _Body = TypeVar("_Body", bound=BaseModel)
 _MOST_ROWS = 500
-_IN_A_ROW = (
-    "id",
-    "kind",
-    "review",
-    "confidence",
-    "sigma_m",
-    "size_m",
-    "length_m",
-    "time",
-    "note",
-    "change",
-    "was",
-)
+_IN_A_ROW = ("id", "kind", "review", "confidence", "sigma_m", "size_m", "length_m", "time", "note")
 _ON_THE_MAP = ("id", "review", "style", "double", "sigma_m", "facing_deg", "reason", "change")
 
 
@@ -43,8 +33,8 @@ class Answers:
 
     def __init__(self, footage: Footage, options: Options) -> None:
         self._footage, self._options = footage, options
-        self.reading: dict[str, Callable[[sqlite3.Connection, Request], Answer]] = {
-            "bounds": lambda db, _: {"bounds": counts.bounds(db)},
+        self.reading: dict[str, Callable[[Survey, Request], Answer]] = {
+            "bounds": lambda survey, _: {"bounds": survey.search.bounds()},
             "summary": _summary,
             "map": _map,
             "table": _table,
@@ -53,30 +43,30 @@ class Answers:
             "labels": _labels,
             "element": self._element,
         }
-        self.writing: dict[str, Callable[[sqlite3.Connection, Request], Answer]] = {
+        self.writing: dict[str, Callable[[Survey, Request], Answer]] = {
             "decide": _decide,
             "add": _add,
-            "accept-all": lambda db, asked: {"count": decisions.accept_all(db, selected(asked))},
-            "undo": lambda db, _: {"ids": decisions.undo(db)[:2]},
+            "accept-all": lambda survey, asked: {
+                "count": survey.decisions.accept_all(selected(asked))
+            },
+            "undo": lambda survey, _: {"ids": survey.decisions.undo()[:2]},
         }
 
-    def _element(self, db: sqlite3.Connection, asked: Request) -> Answer:
-        if not (feature := layers.find(db, key := asked.value("id"))):
+    def _element(self, survey: Survey, asked: Request) -> Answer:
+        if not (element := survey.layers.find(key := asked.value("id"))):
             return {"element": None}
-        described = Extract(db, "", Selection(), self._options).described
-        has = described(feature).properties
-        machines = described(replace(feature, properties=feature.properties | feature.machine))
-        own = {
-            "layer": feature.layer,
-            "lon_lat": None if feature.lon_lat is None else feature.lon_lat.tolist(),
-            "has_crop": bool(layers.crop_of(db, key)),
-            "has_before": bool(layers.crop_of(db, key, before=True)),
-            "has_frame": bool(self._footage.moment_of(db, feature)),
-            "machine_name": machines.properties["name"],
-            "is_moved": "lon_lat" in feature.machine,
-            "history": decisions.history(db, key),
+        described = Extract(survey, Selection(), self._options).described
+        details = {
+            "layer": element.layer,
+            "lon_lat": None if element.lon_lat is None else element.lon_lat.tolist(),
+            "has_crop": bool(survey.layers.crop(key)),
+            "has_before": bool(survey.layers.crop(key, before=True)),
+            "has_frame": bool(self._footage.moment_of(survey, element)),
+            "machine_name": described(element.as_mapped()).name,
+            "is_moved": "lon_lat" in element.machine,
+            "history": survey.decisions.history(key),
         }
-        return {"element": has | own}
+        return {"element": described(element).properties() | details}
 
 
 def selected(asked: Request) -> Selection:
@@ -88,60 +78,63 @@ def selected(asked: Request) -> Selection:
     return replace(selection, labels=tuple(asked.query.get("label", []))[:1])
 
 
-def _summary(db: sqlite3.Connection, asked: Request) -> Answer:
-    selection = selected(asked)
+def _summary(survey: Survey, asked: Request) -> Answer:
+    selection, last = selected(asked), survey.decisions.last_step()
+    counts = (
+        row._asdict() | {"count": row.total, "name": name_of_type(row.kind, row.label)}
+        for row in survey.search.counts(selection)
+    )
     return {
-        "counts": [row | {"name": name_of(row)} for row in counts.counts(db, selection)],
-        "driven_m": counts.driven_m(db, selection),
-        "last_step": decisions.last_step(db),
+        "counts": list(counts),
+        "driven_m": survey.search.driven_m(selection),
+        "last_step": last and {"count": last[0], "changes": last[1]},
     }
 
 
-def _map(db: sqlite3.Connection, asked: Request) -> Answer:
+def _map(survey: Survey, asked: Request) -> Answer:
     if not (selection := selected(asked)).bbox:
         raise InputError("map", "it needs a bbox", "Give one.")
-    scene = viewport.scene(db, selection, _number(asked, "zoom", 24))
+    scene = viewport.scene(survey, selection, _number(asked, "zoom", 24))
     return {
         "clusters": list(map(asdict, scene.clusters)),
-        "signs": [_brief(db, sign, _ON_THE_MAP) for sign in scene.signs],
-        "lines": [_line(feature) | {"lon_lat": at.tolist()} for feature, at in scene.lines],
+        "signs": [_brief(survey, sign, _ON_THE_MAP) for sign in scene.signs],
+        "lines": [_line(element) | {"lon_lat": at.tolist()} for element, at in scene.lines],
         "tracks": [track.tolist() for track in scene.tracks],
         "has_more_lines": scene.has_more_lines,
     }
 
 
-def _table(db: sqlite3.Connection, asked: Request) -> Answer:
-    rows, total = listing.page(db, selected(asked), asked.value("sort"), *_window(asked))
-    return {"rows": [_brief(db, row, _IN_A_ROW) for row in rows], "total": total}
+def _table(survey: Survey, asked: Request) -> Answer:
+    rows, total = survey.search.page(selected(asked), asked.value("sort"), *_window(asked))
+    return {"rows": [_brief(survey, row, _IN_A_ROW) for row in rows], "total": total}
 
 
-def _unplaced(db: sqlite3.Connection, asked: Request) -> Answer:
-    rows, total = listing.unplaced(db, selected(asked), *_window(asked))
+def _unplaced(survey: Survey, asked: Request) -> Answer:
+    rows, total = survey.search.unplaced(selected(asked), *_window(asked))
     names = (*_IN_A_ROW, "source", "source_s")
-    return {"rows": [_brief(db, row, names) for row in rows], "total": total}
+    return {"rows": [_brief(survey, row, names) for row in rows], "total": total}
 
 
-def _unmapped(db: sqlite3.Connection, asked: Request) -> Answer:
-    rows, has_more = unmapped.unmapped(db, selected(asked), _MOST_ROWS)
-    return {"rows": rows, "has_more": has_more}
+def _unmapped(survey: Survey, asked: Request) -> Answer:
+    rows, has_more = unmapped.unmapped(survey, selected(asked), _MOST_ROWS)
+    return {"rows": [row._asdict() for row in rows], "has_more": has_more}
 
 
-def _labels(db: sqlite3.Connection, _: Request) -> Answer:
-    """The shipped namer's, and any others that the survey has."""
-    held = db.execute("SELECT DISTINCT label FROM signs WHERE label NOT NULL")
-    labels = {*known_labels(), *(label for (label,) in held)}
-    named = ((name_of({"kind": "sign", "label": label}), label) for label in labels)
+def _labels(survey: Survey, _: Request) -> Answer:
+    """Returns the shipped classifier's, and any others that the survey has."""
+    labels = {*known_labels(), *survey.search.labels()}
+    named = ((name_of_type("sign", label), label) for label in labels)
     return {"labels": sorted(pair for pair in named if pair[1] != "traffic_light")}
 
 
 class _Decision(BaseModel):
     id: str
-    changes: decisions.Changes
+    changes: Changes
 
 
 class _Addition(BaseModel):
     layer: Literal["signs", "lines", "areas"]
-    changes: decisions.Changes
+    changes: Changes
 
 
 def _body(shape: type[_Body], asked: Request) -> _Body:
@@ -153,31 +146,30 @@ def _body(shape: type[_Body], asked: Request) -> _Body:
         raise InputError(name, "it can't be so", f"{first['msg']}.") from error
 
 
-def _decide(db: sqlite3.Connection, asked: Request) -> Answer:
+def _decide(survey: Survey, asked: Request) -> Answer:
     wanted = _body(_Decision, asked)
-    decisions.decide(db, wanted.id, wanted.changes)
+    survey.decisions.decide(wanted.id, wanted.changes)
     return {"id": wanted.id}
 
 
-def _add(db: sqlite3.Connection, asked: Request) -> Answer:
+def _add(survey: Survey, asked: Request) -> Answer:
     wanted = _body(_Addition, asked)
-    return {"id": decisions.add_missed(db, wanted.layer, wanted.changes)}
+    return {"id": survey.decisions.add_missed(wanted.layer, wanted.changes)}
 
 
-def _brief(db: sqlite3.Connection, feature: Feature, names: tuple[str, ...]) -> Answer:
-    has, middle = feature.properties, feature.middle
-    return {name: has.get(name) for name in names} | {
-        "name": name_of(has),
-        "colour": colour_name(has),
+def _brief(survey: Survey, element: Element, names: tuple[str, ...]) -> Answer:
+    properties, middle = element.properties(), point_on(element)
+    return {name: properties.get(name) for name in (*names, "change", "was")} | {
+        "name": name_of(element),
+        "colour": colour_name(element),
         "middle": None if middle is None else middle.tolist(),
-        "has_crop": feature.layer in layers.WITH_CROPS and bool(layers.crop_of(db, has["id"])),
+        "has_crop": element.layer in WITH_CROPS and bool(survey.layers.crop(element.id)),
     }
 
 
-def _line(feature: Feature) -> Answer:
-    has = feature.properties
-    own = {"layer": feature.layer, "colour": colour_name(has)}
-    return own | {name: has[name] for name in _ON_THE_MAP if name in has}
+def _line(element: Element) -> Answer:
+    shown = {name: value for name, value in element.properties().items() if name in _ON_THE_MAP}
+    return shown | {"layer": element.layer, "colour": colour_name(element)}
 
 
 def _window(asked: Request) -> tuple[int, int]:

@@ -15,11 +15,10 @@ from urllib.parse import quote
 from ...pipelines.errors import InputError
 from ...pipelines.export.extract import Extract, Options
 from ...pipelines.export.palette import COLOURS
-from ...pipelines.review.footage import Footage
-from ...pipelines.store import layers
 from ...pipelines.store.selection import Selection
-from ...pipelines.store.survey import open_survey
+from ...pipelines.store.survey import Survey
 from ..web import Reply, Request, page_file, policy
+from .footage import Footage
 from .tiles import Tiles
 
 if TYPE_CHECKING:
@@ -33,8 +32,8 @@ class Site:
     def __init__(
         self, survey: Path, footage: Footage, tiles: Tiles | None, options: Options
     ) -> None:
-        with open_survey(survey) as db:  # so that what is wrong is said at once
-            Extract(db, survey.name, Selection(), options)
+        with Survey.read(survey) as opened:  # so that what is wrong is said at once
+            Extract(opened, Selection(), options)
         self._survey, self._footage, self._tiles, self._options = survey, footage, tiles, options
 
     def answer(self, asked: Request) -> Reply | None:
@@ -53,9 +52,8 @@ class Site:
     def _read(self, asked: Request) -> Reply | None:
         _, first, rest = re.split("/", f"{asked.path}/", maxsplit=2)
         if first == "api" and (answer := self.answers.reading.get(rest.rstrip("/"))):
-            with open_survey(self._survey) as db:
-                db.execute("BEGIN")
-                return _json(answer(db, asked))
+            with Survey.read(self._survey) as survey:
+                return _json(answer(survey, asked))
         if place := re.fullmatch(r"/tiles/(\d{1,2})/(\d{1,9})/(\d{1,9})", asked.path):
             tile = self._tiles and self._tiles.tile(*map(int, place.groups()))
             return Reply(*tile, headers=_KEEP) if tile else Reply(b"", status=HTTPStatus.NO_CONTENT)
@@ -76,9 +74,8 @@ class Site:
     def _write(self, asked: Request) -> Reply | None:
         if not (change := self.answers.writing.get(asked.path.removeprefix("/api/"))):
             return None
-        with open_survey(self._survey) as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            return _json(change(db, asked))
+        with Survey.edit(self._survey) as survey:
+            return _json(change(survey, asked))
 
     def _page(self, _: Request) -> Reply | None:
         reply = page_file(files(__package__) / "page", "index.html")
@@ -101,18 +98,18 @@ class Site:
         return _json({"stamp": " ".join(marks)})
 
     def _crop(self, asked: Request) -> Reply | None:
-        with open_survey(self._survey) as db:
-            crop = layers.crop_of(db, asked.value("id"), bool(asked.value("before")))
+        with Survey.read(self._survey) as survey:
+            crop = survey.layers.crop(asked.value("id"), bool(asked.value("before")))
         return Reply(crop, "image/jpeg", headers=_KEEP) if crop else None
 
     def _frame(self, asked: Request) -> Reply | None:
-        from ...pipelines.review.frames import frame_jpeg
+        from .frames import frame_jpeg
 
-        with open_survey(self._survey) as db:
-            feature = layers.find(db, key := asked.value("id"))
-            if not feature or not (moment := self._footage.moment_of(db, feature)):
+        with Survey.read(self._survey) as survey:
+            element = survey.layers.find(key := asked.value("id"))
+            if not element or not (moment := self._footage.moment_of(survey, element)):
                 return None
-            return Reply(frame_jpeg(db, key, moment), "image/jpeg", headers=_KEEP)
+            return Reply(frame_jpeg(survey, key, moment), "image/jpeg", headers=_KEEP)
 
     def _export(self, asked: Request) -> Reply | None:
         from ...pipelines.export.exporting import export

@@ -2,13 +2,13 @@
 
 import html
 import re
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...pipelines.errors import InputError, require_file
+from ...pipelines.store.plain import mbtile, mbtiles_facts
+from ...pipelines.store.survey import StoreError
 
 _REMEDY = "Give raster tiles: FILE.mbtiles, or an address with {z}, {x} and {y} in it."
 _TYPES = {b"\x89P": "image/png", b"\xff\xd8": "image/jpeg", b"RI": "image/webp"}
@@ -29,13 +29,11 @@ class Tiles:
         return _served(where, attribution) if "://" in where else _stored(Path(where), attribution)
 
     def tile(self, zoom: int, x: int, y: int) -> tuple[bytes, str] | None:
-        """The picture and its type. MBTiles count rows from the south."""
+        """Returns the picture and its type."""
         if not self.file or not 0 <= zoom <= self.most_zoom or max(x, y) >= 2**zoom:
             return None
-        query = "SELECT tile_data FROM tiles WHERE (zoom_level, tile_column, tile_row) = (?, ?, ?)"
-        with closing(_opened(self.file)) as db:
-            row = db.execute(query, (zoom, x, 2**zoom - 1 - y)).fetchone()
-        return (row[0], _TYPES[row[0][:2]]) if row and row[0][:2] in _TYPES else None
+        picture = mbtile(self.file, zoom, x, y)
+        return (picture, _TYPES[picture[:2]]) if picture and picture[:2] in _TYPES else None
 
 
 def _served(url: str, attribution: str | None) -> Tiles:
@@ -56,17 +54,10 @@ def _served(url: str, attribution: str | None) -> Tiles:
 def _stored(path: Path, attribution: str | None) -> Tiles:
     require_file(path, "tile file")
     try:
-        with closing(_opened(path)) as db:
-            said = dict(db.execute("SELECT name, value FROM metadata"))
-            (most_zoom,) = db.execute("SELECT max(zoom_level) FROM tiles").fetchone()
-            first = db.execute("SELECT substr(tile_data, 1, 2) FROM tiles").fetchone()
-    except sqlite3.DatabaseError as error:
+        said, most_zoom, first = mbtiles_facts(path)
+    except StoreError as error:
         raise InputError(path, "this isn't an MBTiles file", _REMEDY) from error
-    if not first or first[0] not in _TYPES:
+    if first not in _TYPES:
         raise InputError(path, "it holds vector tiles, or none", _REMEDY)
     own = html.unescape(re.sub(r"<[^>]{0,500}>", "", str(said.get("attribution") or path.name)))
     return Tiles("/tiles/{z}/{x}/{y}", attribution or own, min(most_zoom, 24), file=path)
-
-
-def _opened(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)

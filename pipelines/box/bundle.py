@@ -3,15 +3,16 @@
 import hashlib
 import re
 import socket
+import uuid
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..calibration.learnt import Lenses
+from ..calibration.learnt import LearntCamera
 from ..errors import InputError
 from ..perception.perceiver import Perceiver
 from ..settings import Settings
-from ..store.passes import Setup
+from ..store.passes import Origin, Pass, Setup
 from .folder import Folder
 from .samples import Samples
 from .settings import BoxSettings
@@ -31,27 +32,34 @@ class ConfigBundle:
         require_receiver(box)
         self.settings, self.box, self.device = settings, box, box.device or _own_name()
         self.folder, self.zones = Folder(Path(box.folder)), Zones(box.zones)
-        self.lenses, self.samples = (
-            Lenses(box.video, self.folder),
-            Samples(self.folder, box.storage),
-        )
+        self.lenses = LearntCamera(box.video, self.folder.cameras)
+        self.samples = Samples(self.folder, box.storage)
         self.broker = Broker(box.uplink) if box.uplink.broker else None
         self.perceiver = Perceiver(settings)
         self.perceiver.require_frame_model()
         self.perceiver.prepare(size or box.video.size or USUAL_SIZE)
-        self._hashes = {name: model.carded.sha256 for name, model in self.perceiver.models.items()}
         if size:
             self.lenses.camera(size)
 
-    def setup(self, size: tuple[int, int], start_s: float) -> tuple[Setup, dict[str, Any]]:
-        """Of a new pass, and the inputs of its run."""
+    def new_pass(
+        self, size: tuple[int, int], start_s: float, trip: str
+    ) -> tuple[Pass, dict[str, Any]]:
+        """Returns it with the inputs of its run."""
         camera, name = self.lenses.camera(size)
         inputs = {"source": self.box.video.name, "gps": self.box.gps.source, "camera": name}
-        inputs |= {"device": self.device, "clock": "GPS time"}
-        return Setup(camera, self.settings, start_s, "live", self._hashes, "live"), inputs
+        new = Pass(
+            origin=Origin.LIVE,
+            kinds=self.perceiver.kinds(),
+            fingerprint=uuid.uuid4().hex,
+            source=trip,
+            start_s=start_s,
+            gps=str(Origin.LIVE),
+            setup=Setup(camera, self.settings, self.perceiver.hashes),
+        )
+        return new, inputs | {"device": self.device, "clock": "GPS time"}
 
     def maps_like(self, other: "ConfigBundle") -> bool:
-        """So that a pass can carry on from one to the other."""
+        """A pass can carry on from one to the other if so."""
         ours, theirs = (
             (
                 bundle.settings,
@@ -59,7 +67,7 @@ class ConfigBundle:
                 bundle.box.gps,
                 bundle.box.zones,
                 bundle.lenses.key,
-                bundle._hashes,
+                bundle.perceiver.hashes,
             )
             for bundle in (self, other)
         )

@@ -16,14 +16,16 @@ from ...engine import ModelError, Stage
 from ..calibration.camera_file import CameraFile
 from ..errors import InputError
 from ..monitor import Stopwatch
+from ..perception.flow import Flow
 from ..perception.perceiver import Perceiver
+from ..pipeline import perceive
 from ..settings import Settings
+from ..sources.frames import Frame
 from ..types import Array
 from . import machine
 from .bundle import USUAL_SIZE, require_camera, require_receiver
 from .folder import Folder
 from .gps_feed import GpsFeed
-from .rate_limiter import RateLimiter
 from .settings import BoxSettings
 from .uplink.broker import Broker
 from .video_feed import VideoFeed
@@ -68,14 +70,14 @@ class _Checks:
     def camera(self) -> Result:
         require_camera(self._box)
         video = self._box.video
-        with closing(VideoFeed(video, RateLimiter(lambda _: ("any",)))) as feed:
+        with closing(VideoFeed(video, lambda _: ("any",), Stopwatch())) as feed:
             feed.worker.start()
-            if not (frame := feed.take(self._wait_s)):
+            if not (frame := feed.queue.take(self._wait_s)):
                 silent = f"{video.name}: no frame came. Check it, or allow more time with --wait."
                 return "fails", (feed.worker.failures and feed.worker.problem) or silent
             before = feed.frames
             time.sleep(_WATCH_S)
-            fps, frame = (feed.frames - before) / _WATCH_S, feed.take(0) or frame
+            fps, frame = (feed.frames - before) / _WATCH_S, feed.queue.take(0) or frame
             self._picture = frame.picture.copy()
         file = CameraFile.read(Path(video.camera) if video.camera else None)
         file.camera(*frame.size)
@@ -129,10 +131,11 @@ class _Checks:
     def speed(self) -> Result:
         if not (perceiver := self._perceiver):
             return "fails", "It can't be timed until the models load."
-        spent_s = []
+        frame = Frame(self._picture, 0, tuple(perceiver.branches))
+        flow, spent_s = Flow(frame.size), []
         for _ in range(_TIMED_FRAMES):
             began = time.perf_counter()
-            perceiver.observe(self._picture, 0, tuple(perceiver.branches), Stopwatch())
+            perceive(frame, perceiver, flow, Stopwatch())
             spent_s.append(time.perf_counter() - began)
         kmh = 3.6 * _USABLE_APART_M / (each_s := statistics.median(spent_s))
         text = f"A frame takes {1000 * each_s:.0f} ms, which is enough up to {kmh:.0f} km/h."

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import STAGING_PREFIX
 from ..sources.times import iso
 
 
@@ -27,6 +28,9 @@ class Folder:
 
     def sweep(self) -> None:
         """Removes what a power cut left half made."""
+        for staging in self.root.glob(f"*/{STAGING_PREFIX}*"):
+            shutil.rmtree(staging, ignore_errors=True)
+        # The first release staged its files under these names.
         for path in (*self.trips.glob(".*.part*"), *self.cameras.glob(".*.yaml")):
             with suppress(OSError):
                 path.unlink()

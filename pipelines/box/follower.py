@@ -4,7 +4,6 @@ Finishing a trip that a power cut ended is the same work as following the presen
 """
 
 import math
-import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable
@@ -18,18 +17,21 @@ from ..derive import Deriver
 from ..errors import InputError
 from ..geometry.calibration import Calibration
 from ..monitor import Stopwatch
-from ..store import passes
 from ..store.passes import Pass
-from ..store.survey import open_survey
+from ..store.survey import Survey
 from .bundle import ConfigBundle
 from .quota import Quota
 from .trip import WorkItem
 from .uplink.outbox import Outbox
 from .worker import Worker
 
-_BEHIND_S = 4.0  # of the log's end, by when the fixes up to there have come
-_EVERY_S, _MOST_WAIT_S, _MOST_TRIES, _LATE_S = 1.0, 30.0, 2, 0.15
-_BURST_S, _REST_S = 0.04, 0.02  # while recording, so that the frames get their turn
+_BEHIND_S = 4.0  # It keeps this far from the log's end, so that the fixes up to there have come.
+_EVERY_S = 1.0
+_MOST_WAIT_S = 30.0
+_MOST_TRIES = 2
+_LATE_S = 0.15
+_BURST_S = 0.04  # While recording it works in bursts, so that the frames get their turn.
+_REST_S = 0.02
 
 
 class _StoppedError(Exception):
@@ -37,17 +39,15 @@ class _StoppedError(Exception):
 
 
 class Follower:
-    """`kit` gives the present one, and `is_busy` says whether frames are being recorded."""
+    """`bundle` gives the present one, and `is_busy` says whether frames are being recorded."""
 
     def __init__(
         self, bundle: Callable[[], ConfigBundle], watch: Stopwatch, is_busy: Callable[[], bool]
     ) -> None:
         self._bundle, self._watch, self._is_busy = bundle, watch, is_busy
         self._folder = bundle().folder
-        self.outbox, self.worker = (
-            Outbox(self._folder.outbox),
-            Worker("mapping", self._run, _MOST_WAIT_S),
-        )
+        self.outbox = Outbox(self._folder.outbox)
+        self.worker = Worker("mapping", self._run, _MOST_WAIT_S)
         self.work = deque[WorkItem]()
         self.quota = Quota(self._folder, self.outbox)
         self.warnings: list[str] = []  # of the latest calibration
@@ -97,43 +97,42 @@ class Follower:
             return False
         if not item.path.exists():
             return True
-        with open_survey(item.path) as db:
-            is_mapped = not passes.unfinished(db)
+        with Survey.read(item.path) as survey:
+            is_mapped = not survey.passes.unfinished()
         return is_mapped and (not self._bundle().broker or self.outbox.has_all(item.path.stem))
 
     def _finish(self, item: WorkItem) -> None:
-        with open_survey(item.path, write=True) as db:
+        with Survey.write(item.path) as survey:
             while True:
                 is_over = item.closed_fid == math.inf
-                if unfinished := passes.unfinished(db):
-                    self._derive(db, unfinished[0], item)
+                if unfinished := survey.passes.unfinished():
+                    self._derive(survey, unfinished[0], item)
                 elif is_over:
                     break
                 else:
                     self._wait(_EVERY_S / 4)
-            for mapped in reversed(passes.latest_first(db)):
-                self._queue(db, mapped, item)
+            for mapped in survey.passes.all():
+                self._queue(survey, mapped.fid)
         if self._bundle().broker:
             self.outbox.close_trip(item.path.stem)
         logger.info("Finished {}", item.path.stem)
 
-    def _derive(self, db: sqlite3.Connection, mapped: Pass, item: WorkItem) -> None:
-        deriver = Deriver(db, mapped, mapped.setup(), self._watch, self._pause)
+    def _derive(self, survey: Survey, mapped: Pass, item: WorkItem) -> None:
+        deriver = Deriver(survey, mapped, self._watch, self._pause)
         kept, queued_at = deriver.calibration, time.monotonic()
         while mapped.fid > item.closed_fid:
-            deriver.follow(passes.reloaded(db, mapped).until_s - _BEHIND_S)
+            deriver.follow(survey.passes.get(mapped.fid).until_s - _BEHIND_S)
             if deriver.calibration is not kept:
-                self._keep(db, mapped, kept := deriver.calibration)
+                self._keep(survey, mapped, kept := deriver.calibration)
             if deriver.has_map and time.monotonic() - queued_at > self._bundle().box.uplink.every_s:
-                self._queue(db, passes.reloaded(db, mapped), item)
+                self._queue(survey, mapped.fid)
                 queued_at = time.monotonic()
             self._wait(_EVERY_S)
-        deriver.follow(is_last=True)
         deriver.finish("ended")
-        self._keep(db, mapped, deriver.calibration)
-        self._queue(db, passes.reloaded(db, mapped), item)
+        self._keep(survey, mapped, deriver.calibration)
+        self._queue(survey, mapped.fid)
 
-    def _keep(self, db: sqlite3.Connection, mapped: Pass, calibration: Calibration) -> None:
+    def _keep(self, survey: Survey, mapped: Pass, calibration: Calibration) -> None:
         if not calibration.estimated:
             return
         self.warnings = list(cautions(calibration, mapped.source))
@@ -141,12 +140,15 @@ class Follower:
             self.warnings.append(f"The drive shows that box.video.latency_s needs {late_s:+.2f} s.")
         for warning in self.warnings:
             logger.warning("{}", warning)
-        with suppress(InputError):  # a disk that is full shows elsewhere
-            learnt.keep(self._folder, passes.inputs_of(db, mapped).get("camera", "-"), calibration)
+        with suppress(InputError):  # A disk that is full shows elsewhere.
+            name = survey.passes.inputs(mapped.fid).get("camera", "-")
+            learnt.keep(self._folder.cameras, name, calibration)
 
-    def _queue(self, db: sqlite3.Connection, mapped: Pass, item: WorkItem) -> None:
+    def _queue(self, survey: Survey, fid: int) -> None:
         if (bundle := self._bundle()).broker:
-            self.outbox.queue(db, mapped, bundle.device, item.path.stem, bundle.box.uplink.crops)
+            self.outbox.queue(
+                survey, survey.passes.get(fid), bundle.device, bundle.box.uplink.crops
+            )
 
     def _tidy(self) -> None:
         work = list(self.work)

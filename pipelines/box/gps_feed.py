@@ -16,8 +16,8 @@ from ..sources.gps.rollover import ERA_S
 from ..sources.live import gpsd, serial_port
 from ..sources.live.clock_sync import ClockSync
 from ..sources.live.reports import Report
+from ..sources.live.settings import ReceiverSettings
 from ..types import Fix
-from .settings import ReceiverSettings
 from .worker import Worker
 
 _MOST_WAIT_S, _SETTLES_S, _MOST_WAITING, _SPEED_SPAN_S = 4.0, 0.8, 1200, 2.0

@@ -2,25 +2,23 @@
 
 import math
 import os
-import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 from loguru import logger
 
 from ..errors import InputError
-from ..store.survey import open_survey
+from ..store.log import Strippable
+from ..store.survey import Survey
 from .folder import Folder, numbered
 from .settings import StorageSettings
 from .uplink.outbox import Outbox
 
-_EVERY_S, _SLACK = 10.0, 0.02  # of the quota, so that it isn't met again at once
-_STRIPPING = {
-    "crops": ("DELETE FROM crops", *(f"UPDATE {t} SET crop = NULL" for t in ("signs", "areas"))),
-    "observations": [f"DELETE FROM {t}" for t in ("observations", "sightings", "fixes", "health")],
-}
+_EVERY_S = 10.0
+_SLACK = 0.02  # This share of the quota is freed too, so that it isn't met again at once.
 
 
 class Quota:
@@ -73,7 +71,7 @@ class Quota:
         every = self._folder.all_trips()
         trips = [path for path in every if path not in busy]
         self._stripped = {pair for pair in self._stripped if pair[0].exists()}
-        for what in _STRIPPING:
+        for what in get_args(Strippable):
             yield from (self._strip(p, what) for p in trips if (p, what) not in self._stripped)
         for path in sorted({*trips} & {*every[:-1]}):  # the last one holds the count of trips
             with suppress(InputError):
@@ -81,17 +79,15 @@ class Quota:
                     logger.info("Making room: removing {}, which has been sent", path.stem)
                     yield _removed_mb(path)
 
-    def _strip(self, path: Path, what: str) -> float:
-        with suppress(InputError, OSError, sqlite3.Error):
+    def _strip(self, path: Path, what: Strippable) -> float:
+        with suppress(InputError, OSError):
             before = path.stat().st_size
-            with open_survey(path) as db, db:
-                if db.execute("SELECT 1 FROM passes WHERE state = 'open'").fetchone():
-                    return 0.0  # its log is all that there is of some elements
-                has_some = db.execute(f"SELECT 1 FROM {what} LIMIT 1").fetchone()
-                for statement in _STRIPPING[what] if has_some else ():
-                    db.execute(statement)
+            with Survey.edit(path) as survey:
+                if survey.passes.unfinished():
+                    return 0.0  # Its log is all that there is of some elements.
+                survey.log.strip(what)
             self._stripped.add((path, what))
-            if freed := before - path.stat().st_size:
+            if (freed := before - path.stat().st_size) > 0:
                 logger.info("Making room: dropped the {} of {}", what, path.stem)
             return freed / 1e6
         return 0.0

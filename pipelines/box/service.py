@@ -1,15 +1,16 @@
-"""The way of a live frame: taken, looked at and logged, while other threads map and send."""
+"""The box's main thread, which feeds the pipeline while other threads map and send."""
 
 import time
-from functools import partial
 from typing import Any
 
 from loguru import logger
 
 from ...engine import Stage
 from ..monitor import Stopwatch
+from ..perception.flow import Flow
 from ..perception.sampling import Sampler
-from ..types import Observation
+from ..pipeline import perceive
+from ..sources.frames import Frame
 from . import machine
 from .bundle import ConfigBundle
 from .follower import Follower
@@ -17,14 +18,18 @@ from .gps_feed import GpsFeed
 from .health import Health, StageTimes, gps_quality
 from .preview import Preview
 from .rate_limiter import RateLimiter
-from .recorder import RECORDING, Recorder
+from .recorder import Recorder, State
 from .uplink.sender import Sender
-from .video_feed import Frame, VideoFeed
+from .video_feed import VideoFeed
 from .worker import Worker
 
-_TICK_S, _HEALTH_EVERY_S, _LOGGED_EVERY = 0.2, 1.0, 10
-_FINISH_S, _FLUSH_S, _HUNG_S = 20.0, 5.0, 120.0
-_SPARSE = 2.0  # times the spacing that the settings ask for
+_TICK_S = 0.2
+_HEALTH_EVERY_S = 1.0
+_LOGGED_EVERY = 10
+_FINISH_S = 20.0
+_FLUSH_S = 5.0
+_HUNG_S = 120.0
+_SPARSE = 2.0  # It is a multiple of the spacing that the settings ask for.
 
 
 class Service:
@@ -35,18 +40,16 @@ class Service:
         self.size: tuple[int, int] | None = None
         self.warnings: list[str] = []  # of the caller's own
         self._follower = Follower(
-            lambda: self.bundle, self._watch, lambda: self.health.state == RECORDING
+            lambda: self.bundle, self._watch, lambda: self.health.state == State.RECORDING
         )
-        self._recorder = Recorder(bundle, bundle.folder, self._follower.work.append)
+        self._recorder = Recorder(bundle, self._watch, self._follower.work.append)
         self._limiter = RateLimiter(self._sampler().due)
-        self._video, self._gps = VideoFeed(bundle.box.video, self._limiter), GpsFeed(bundle.box.gps)
+        self._video = VideoFeed(bundle.box.video, self._limiter.due, self._watch)
+        self._gps = GpsFeed(bundle.box.gps)
         self._sender = self._new_sender()
-        self._stages, self._looked_at, self._readings, self._read_at = (
-            StageTimes(self._watch),
-            0,
-            0,
-            0.0,
-        )
+        self._stages = StageTimes(self._watch)
+        self._looked_at = self._readings = 0
+        self._read_at = 0.0
         self.health = self._health()
         for worker in self._workers:
             worker.start()
@@ -57,7 +60,7 @@ class Service:
         return all(time.monotonic() - worker.alive_at < _HUNG_S for worker in self._workers[:3])
 
     def step(self) -> None:
-        frame, recorder = self._video.take(_TICK_S), self._recorder
+        frame, recorder = self._video.queue.take(_TICK_S), self._recorder
         for timed in self._gps.take():
             recorder.add_fix(timed)
         recorder.is_full = bool(self._follower.quota.problem)
@@ -74,7 +77,7 @@ class Service:
         self._limiter.due_by_distance = self._sampler().due
         if bundle.box.video != old.box.video:
             self._video.close()
-            self._video = VideoFeed(bundle.box.video, self._limiter)
+            self._video = VideoFeed(bundle.box.video, self._limiter.due, self._watch)
             self._video.worker.start()
         if bundle.box.gps != old.box.gps:
             self._gps.close()
@@ -126,13 +129,14 @@ class Service:
         perceiver, self.size = self.bundle.perceiver, frame.size
         perceiver.prepare(frame.size)
         began, seen = time.monotonic(), None
-        look = partial(perceiver.observe, frame.picture, branches=frame.branches, watch=self._watch)
-        if self._recorder.wants_frame(began) and (seen := self._recorder.add(frame, look)):
+        if self._recorder.wants_frame(began) and (seen := self._recorder.add(frame)):
             self._looked_at += 1
             self._limiter.took(time.monotonic() - began)
         if self.preview.is_due:
-            shown: Observation = seen or look(0.0, branches=tuple(perceiver.branches))
-            self.preview.draw(frame.picture, shown)
+            whole = frame._replace(branches=tuple(perceiver.branches))
+            self.preview.draw(
+                frame.picture, seen or perceive(whole, perceiver, Flow(frame.size), self._watch)
+            )
 
     def _take_readings(self) -> None:
         before, self.health = self.health, self._health()
@@ -145,24 +149,20 @@ class Service:
             self._recorder.add_health(self.health.logged())
 
     def _health(self, state: str | None = None) -> Health:
-        now_s, bundle, quota, own = (
-            time.monotonic(),
-            self.bundle,
-            self._follower.quota,
-            machine.readings(),
-        )
+        now_s, bundle, quota = time.monotonic(), self.bundle, self._follower.quota
+        readings = machine.readings()
         latest, spacing_s = self._gps.latest, self._limiter.spacing_s
         state = state or self._recorder.state(now_s)
         problems = {worker.name: worker.problem for worker in self._workers}
         problems["recording"] = quota.problem or self._recorder.problem
-        apart_m = spacing_s * latest.speed_mps if latest and state == RECORDING else 0
+        apart_m = spacing_s * latest.speed_mps if latest and state == State.RECORDING else 0
         wanted_m = min(how.every_m for how in bundle.perceiver.branches.values())
         is_slow = (
             apart_m > _SPARSE * wanted_m
             and spacing_s > _SPARSE * bundle.settings.sampling.shortest_s
         )
         warnings = [f"The CPU is slow: it looks at a frame only every {apart_m:.0f} m."] * is_slow
-        if (own["temperature_c"] or 0) >= machine.HOT_C:
+        if (readings["temperature_c"] or 0) >= machine.HOT_C:
             warnings.append("The CPU is hot, and will slow down. Give it a fan, or shade.")
         return Health(
             bundle.device,
@@ -174,11 +174,11 @@ class Service:
             {
                 "frames": self._video.frames,
                 "frames_looked_at": self._looked_at,
-                "frames_dropped": self._limiter.dropped + self._video.overtaken,
+                "frames_dropped": self._limiter.dropped + self._video.queue.dropped,
                 **{f"{worker.name.lower()}_failures": worker.failures for worker in self._workers},
             },
             {
-                **own,
+                **readings,
                 "spacing_s": round(spacing_s, 3),
                 "used_mb": round(quota.used_mb, 1),
                 "free_mb": round(bundle.folder.free_mb()),

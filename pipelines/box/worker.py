@@ -9,7 +9,6 @@ from loguru import logger
 from ..errors import InputError
 
 _FIRST_WAIT_S, _SETTLED_S = 0.25, 10.0
-_STARTING = "It is starting."
 
 
 class Worker:
@@ -18,13 +17,10 @@ class Worker:
     def __init__(self, name: str, session: Callable[["Worker"], None], most_wait_s: float) -> None:
         self.name, self._session, self._most_wait_s = name, session, most_wait_s
         self.stopping, self.failures = threading.Event(), 0
-        self.problem: str | None = _STARTING
+        self.problem: str | None = "It is starting."
+        self.is_starting = True
         self.alive_at = time.monotonic()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
-
-    @property
-    def is_starting(self) -> bool:
-        return self.problem == _STARTING
 
     def start(self) -> None:
         self._thread.start()
@@ -32,13 +28,13 @@ class Worker:
     def well(self) -> None:
         if self.problem:
             logger.info("{}: working", self.name)
-        self.problem, self.alive_at = None, time.monotonic()
+        self.problem, self.alive_at, self.is_starting = None, time.monotonic(), False
 
     def ill(self, problem: str) -> None:
         """It is logged once, however often it recurs."""
         if problem != self.problem:
             logger.warning("{}: {}", self.name, problem)
-        self.problem, self.alive_at = problem, time.monotonic()
+        self.problem, self.alive_at, self.is_starting = problem, time.monotonic(), False
 
     def stop(self, within_s: float) -> None:
         self.stopping.set()

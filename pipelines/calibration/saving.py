@@ -10,8 +10,7 @@ from ..errors import InputError
 from ..files import replacing
 from ..geometry.calibration import Calibration
 from ..geometry.camera import EXACT_LENS
-from ..store import passes
-from ..store.survey import open_survey
+from ..store.survey import Survey
 from .driving.verdict import wanted_of
 
 _HEADER = "# From roadcap's self-calibration. Later drives check and refine what has a sigma.\n"
@@ -19,9 +18,9 @@ _HEADER = "# From roadcap's self-calibration. Later drives check and refine what
 
 def best_in(survey: Path) -> tuple[str, Calibration]:
     """The drive that determined the most, or the latest of several such, and its calibration."""
-    with open_survey(survey) as db:
-        logged = (mapped for mapped in passes.latest_first(db) if mapped.has_log)
-        found = [(mapped.source, mapped.calibration()) for mapped in logged]
+    with Survey.read(survey) as opened:
+        latest_first = sorted(opened.passes.all(), key=lambda mapped: -(mapped.start_s or 0))
+    found = [(mapped.source, mapped.calibration) for mapped in latest_first if mapped.calibration]
     if not (useful := [pair for pair in found if {*pair[1].estimated} - {"clock"}]):
         cause = "none of its drives showed anything new of the camera"
         raise InputError(survey, cause, "Map a video with GPS and a few turns first.")

@@ -1,14 +1,12 @@
 """Labels and kinds in plain words."""
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from importlib.resources import files
-from typing import Any
 
 import yaml
 
-from ..types import UNKNOWN
+from ..types import UNKNOWN, Element, Shape
 
 _FAMILIES = {"warning": "warning: ", "complementary": "plate: "}
 _PLAINER = {"maximum-speed": "speed", "kangaloo": "kangaroo", "u-turn": "U\0turn"}
@@ -21,7 +19,7 @@ def without_design(label: str) -> str:
 
 @lru_cache(maxsize=4096)
 def plain_words(label: str) -> str:
-    """Without its family: `speed limit 50`."""
+    """Returns a label without its family, as `speed limit 50`."""
     name = re.sub(r"^\w+--", "", without_design(label))
     for own, plainer in _PLAINER.items():
         name = name.replace(own, plainer)
@@ -29,20 +27,24 @@ def plain_words(label: str) -> str:
 
 
 def known_labels() -> list[str]:
-    """The shipped namer's."""
+    """Returns those of the shipped classifier."""
     card = yaml.safe_load((files("roadcap.models") / "signnet.yaml").read_text(encoding="utf-8"))
     return [label for label in card["branches"]["name"]["labels"] if label != "traffic_light"]
 
 
-def name_of(has: Mapping[str, Any]) -> str:
-    """Of an element with these properties: `Speed limit 50 km/h`, `Dashed white lane line`."""
-    label, kind = has.get("label"), plain_words(has["kind"])
+def name_of(element: Element) -> str:
+    """Returns a name such as `Speed limit 50 km/h` or `Dashed white lane line`."""
+    label, kind = element.label, plain_words(element.kind)
     words: list[str | None]
     if label == UNKNOWN:
         words = [UNKNOWN, kind]
     elif label:
-        words = [_FAMILIES.get(label.partition("--")[0], "") + plain_words(label), has.get("unit")]
+        words = [_FAMILIES.get(label.partition("--")[0], "") + plain_words(label), element.unit]
     else:
-        words = ["double" if has.get("double") else None, has.get("style"), has.get("colour"), kind]
+        words = [element.double and "double", element.style, element.colour, kind]
     name = " ".join(filter(None, words))
     return name[:1].upper() + name[1:]
+
+
+def name_of_type(kind: str, label: str | None) -> str:
+    return name_of(Element(kind, Shape.POINT, label=label))

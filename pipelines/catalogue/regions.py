@@ -37,7 +37,7 @@ def country(given: object) -> str:
 
 
 def speed_unit(label: str | None, region: str | None) -> str | None:
-    """Of a sign that gives a speed."""
+    """Returns km/h or mph for a speed sign, else None."""
     if not (label and region and _SPEED.search(label)):
         return None
     return "mph" if region in _MPH.split() else "km/h"

@@ -7,8 +7,7 @@ from pathlib import Path
 from ..catalogue.names import without_design
 from ..errors import InputError
 from ..files import file_name
-from ..store.layers import ACCEPTED, REJECTED, Feature, crop_of
-from ..types import FEWEST_PICTURES, NOT_A_SIGN, UNKNOWN
+from ..types import FEWEST_PICTURES, NOT_A_SIGN, UNKNOWN, Element, Review
 from .extract import Extract
 
 _TOO_FEW = "__too-few"  # `train` passes over a folder with such a name
@@ -18,10 +17,14 @@ def write(extract: Extract, folder: Path) -> None:
     from ..perception.crops import as_classifier_sees  # noqa: PLC0415 - OpenCV is slow to load
 
     counts = Counter[str]()
-    reviewed = replace(extract.selection, reviews=(ACCEPTED, REJECTED))
-    for feature in reviewed.features(extract.db, ["signs"]):
-        key, name = feature.properties["id"], _type_of(feature)
-        if name and (crop := crop_of(extract.db, key)) and (picture := as_classifier_sees(crop)):
+    reviewed = replace(extract.selection, reviews=(Review.ACCEPTED, Review.REJECTED))
+    for sign in extract.survey.layers.select(reviewed, ["signs"]):
+        key, name = sign.id, _type_of(sign)
+        if (
+            name
+            and (crop := extract.survey.layers.crop(key))
+            and (picture := as_classifier_sees(crop))
+        ):
             (folder / name).mkdir(parents=True, exist_ok=True)
             (folder / name / f"{file_name(key)}.png").write_bytes(picture)
             counts[name] += 1
@@ -37,11 +40,10 @@ def write(extract: Extract, folder: Path) -> None:
         extract.warn(f"{len(few)} of {len(counts)} types {why}. They are in {_TOO_FEW}.")
 
 
-def _type_of(feature: Feature) -> str | None:
+def _type_of(sign: Element) -> str | None:
     """A rejected sign may be a double or misplaced, so it is no sign only if a person said so."""
-    has = feature.properties
-    label = has.get("label", UNKNOWN)
-    if has["kind"] != "sign" or label == UNKNOWN:
+    label = sign.label or UNKNOWN
+    if sign.kind != "sign" or label == UNKNOWN:
         return None
-    is_sure = has["review"] == ACCEPTED or (label == NOT_A_SIGN and "label" in feature.machine)
+    is_sure = sign.review is Review.ACCEPTED or (label == NOT_A_SIGN and "label" in sign.machine)
     return file_name(without_design(label).lower()) if is_sure else None

@@ -4,8 +4,7 @@ import cv2
 import numpy as np
 
 from ..catalogue.names import plain_words
-from ..store.layers import Feature
-from ..types import LEAST_TINT, Array, Observation
+from ..types import LEAST_TINT, Array, Element, Observation
 
 Colour = tuple[int, int, int]  # BGR
 SIGN, SOLID, DASHED, EDGE = (90, 225, 90), (255, 120, 40), (255, 225, 90), (205, 110, 235)
@@ -17,18 +16,16 @@ _SUBPIXEL_BITS = 4
 _TEXT_SCALE, _LEAST_NAMED_PX = 0.55, 18
 
 
-def _colour_of(feature: Feature) -> Colour:
-    has = feature.properties
-    if has["kind"] == "lane_line":
-        return YELLOW if has.get("colour") == "yellow" else _STYLES[has["style"]]
-    return _KINDS.get(has["kind"], OTHER)
+def _colour_of(element: Element) -> Colour:
+    if element.kind == "lane_line":
+        return YELLOW if element.colour == "yellow" else _STYLES.get(element.style or "", SOLID)
+    return _KINDS.get(element.kind, OTHER)
 
 
-def line(picture: Array, pixels: Array, feature: Feature) -> None:
+def line(picture: Array, pixels: Array, element: Element) -> None:
     """A double line has a dark middle."""
-    is_double = "double" in feature.properties
-    polyline(picture, pixels, _colour_of(feature), 5 if is_double else 2)
-    if is_double:
+    polyline(picture, pixels, _colour_of(element), 5 if element.double else 2)
+    if element.double:
         polyline(picture, pixels, INK, 1)
 
 

@@ -1,16 +1,13 @@
 """Chooses the format by the file's extension, and has it written whole or not at all."""
 
-import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, did_you_mean
 from ..files import replacing
-from ..store import fused
-from ..store.passes import files_read, unfinished
 from ..store.selection import Selection
-from ..store.survey import is_survey, open_survey
+from ..store.survey import Survey, role_of
 from . import crop_folders, geojson, gpkg, gpx, kml, osm, report, shp, spreadsheet
 from .extract import Extract, Options
 from .misses import misses
@@ -45,15 +42,18 @@ class Exported:
     warnings: list[str]
 
 
-def export(survey: Path, out: Path, selection: Selection, options: Options) -> Exported:
+def export(path: Path, out: Path, selection: Selection, options: Options) -> Exported:
     form = _format(out, options)
-    with open_survey(survey) as db, replacing(out, form.stale(out)) as part:
-        db.execute("BEGIN")  # one snapshot, though a run may be writing
-        _spare_inputs(db, survey, out, options)
+    with Survey.read(path) as survey, replacing(out, form.stale(out)) as part:
+        _spare_inputs(survey, out, options)
         has_photos = form.has_photos if options.photos is None else options.photos
         photos = part.with_name(f"{part.stem}_photos") if has_photos else None
-        form.write(extract := Extract(db, survey.name, selection, options, photos), part)
-        warnings = [*_unfinished(db), *misses(db, selection, extract.count), *extract.warnings]
+        form.write(extract := Extract(survey, selection, options, photos), part)
+        warnings = [
+            *_unfinished(survey),
+            *misses(survey, selection, extract.count),
+            *extract.warnings,
+        ]
         beside = sorted(file.name for file in part.parent.iterdir() if file != part)
     return Exported(str(out), extract.count, [str(out.with_name(n)) for n in beside], warnings)
 
@@ -69,7 +69,7 @@ def _format(out: Path, options: Options) -> _Format:
             not suffix
         )
         raise InputError(out, cause, advice)
-    elif out.is_dir() or is_survey(out):
+    elif out.is_dir() or role_of(out) not in ("other", "unknown"):
         what = "folder" if out.is_dir() else "survey"
         raise InputError(out, f"the export would replace this {what}", "Give it another name.")
     else:
@@ -81,12 +81,12 @@ def _format(out: Path, options: Options) -> _Format:
     return form
 
 
-def _spare_inputs(db: sqlite3.Connection, survey: Path, out: Path, options: Options) -> None:
+def _spare_inputs(survey: Survey, out: Path, options: Options) -> None:
     """drive.gpx is a likely name for an export of drive.gpkg, and for the log it was made from."""
     if not out.is_file():
         return
-    read = [Path(path) for path in files_read(db)]
-    moved = [survey.parent / path.name for path in read]
+    read = [Path(path) for path in survey.passes.files_read()]
+    moved = [survey.path.parent / path.name for path in read]
     for path in (*read, *moved, *filter(None, [options.codes])):
         # By name first, so that no other computer's share is looked at.
         if path.name.lower() == out.name.lower() and path.is_file() and path.samefile(out):
@@ -94,11 +94,14 @@ def _spare_inputs(db: sqlite3.Connection, survey: Path, out: Path, options: Opti
             raise InputError(out, cause, "Give it another name.")
 
 
-def _unfinished(db: sqlite3.Connection) -> list[str]:
-    if fused.is_unfinished(db):
-        return ["The map isn't whole: its merge is going on, or was cut off. Then run it again."]
+def _unfinished(survey: Survey) -> list[str]:
+    if survey.estimates.stale_tiles():
+        return [
+            "The map isn't whole: its merge is going on, was cut off, or was by an earlier"
+            " release. Run 'roadcap merge' on it again."
+        ]
     return [
         f"{mapped.source} isn't fully mapped: its run is going on, or was cut off. Then run it"
         " again, or use 'roadcap remap'."
-        for mapped in unfinished(db)
+        for mapped in survey.passes.unfinished()
     ]

@@ -1,20 +1,19 @@
 """The elements that were asked for, with all that an export says of them."""
 
 import json
-import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..catalogue.names import name_of
 from ..catalogue.regions import country, speed_unit
 from ..errors import InputError
 from ..files import file_name
-from ..sources.tables.sign_codes import SignCodes
-from ..store.layers import LAYERS, OF_CHANGES, OF_MAPS, OF_RECORDS, WITH_CROPS, Feature, crop_of
+from ..sources.tables.sign_codes import read_codes
 from ..store.selection import Selection
-from ..types import REMOVED
+from ..store.survey import Survey
+from ..types import COLUMNS, LAYERS, PROPERTIES, WITH_CROPS, Change, Element
 
 _FIRST = ("id", "kind", "name", "label", "code")
 _CLASHING = "roadcap_{}"
@@ -22,7 +21,7 @@ _CLASHING = "roadcap_{}"
 
 @dataclass(frozen=True)
 class Options:
-    photos: bool | None = None  # None: as is usual for the format
+    photos: bool | None = None  # With None, it is as is usual for the format.
     crs: str | None = None
     region: str | None = None  # for signs that were mapped without one
     codes: Path | None = None
@@ -30,26 +29,41 @@ class Options:
     crops: bool = False
 
 
+class Feature(NamedTuple):
+    """An element with what only an export adds to it."""
+
+    element: Element
+    name: str
+    code: str | None = None
+    photo: str | None = None
+    photo_before: str | None = None
+
+    def properties(self) -> dict[str, Any]:
+        added = {
+            "code": self.code,
+            "name": self.name,
+            "machine_label": self.element.machine.get("label"),
+        }
+        added |= {"photo": self.photo, "photo_before": self.photo_before}
+        return self.element.properties() | {n: v for n, v in added.items() if v is not None}
+
+
+def type_of(column: str) -> type:
+    declared: type = PROPERTIES[column].type if column in PROPERTIES else str
+    return declared if declared in (int, float) else str
+
+
 class Extract:
     """`photos` is the folder for each element's crop, if they are wanted."""
 
     def __init__(
-        self,
-        db: sqlite3.Connection,
-        title: str,
-        selection: Selection,
-        options: Options,
-        photos: Path | None = None,
+        self, survey: Survey, selection: Selection, options: Options, photos: Path | None = None
     ) -> None:
-        self.db, self.title, self.selection, self.options = db, title, selection, options
-        self.count = 0
-        role, own = db.execute("SELECT role, own_columns FROM roadcap_format").fetchone()
-        self.own_columns: list[str] = json.loads(own or "[]")  # of an inventory
-        self._taken = {name.lower() for name in self.own_columns}
-        self._unused = OF_MAPS * (role == "survey") + OF_RECORDS * (not own)
-        self._unused += (*OF_CHANGES, "photo_before") * (role != "changes")
+        self.survey, self.selection, self.options = survey, selection, options
+        self.title, self.count = survey.path.name, 0
+        self._taken = {name.lower() for name in survey.own_columns}
         self._warnings: dict[str, None] = {}
-        self._photos, self._codes = photos, SignCodes.read(options.codes)
+        self._photos, self._codes = photos, read_codes(options.codes)
         try:
             self._region = options.region and country(options.region)
         except ValueError as error:
@@ -60,24 +74,29 @@ class Extract:
         return list(self._warnings)
 
     def columns(self, layer: str) -> list[str]:
-        own = LAYERS[layer].columns
-        pictured = ["machine_label", "photo", "photo_before"] * (layer in WITH_CROPS)
-        names = [*own, "name", *["code"] * (layer == "signs"), *pictured]
-        rest = [name for name in names if name not in (*_FIRST, *self._unused)]
-        return [name for name in _FIRST if name in names] + rest
+        """Leaves out those that nothing in this kind of file can have."""
+        role, is_audit = self.survey.role, bool(self.survey.own_columns)
+        is_used = {"merge": role != "survey", "diff": role == "changes", "audit": is_audit}
+        names = [name for name in COLUMNS[layer] if is_used.get(PROPERTIES[name].author, True)]
+        names += ["name", *["code"] * (layer == "signs")]
+        if layer in WITH_CROPS:
+            names += ["machine_label", "photo", *["photo_before"] * (role == "changes")]
+        return [name for name in _FIRST if name in names] + [n for n in names if n not in _FIRST]
 
     def title_of(self, name: str) -> str:
-        """Beside an inventory's own columns, which keep their names."""
+        """An inventory's own columns keep their names, so ours give way."""
         while name in self._taken:
             name = _CLASHING.format(name)
         return name
 
-    def with_record(self, has: Mapping[str, Any]) -> Mapping[str, Any]:
-        """An inventory's own columns, and then these."""
-        if not self.own_columns:
-            return has
-        ours = {self.title_of(name): value for name, value in has.items() if name != "record"}
-        return dict(json.loads(has.get("record", "{}"))) | ours
+    def with_record(self, properties: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Returns an inventory's own columns, and then these."""
+        if not self.survey.own_columns:
+            return properties
+        ours = {
+            self.title_of(name): value for name, value in properties.items() if name != "record"
+        }
+        return dict(json.loads(properties.get("record", "{}"))) | ours
 
     def warn(self, text: str) -> None:
         self._warnings[text] = None
@@ -85,37 +104,38 @@ class Extract:
     def features(
         self, layers: Collection[str] = LAYERS, needs_place: bool = False
     ) -> Iterator[Feature]:
-        """Layer by layer. Each is counted as written."""
+        """Goes layer by layer, and counts each as written."""
         unplaced = 0
-        for feature in self.selection.features(self.db, layers):
-            if needs_place and feature.lon_lat is None:
+        for element in self.survey.layers.select(self.selection, layers):
+            if needs_place and element.lon_lat is None:
                 unplaced += 1
                 continue
             self.count += 1
-            yield self.described(feature)
+            yield self.described(element)
         if unplaced:
             self.warn(
                 f"{unplaced} with no position were left out. A .csv or .html export has them."
             )
 
-    def described(self, feature: Feature) -> Feature:
-        has: dict[str, Any] = dict(feature.properties)
-        if feature.layer == "signs":
-            region = has["region"] = has.get("region") or self._region
-            has["unit"] = has.get("unit") or speed_unit(has.get("label"), region)
-            has["code"] = self._codes.of(has.get("label"), region)
+    def described(self, element: Element) -> Feature:
+        code = photo = before = None
+        if element.layer == "signs":
+            region = element.region or self._region
+            unit = element.unit or speed_unit(element.label, region)
+            if (region, unit) != (element.region, element.unit):
+                element = replace(element, region=region, unit=unit)
+            code = self._codes.of(element.label, region)
             if self.options.codes and not region:
                 self.warn("Some signs have no region, and so no code. Add --region.")
-        has |= {"name": name_of(has), "machine_label": feature.machine.get("label")}
-        if self._photos and feature.layer in WITH_CROPS:
-            if has.get("change") != REMOVED:
-                has["photo"] = self._saved(self._photos, has["id"], before=False)
-            if "change" in has:
-                has["photo_before"] = self._saved(self._photos, has["id"], before=True)
-        return replace(feature, properties={k: v for k, v in has.items() if v is not None})
+        if self._photos and element.layer in WITH_CROPS:
+            if element.change is not Change.REMOVED:
+                photo = self._saved(self._photos, element.id, before=False)
+            if element.change:
+                before = self._saved(self._photos, element.id, before=True)
+        return Feature(element, name_of(element), code, photo, before)
 
     def _saved(self, folder: Path, key: str, before: bool) -> str | None:
-        if not (crop := crop_of(self.db, key, before)):
+        if not (crop := self.survey.layers.crop(key, before)):
             return None
         folder.mkdir(exist_ok=True)
         (folder / (name := f"{file_name(key)}{'-before' * before}.jpg")).write_bytes(crop)

@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
-
-from ..store.layers import Feature
-from .extract import Extract
+from .extract import Extract, Feature
 from .markup import DECLARATION, Markup, opening, tag
 
 _NAMESPACE = "http://www.topografix.com/GPX/1/1"
@@ -21,13 +18,13 @@ def write(extract: Extract, path: Path) -> None:
 
 
 def _element(feature: Feature) -> Markup:
-    has, points = feature.properties, np.reshape(np.asarray(feature.lon_lat), (-1, 2)).tolist()
-    places = [{"lat": f"{lat:.8f}", "lon": f"{lon:.8f}"} for lon, lat in points]
-    details = "; ".join(f"{name}: {has[name]}" for name in _DESCRIBED if name in has)
-    texts = {"name": has["name"], "cmt": has.get("note"), "desc": details, "type": has["kind"]}
-    if feature.layer == "signs":
-        texts = {"time": has.get("time"), **texts}
+    element, properties = feature.element, feature.properties()
+    places = [{"lat": f"{lat:.8f}", "lon": f"{lon:.8f}"} for lon, lat in element.points.tolist()]
+    details = "; ".join(f"{name}: {properties[name]}" for name in _DESCRIBED if name in properties)
+    texts = {"name": feature.name, "cmt": element.note, "desc": details, "type": element.kind}
+    if element.layer == "signs":
+        texts = {"time": element.time, **texts}
     said = [tag(name, text) for name, text in texts.items() if text]
-    if feature.layer == "signs":
+    if element.layer == "signs":
         return tag("wpt", *said, **places[0])
     return tag("trk", *said, tag("trkseg", *(tag("trkpt", **place) for place in places)))

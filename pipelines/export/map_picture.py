@@ -9,9 +9,8 @@ from ..catalogue.names import plain_words
 from ..files import replacing
 from ..geometry.earth import Plane
 from ..perception.crops import resized
-from ..store.layers import Feature, crop_of, features
-from ..store.survey import open_survey
-from ..types import Array
+from ..store.survey import Survey
+from ..types import Array, Element
 from . import drawing
 from .report_map import scale_bar_m
 
@@ -30,11 +29,11 @@ _KEY = {
 
 def draw_map(survey: Path, out: Path) -> None:
     picture = np.full((_SIZE[1], _SIZE[0], 3), _PAPER, np.uint8)
-    with open_survey(survey) as db:
+    with Survey.read(survey) as opened:
         placed = {
-            f: f.lon_lat.reshape(-1, 2) for f in features(db) if f.trusted and f.lon_lat is not None
+            e: e.points for e in opened.layers.all() if e.is_trusted and e.lon_lat is not None
         }
-        crops = {feature: crop_of(db, feature.properties["id"]) for feature in placed}
+        crops = {element: opened.layers.crop(element.id) for element in placed}
     if placed:
         pixels, px_per_m = _laid_out(list(placed.values()))
         _draw_elements(picture, dict(zip(placed, pixels, strict=True)), crops)
@@ -44,16 +43,16 @@ def draw_map(survey: Path, out: Path) -> None:
 
 
 def _draw_elements(
-    picture: Array, shapes: dict[Feature, Array], crops: dict[Feature, bytes | None]
+    picture: Array, shapes: dict[Element, Array], crops: dict[Element, bytes | None]
 ) -> None:
-    lines = {feature: at for feature, at in shapes.items() if len(at) > 1}
-    for feature, at in lines.items():
-        if feature.properties["kind"] == "track":
+    lines = {element: at for element, at in shapes.items() if len(at) > 1}
+    for element, at in lines.items():
+        if element.kind == "track":
             drawing.polyline(picture, at, drawing.FAINT, 1)
         else:
-            drawing.line(picture, at, feature)
+            drawing.line(picture, at, element)
     road, taken = np.vstack(list((lines or shapes).values())), list[Array]()
-    for sign, (at,) in ((feature, at) for feature, at in shapes.items() if feature not in lines):
+    for sign, (at,) in ((element, at) for element, at in shapes.items() if element not in lines):
         away = np.array(
             [0, np.sign(at[1] - road[np.argmin(np.linalg.norm(road - at, axis=1)), 1]) or 1]
         )
@@ -74,7 +73,7 @@ def _laid_out(shapes: list[Array]) -> tuple[list[Array], float]:
     ], px_per_m
 
 
-def _draw_sign(picture: Array, sign: Feature, crop: bytes | None, at: Array, spot: Array) -> None:
+def _draw_sign(picture: Array, sign: Element, crop: bytes | None, at: Array, spot: Array) -> None:
     """A dot where it stands, and a line to a spot with its picture and name."""
     x, y = (
         np.clip(spot - (0, _CROP_PX / 2), 0, np.subtract(_SIZE, _CROP_PX + 1)).astype(int).tolist()
@@ -86,7 +85,7 @@ def _draw_sign(picture: Array, sign: Feature, crop: bytes | None, at: Array, spo
         and (photo := cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR)) is not None
     ):
         picture[y : y + _CROP_PX, x + 1 : x + 1 + _CROP_PX] = resized(photo, (_CROP_PX, _CROP_PX))
-    name = plain_words(sign.properties.get("label", sign.properties["kind"]))
+    name = plain_words(sign.label or sign.kind)
     drawing.caption(picture, name, (x + _CROP_PX + 8, spot[1]), _WHITE, 1)
 
 
@@ -96,14 +95,6 @@ def _draw_key(picture: Array, px_per_m: float) -> None:
     for name, colour in {**_KEY, f"{bar_m:g} m": _WHITE}.items():
         length = 36 if name in _KEY else bar_m * px_per_m
         drawing.polyline(picture, np.array([(x, y), (x + length, y)]), colour, 2)
-        cv2.putText(
-            picture,
-            name,
-            (round(x + length + 8), y + 5),
-            cv2.FONT_HERSHEY_SIMPLEX,
-            0.55,
-            _WHITE,
-            1,
-            cv2.LINE_AA,
-        )
+        corner, font = (round(x + length + 8), y + 5), cv2.FONT_HERSHEY_SIMPLEX
+        cv2.putText(picture, name, corner, font, 0.55, _WHITE, 1, cv2.LINE_AA)
         x += 170

@@ -1,39 +1,37 @@
 """Why filters found less than a person may have meant them to."""
 
-import sqlite3
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..catalogue.names import name_of
+from ..catalogue.names import name_of_type
 from ..errors import did_you_mean
-from ..review import counts
-from ..store.layers import LAYERS, REVIEWS
-from ..store.selection import Selection
+from ..store.selection import REVIEWS, Selection
+from ..store.survey import Survey
 from ..types import GAP, TRACK
 
 _MOST_OFFERED = 8
 
 
-def misses(db: sqlite3.Connection, selection: Selection, written: int) -> list[str]:
+def misses(survey: Survey, selection: Selection, written: int) -> list[str]:
     """Names that the survey doesn't have; or else, if nothing was written, the likely cause."""
-    if (unknown := list(_unknown_names(db, selection))) or written:
+    if (unknown := list(_unknown_names(survey, selection))) or written:
         return unknown
-    if not _finds_any(db, selection):
-        return [f"Nothing passes these filters. {_advice(db, selection)}".rstrip()]
+    if not _finds_any(survey, selection):
+        return [f"Nothing passes these filters. {_advice(survey, selection)}".rstrip()]
     return []
 
 
-def _unknown_names(db: sqlite3.Connection, selection: Selection) -> Iterator[str]:
+def _unknown_names(survey: Survey, selection: Selection) -> Iterator[str]:
     if not selection.kinds and not selection.labels:
         return
-    held = counts.counts(db, Selection())
-    kinds = sorted({row["kind"] for row in held} | {TRACK, GAP})
+    held = survey.search.counts(Selection())
+    kinds = sorted({row.kind for row in held} | {TRACK, GAP})
     for kind in selection.kinds:
         if kind not in kinds:
             yield f"The survey has nothing of the kind '{kind}'. {did_you_mean(kind, kinds)}"
-    names = {row["label"]: name_of(row) for row in held if row["label"]}
+    names = {row.label: name_of_type(row.kind, row.label) for row in held if row.label}
     for label in selection.labels:
-        if not _finds_any(db, Selection(labels=(label,), reviews=REVIEWS)):
+        if not _finds_any(survey, Selection(labels=(label,), reviews=REVIEWS)):
             yield f"The survey has nothing labelled '{label}'. {_like(label, names)}".rstrip()
 
 
@@ -45,14 +43,14 @@ def _like(label: str, names: dict[str, str]) -> str:
     return "Labels are written as regulatory--stop, and * stands for any text."
 
 
-def _advice(db: sqlite3.Connection, selection: Selection) -> str:
-    if _finds_any(db, replace(selection, reviews=REVIEWS)):
+def _advice(survey: Survey, selection: Selection) -> str:
+    if _finds_any(survey, replace(selection, reviews=REVIEWS)):
         return "Some are in another review state: see --review and --all."
-    if _finds_any(db, replace(selection, bbox=None)) and (bounds := counts.bounds(db)):
+    if _finds_any(survey, replace(selection, bbox=None)) and (bounds := survey.search.bounds()):
         box = ",".join(f"{edge:.5f}" for edge in bounds)
         return f"--bbox is west,south,east,north, and the survey lies in {box}."
     return ""
 
 
-def _finds_any(db: sqlite3.Connection, selection: Selection) -> bool:
-    return next(selection.features(db, LAYERS), None) is not None
+def _finds_any(survey: Survey, selection: Selection) -> bool:
+    return next(survey.layers.select(selection), None) is not None

@@ -1,15 +1,12 @@
 """Signs and lights as OpenStreetMap nodes, to review in JOSM. It will refuse to upload them."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..catalogue.names import without_design
 from ..catalogue.osm_tags import NO_UNIT, sign_tags
-from ..types import ADDED, NOT_A_SIGN, UNKNOWN
-from .extract import Extract
+from ..types import NOT_A_SIGN, UNKNOWN, Change
+from .extract import Extract, Feature
 from .markup import DECLARATION, opening, tag
 
 _MOST_CHARS = 255
@@ -20,7 +17,7 @@ def write(extract: Extract, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write(DECLARATION + opening("osm", **own))
         for number, feature in enumerate(extract.features(["signs"], needs_place=True), start=1):
-            tags, (lon, lat) = _tags(feature.properties), np.asarray(feature.lon_lat).tolist()
+            tags, (lon, lat) = _tags(feature), feature.element.points[0].tolist()
             if tags.get("fixme") == NO_UNIT:
                 extract.warn("Speed limits are taken to be in km/h. Add --region to settle it.")
             pairs = (
@@ -31,17 +28,18 @@ def write(extract: Extract, path: Path) -> None:
         file.write("\n</osm>\n")
 
 
-def _tags(has: Mapping[str, Any]) -> dict[str, Any]:
-    meaning = {"traffic_light": {"highway": "traffic_signals"}}.get(has["kind"], {})
-    if has["kind"] == "sign":
-        meaning = sign_tags(without_design(has.get("label", UNKNOWN)), has.get("unit"))
-    if "code" in has:
-        meaning |= {"traffic_sign": f"{has['region']}:{has['code']}"}
-    is_plain = has["kind"] == "traffic_light" or has.get("label") in (UNKNOWN, NOT_A_SIGN)
+def _tags(feature: Feature) -> dict[str, Any]:
+    sign = feature.element
+    meaning = {"traffic_light": {"highway": "traffic_signals"}}.get(sign.kind, {})
+    if sign.kind == "sign":
+        meaning = sign_tags(without_design(sign.label or UNKNOWN), sign.unit)
+    if feature.code:
+        meaning |= {"traffic_sign": f"{sign.region}:{feature.code}"}
+    is_plain = sign.kind == "traffic_light" or sign.label in (UNKNOWN, NOT_A_SIGN)
     return meaning | {
-        "direction": round(has["facing_deg"]) % 360 if "facing_deg" in has else None,
-        "description": None if is_plain else has["name"],
-        "note": has.get("note"),
-        **({"fixme": f"roadcap: {has['change']}"} if has.get("change", ADDED) != ADDED else {}),
-        "survey:date": has["time"][:10] if "time" in has else None,
+        "direction": None if sign.facing_deg is None else round(sign.facing_deg) % 360,
+        "description": None if is_plain else feature.name,
+        "note": sign.note,
+        **({} if sign.change in (None, Change.ADDED) else {"fixme": f"roadcap: {sign.change}"}),
+        "survey:date": sign.time and sign.time[:10],
     }

@@ -1,6 +1,5 @@
 """The video with the finished map drawn back on it: boxes with their voted names, and the lines."""
 
-import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,10 +21,9 @@ from ..sources.video import mp4
 from ..sources.video.clip import opencv_name
 from ..sources.video.reel import Frames
 from ..sources.video.writing import video_writer
-from ..store import elements, layers
 from ..store.passes import Pass
-from ..store.replay import replay
-from ..types import Array, Observation
+from ..store.survey import Survey
+from ..types import Array, Element, Observation, Span
 from . import drawing
 
 _LONGEST_SIDE_PX = 1280
@@ -46,11 +44,7 @@ def check_overlay_path(path: Path) -> None:
 
 
 def draw_overlay(
-    db: sqlite3.Connection,
-    clips: Sequence[tuple[Frames, Pass]],
-    span_s: tuple[float, float],
-    out: Path,
-    monitor: Monitor,
+    survey: Survey, clips: Sequence[tuple[Frames, Pass]], span_s: Span, out: Path, monitor: Monitor
 ) -> None:
     """The drives one after another, at the size and the frame rate of the first."""
     first = clips[0][0]
@@ -60,7 +54,7 @@ def draw_overlay(
         with video_writer(part, first.fps, size) as write:
             for frames, mapped in clips:
                 total_s = min(span_s[1], mapped.until_s) - span_s[0]
-                for time_s, picture in _drawn(db, frames, mapped, span_s, size):
+                for time_s, picture in _drawn(survey, frames, mapped, span_s, size):
                     if monitor.stop.is_set():
                         raise _StoppedError
                     write(picture)
@@ -73,14 +67,11 @@ class _StoppedError(Exception):
 
 
 def _drawn(
-    db: sqlite3.Connection,
-    frames: Frames,
-    mapped: Pass,
-    span_s: tuple[float, float],
-    size: tuple[int, int],
+    survey: Survey, frames: Frames, mapped: Pass, span_s: Span, size: tuple[int, int]
 ) -> Iterator[tuple[float, Array]]:
-    calibration, shown = mapped.calibration(), Observation(0.0)
-    camera, located = calibration.camera, _located(db, mapped, calibration)
+    assert mapped.calibration
+    calibration, shown = mapped.calibration, Observation(0.0)
+    camera, located = calibration.camera, _located(survey, mapped, calibration)
     scale = np.divide(size, (camera.lens.width, camera.lens.height))
     painted, pose, coming = shown, None, next(located, None)
     for time_s in frames.times(*span_s):
@@ -88,7 +79,9 @@ def _drawn(
             (shown, pose), coming = coming, next(located, None)
             painted = shown if len(shown.paint) + len(shown.edges) else painted
         picture = cv2.resize(frames.picture(), size, interpolation=cv2.INTER_AREA)
-        near = list(layers.features(db, mapped.fid, (shown.time_s - _BEHIND_S, time_s + _AHEAD_S)))
+        near = list(
+            survey.layers.of_pass(mapped.fid, (shown.time_s - _BEHIND_S, time_s + _AHEAD_S))
+        )
         if pose and coming and coming[1]:
             now = pose.towards(
                 coming[1], (time_s - shown.time_s) / (coming[0].time_s - shown.time_s)
@@ -99,29 +92,23 @@ def _drawn(
         elif time_s - painted.time_s < 1:
             # With no pose there are no vectors, so this shows what they would be made from.
             drawing.points(picture, painted, scale)
-        _draw_boxes(picture, shown, elements.sighted(db, mapped.fid, shown.time_s), near, scale)
+        _draw_boxes(picture, shown, survey.derived.sighted(mapped.fid, shown.time_s), near, scale)
         yield time_s, picture
 
 
-def _located(db: sqlite3.Connection, mapped: Pass, calibration: Calibration) -> Iterator[Located]:
-    trajectory = Trajectory(calibration, mapped.settings.gps, mapped.start_s or 0.0)
-    for record in replay(db, mapped):
+def _located(survey: Survey, mapped: Pass, calibration: Calibration) -> Iterator[Located]:
+    assert mapped.setup
+    trajectory = Trajectory(calibration, mapped.setup.settings.gps, mapped.start_s or 0.0)
+    for record in survey.log.replay(mapped):
         yield from trajectory.add(record)
     yield from trajectory.finish()
 
 
 def _draw_lines(
-    picture: Array, near: list[layers.Feature], pose: Pose, camera: RoadView, scale: Array
+    picture: Array, near: list[Element], pose: Pose, camera: RoadView, scale: Array
 ) -> None:
-    for feature in near:
-        if (
-            feature.lon_lat is None
-            or feature.lon_lat.ndim == 1
-            or feature.properties["kind"] == "track"
-            or not feature.trusted
-        ):
-            continue
-        flat = (ecef_from_lon_lat(feature.lon_lat) - pose.position) @ pose.ecef_from_vehicle[:, :2]
+    for element in (one for one in near if one.layer in ("lines", "areas") and one.is_trusted):
+        flat = (ecef_from_lon_lat(element.points) - pose.position) @ pose.ecef_from_vehicle[:, :2]
         ahead = shapely.clip_by_rect(
             shapely.LineString(flat), _AHEAD_M[0], -_ASIDE_M, _AHEAD_M[1], _ASIDE_M
         )
@@ -132,18 +119,13 @@ def _draw_lines(
             )
             points = ground @ camera.mount.vehicle_from_camera
             points = points[camera.lens.sees(points)]
-            drawing.line(picture, camera.lens.pixels(points) * scale, feature)
+            drawing.line(picture, camera.lens.pixels(points) * scale, element)
 
 
 def _draw_boxes(
-    picture: Array,
-    observation: Observation,
-    ids: dict[int, str],
-    near: list[layers.Feature],
-    scale: Array,
+    picture: Array, observation: Observation, ids: dict[int, str], near: list[Element], scale: Array
 ) -> None:
     """A box that became no element, or a doubted one, is faint and has no name."""
-    trusted = (feature.properties for feature in near if feature.trusted)
-    labels = {has["id"]: has.get("label", has["kind"]) for has in trusted}
+    labels = {element.id: element.label or element.kind for element in near if element.is_trusted}
     for number, box in enumerate(observation.boxes):
-        drawing.box(picture, np.tile(scale, 2) * box.corners, labels.get(ids.get(number)))
+        drawing.box(picture, np.tile(scale, 2) * box.corners, labels.get(ids.get(number, "")))

@@ -1,7 +1,6 @@
 """The colours of the viewer, the report and KML, which stand out on a dark map or a photo."""
 
-from collections.abc import Mapping
-from typing import Any
+from ..types import Element
 
 COLOURS = {
     "white": "#f8fafc",
@@ -23,9 +22,8 @@ COLOURS = {
 }
 
 
-def colour_name(has: Mapping[str, Any]) -> str:
-    kind = has["kind"]
-    if (change := has.get("change", "").replace(" ", "_")) in COLOURS:
-        return str(change)
-    name = has.get("colour") or {"lane_line": "white", "traffic_light": "sign"}.get(kind, kind)
-    return str(name) if name in COLOURS else "other"
+def colour_name(element: Element) -> str:
+    if (change := (element.change or "").replace(" ", "_")) in COLOURS:
+        return change
+    usual = {"lane_line": "white", "traffic_light": "sign"}.get(element.kind, element.kind)
+    return name if (name := element.colour or usual) in COLOURS else "other"

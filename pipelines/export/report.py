@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..review.unmapped import unmapped
-from ..store.layers import REVIEWED, Feature, crop_of
+from ..geometry.outlines import point_on
 from ..store.selection import Selection, coverage
-from ..types import TRACK
-from .extract import Extract
+from ..types import REVIEWED, TRACK, Element
+from .extract import Extract, Feature
 from .markup import Markup, opening, tag
 from .report_map import map_of
+from .unmapped import unmapped
 
 MOST_ELEMENTS = 10_000
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -27,7 +27,7 @@ def write(extract: Extract, path: Path) -> None:
     if len(listed) > MOST_ELEMENTS:
         cause = f"a report holds up to {MOST_ELEMENTS:,} elements, and more were asked for"
         raise InputError(extract.title, cause, "Narrow it by kind, date or box, or export a .csv.")
-    tracks = list(coverage(extract.selection, TRACK).features(extract.db))
+    tracks = list(extract.survey.layers.select(coverage(extract.selection, TRACK)))
     style = Markup(Path(__file__).with_name("report.css").read_text())
     head = [
         opening("meta", charset="utf-8"),
@@ -42,13 +42,13 @@ def write(extract: Extract, path: Path) -> None:
         file.write("</body>\n</html>\n")
 
 
-def _body(extract: Extract, listed: list[Feature], tracks: list[Feature]) -> Iterator[str]:
+def _body(extract: Extract, listed: list[Feature], tracks: list[Element]) -> Iterator[str]:
     yield tag("h1", "Road inventory")
     yield tag("p", _subtitle(extract, listed, tracks), class_="faint")
     yield map_of(listed, tracks)
     yield from _table("Counts", ("Type", "Code", "Number", "Length"), _counts(listed))
-    if gaps := unmapped(extract.db, extract.selection, MOST_ELEMENTS)[0]:
-        rows = ((g["source"], g["span"], _length(g.get("length_m")), g["reason"]) for g in gaps)
+    if gaps := unmapped(extract.survey, extract.selection, MOST_ELEMENTS)[0]:
+        rows = ((g.source, g.span, _length(g.length_m), g.reason) for g in gaps)
         cells = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
         yield from _table("Not mapped", ("Source", "When", "Length", "Why"), cells)
     inventory = (_row(extract, number, one) for number, one in enumerate(listed, start=1))
@@ -57,9 +57,9 @@ def _body(extract: Extract, listed: list[Feature], tracks: list[Feature]) -> Ite
     yield tag("p", f"{note} What is unreviewed was named by a model alone.", class_="faint")
 
 
-def _subtitle(extract: Extract, listed: list[Feature], tracks: list[Feature]) -> str:
-    days = sorted({f.properties["time"][:10] for f in tracks or listed if "time" in f.properties})
-    driven = _length(sum(track.properties.get("length_m", 0) for track in tracks))
+def _subtitle(extract: Extract, listed: list[Feature], tracks: list[Element]) -> str:
+    days = sorted({e.time[:10] for e in tracks or [f.element for f in listed] if e.time})
+    driven = _length(sum(track.length_m or 0 for track in tracks))
     usual = asdict(Selection())
     asked = (
         f"{name.replace('_', ' ')}: {', '.join(map(str, own)) if isinstance(own, tuple) else own}"
@@ -80,11 +80,10 @@ def _table(title: str, headings: Sequence[str], rows: Iterable[Markup]) -> Itera
 
 def _counts(listed: list[Feature]) -> Iterator[Markup]:
     counts, metres = Counter[tuple[Any, ...]](), defaultdict[tuple[Any, ...], float](float)
-    for feature in listed:
-        has = feature.properties
-        name = ": ".join(has[name] for name in ("name", "change") if name in has)
-        counts[key := (REVIEWED.index(feature.layer), name, has.get("code", ""))] += 1
-        metres[key] += has.get("length_m", 0)
+    for element, name, code, *_ in listed:
+        title = f"{name}: {element.change}" if element.change else name
+        counts[key := (REVIEWED.index(element.layer), title, code or "")] += 1
+        metres[key] += element.length_m or 0
     for key in sorted(counts, key=lambda key: (key[0], -counts[key], key)):
         yield tag(
             "tr", *(tag("td", cell) for cell in (*key[1:], counts[key], _length(metres[key])))
@@ -92,21 +91,23 @@ def _counts(listed: list[Feature]) -> Iterator[Markup]:
 
 
 def _row(extract: Extract, number: int, feature: Feature) -> Markup:
-    has, middle = feature.properties, feature.middle
-    crops = dict.fromkeys(crop_of(extract.db, has["id"], before) for before in (True, False))
+    element, middle = feature.element, point_on(feature.element)
+    crops = dict.fromkeys(
+        extract.survey.layers.crop(element.id, before) for before in (True, False)
+    )
     sources = (f"data:image/jpeg;base64,{base64.b64encode(one).decode()}" for one in crops if one)
-    change = ", was ".join(has[name] for name in ("change", "was") if name in has)
-    remarks = (change, *(has.get(name) for name in ("code", "condition", "note")))
+    change = ", was ".join(filter(None, (element.change, element.was)))
+    remarks = (change, feature.code, element.condition, element.note)
     cells: list[list[Any]] = [
         [number],
-        [Markup(opening("img", src=source, alt=has["name"])) for source in sources],
-        [tag("b", has["name"]), *(tag("div", r, class_="remark") for r in remarks if r)],
+        [Markup(opening("img", src=source, alt=feature.name)) for source in sources],
+        [tag("b", feature.name), *(tag("div", r, class_="remark") for r in remarks if r)],
         ["none" if middle is None else f"{middle[1]:.6f}, {middle[0]:.6f}"],
-        [f"±{has['sigma_m']:.1f} m" if "sigma_m" in has else None],
-        [f"{has['facing_deg']:.0f}°" if "facing_deg" in has else None],
-        [_length(has.get("length_m") or has.get("size_m"))],
-        [has.get("time", "")[:19].replace("T", " "), tag("div", has.get("source"), class_="faint")],
-        [has["review"], tag("div", has["id"][:8], class_="faint", title=has["id"])],
+        [None if element.sigma_m is None else f"±{element.sigma_m:.1f} m"],
+        [None if element.facing_deg is None else f"{element.facing_deg:.0f}°"],
+        [_length(element.length_m or element.size_m)],
+        [(element.time or "")[:19].replace("T", " "), tag("div", element.source, class_="faint")],
+        [element.review, tag("div", element.id[:8], class_="faint", title=element.id)],
     ]
     return tag("tr", *(tag("td", *cell) for cell in cells), id=f"n{number}")
 

@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from ..geometry.earth import Plane
-from ..store.layers import Feature
-from ..types import Array
+from ..types import Array, Element
+from .extract import Feature
 from .markup import Markup, tag
 from .palette import COLOURS, colour_name
 
@@ -16,9 +16,9 @@ _WIDTH, _HEIGHTS, _MARGIN = 1000, (280, 700), 60
 _MOST_NUMBERED, _PIN_PX = 200, 10
 
 
-def map_of(listed: Sequence[Feature], tracks: Sequence[Feature]) -> Markup:
-    numbered = [*((0, track) for track in tracks), *enumerate(listed, start=1)]
-    placed = [(n, f, f.lon_lat.reshape(-1, 2)) for n, f in numbered if f.lon_lat is not None]
+def map_of(listed: Sequence[Feature], tracks: Sequence[Element]) -> Markup:
+    numbered = [*((0, Feature(track, "Track")) for track in tracks), *enumerate(listed, start=1)]
+    placed = [(n, f, f.element.points) for n, f in numbered if f.element.lon_lat is not None]
     if not placed:
         return tag("p", "Nothing here has a position.")
     framed = np.vstack([at for n, _, at in placed if n] or [at for *_, at in placed])
@@ -38,13 +38,13 @@ def map_of(listed: Sequence[Feature], tracks: Sequence[Feature]) -> Markup:
 
 
 def _line(feature: Feature, pixels: Array) -> Markup:
-    has, simple = feature.properties, shapely.LineString(pixels).simplify(0.3)
+    element, simple = feature.element, shapely.LineString(pixels).simplify(0.3)
     return tag(
         "polyline",
-        tag("title", has.get("name", "Track")),
+        tag("title", feature.name),
         points=" ".join(f"{x:.1f},{y:.1f}" for x, y in simple.coords),
-        color=COLOURS[colour_name(has)],
-        class_=f"{feature.layer} {'dashed' * (has.get('style') == 'dashed')}",
+        color=COLOURS[colour_name(element)],
+        class_=f"{element.layer} {'dashed' * (element.style == 'dashed')}",
     )
 
 
@@ -52,8 +52,8 @@ def _pins(points: list[tuple[int, Feature, Array]]) -> Iterator[Markup]:
     """Numbers are set aside from their points until they are clear of each other."""
     taken: list[Array] = []
     for number, feature, at in points:
-        (x, y), title = at.round(1), tag("title", f"{number}: {feature.properties['name']}")
-        parts = [tag("circle", cx=x, cy=y, r=3, fill=COLOURS[colour_name(feature.properties)])]
+        (x, y), title = at.round(1), tag("title", f"{number}: {feature.name}")
+        parts = [tag("circle", cx=x, cy=y, r=3, fill=COLOURS[colour_name(feature.element)])]
         if len(points) <= _MOST_NUMBERED:
             taken.append(spot := _clear_spot(at, np.reshape(taken, (-1, 2))))
             left, top = spot.round(1)

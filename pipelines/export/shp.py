@@ -8,8 +8,9 @@ from typing import Any
 
 import shapefile
 
-from ..store.layers import LAYERS, Feature, type_of
-from .extract import Extract
+from ..geometry.outlines import GEOMETRY_TYPES
+from ..types import LAYERS, Element
+from .extract import Extract, Feature, type_of
 from .projection import Projection
 
 _SHAPES = {"Point": shapefile.POINT, "LineString": shapefile.POLYLINE, "Polygon": shapefile.POLYGON}
@@ -30,7 +31,7 @@ def write(extract: Extract, path: Path) -> None:
     _write_layer(extract, "signs", extract.features(["signs"]), projection, path)
     points = extract.count
     others = extract.features([layer for layer in LAYERS if layer != "signs"])
-    for layer, own in groupby(others, lambda one: one.layer):
+    for layer, own in groupby(others, lambda one: one.element.layer):
         _write_layer(extract, layer, own, projection, path.with_stem(f"{path.stem}_{layer}"))
     if extract.count and not points:
         extract.warn(f"{path.name} is for points, and is empty. Open the Shapefiles beside it.")
@@ -52,7 +53,7 @@ def _write_layer(
     with ExitStack() as stack:
         paths = {"shp": path, "shx": path.with_suffix(".shx"), "dbf": path.with_suffix(".dbf")}
         files = {name: stack.enter_context(own.open("w+b")) for name, own in paths.items()}
-        shape_type = _SHAPES[LAYERS[layer].shape]
+        shape_type = _SHAPES[GEOMETRY_TYPES[layer]]
         writer = shapefile.Writer(shapeType=shape_type, autoBalance=True, **files)
         for name in names:
             text = ("C", _BYTES.get(name, _MOST_BYTES), 0)
@@ -60,18 +61,19 @@ def _write_layer(
             writer.field(_SHORTER.get(name, name), *form)
         stack.callback(writer.close)
         for feature in features:
-            _add_shape(writer, feature, projection)
-            writer.record(*(_fitted(extract, name, feature.properties.get(name)) for name in names))
+            _add_shape(writer, feature.element, projection)
+            properties = feature.properties()
+            writer.record(*(_fitted(extract, name, properties.get(name)) for name in names))
 
 
-def _add_shape(writer: Any, feature: Feature, projection: Projection) -> None:
-    if feature.lon_lat is None:
+def _add_shape(writer: Any, element: Element, projection: Projection) -> None:
+    if element.lon_lat is None:
         writer.null()
         return
-    points = projection(feature.lon_lat).tolist()
-    if feature.shape_type == "Point":
+    points = projection(element.lon_lat).tolist()
+    if element.layer == "signs":
         writer.point(*points)
-    elif feature.shape_type == "LineString":
+    elif element.layer != "areas":
         writer.line([points])
     else:
         writer.poly([points if shapefile.is_cw(points) else points[::-1]])

@@ -8,7 +8,8 @@ from typing import Any
 
 import shapely
 
-from ..store.layers import LAYERS, REVIEWED
+from ..geometry.outlines import outline, point_on
+from ..types import LAYERS, REVIEWED
 from .extract import Extract
 from .geojson import DECIMALS
 from .projection import Projection
@@ -24,23 +25,23 @@ def write(extract: Extract, path: Path) -> None:
     projection = Projection(extract) if extract.options.crs else None
     names = list(dict.fromkeys(name for layer in LAYERS for name in extract.columns(layer)))
     names[_LEADING:_LEADING] = ["lat", "lon", *(("x", "y") if projection else ())]
-    if extract.own_columns:  # what became of a row belongs beside it
+    if extract.survey.own_columns:  # what became of a row belongs beside it
         names.sort(key=lambda name: name != "change")
     titles = [extract.title_of(name) for name in (*names, "outline") if name != "record"]
-    titles = [*extract.own_columns, *titles]
+    titles = [*extract.survey.own_columns, *titles]
     separator, point = ";," if extract.options.semicolons else ",."
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark tells Excel so
         rows = csv.writer(file, delimiter=separator)
         rows.writerow(map(as_text, titles))
         for feature in extract.features(layers):
-            has = dict(feature.properties)
-            if (middle := feature.middle) is not None:
-                has["lon"], has["lat"] = middle.tolist()
+            properties = feature.properties()
+            if (middle := point_on(feature.element)) is not None:
+                properties["lon"], properties["lat"] = middle.tolist()
             if middle is not None and projection:
-                has["x"], has["y"] = projection.rounded(middle)
-            if middle is not None and feature.layer != "signs":
-                has["outline"] = shapely.to_wkt(feature.shape, DECIMALS)
-            cells = extract.with_record(has)
+                properties["x"], properties["y"] = projection.rounded(middle)
+            if middle is not None and feature.element.layer != "signs":
+                properties["outline"] = shapely.to_wkt(outline(feature.element), DECIMALS)
+            cells = extract.with_record(properties)
             rows.writerow([_cell(cells.get(title), point) for title in titles])
 
 

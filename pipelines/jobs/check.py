@@ -8,9 +8,10 @@ from ..settings import Settings
 from ..sources.discovery.clock import LONGEST_S
 from ..sources.discovery.context import Job
 from ..sources.discovery.logs import covered_share
-from ..sources.discovery.plan import held_in, make_plan
 from ..sources.discovery.recording import Recording
 from ..sources.times import iso
+from .drive import pass_of
+from .resuming import held_in, plan_job
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Check:
 def check_job(job: Job, settings: Settings) -> Check:
     if not job.boxes:
         Perceiver(settings).require_frame_model()
-    plan, held = make_plan(job, settings, closely=False), held_in(job.survey)
+    plan, held = plan_job(job, settings, closely=False), held_in(job.survey)
     plan.require_some()
     ended = {drive.fingerprint for drive in held.values() if drive.ended}
     drives = [_checked(one, settings, one.fingerprint in ended) for one in plan.recordings]
@@ -59,13 +60,13 @@ def _checked(one: Recording, settings: Settings, in_survey: bool) -> CheckedDriv
         covered = covered_share(one.gps, start_s or 0, duration_s, settings.gps.longest_gap_s)
     elif locate := one.viewpoint:
         covered = sum(locate(part.offset_s) is not None for part in one.parts) / len(one.parts)
-    refined = one.setup(settings, None).method == "drive, synchronised"
+    setup = pass_of(one, settings, None).setup
     return CheckedDrive(
         [str(part.path) for part in one.parts],
         round(duration_s, 1),
         (one.camera.lens.width, one.camera.lens.height),
         None if start_s is None else iso(start_s),
-        one.clock.how + "; the run checks it against the bends" * refined,
+        one.clock.how + "; the run checks it against the bends" * bool(setup and setup.finds_clock),
         one.gps_source,
         round(covered, 3),
         in_survey,

@@ -1,151 +1,201 @@
-"""Takes one recording into a survey: replays what is logged of it, then captures the rest."""
+"""Takes one recording through the pipeline into a survey, from wherever its log ends."""
 
 import math
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 
 from loguru import logger
 
 from ...engine import Stage
 from ..derive import Deriver
-from ..geometry.calibration import Calibration
-from ..monitor import Monitor
+from ..monitor import Monitor, Stopwatch
 from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
 from ..perception.perceiver import Perceiver
-from ..pipeline import capture
+from ..perception.sampling import Sampler
+from ..pipeline import Due, Pipeline, sample
 from ..settings import Settings
 from ..sources.discovery.context import Job
-from ..sources.discovery.recording import Recording, Span
-from ..store import log, passes
-from ..store.passes import Pass, Setup
-from ..types import Fix, Observation
+from ..sources.discovery.recording import Recording
+from ..sources.frames import FrameQueue, RawFrame
+from ..sources.video.reel import Frames
+from ..store.passes import Origin, Pass, Setup
+from ..store.survey import Survey
+from ..store.writer import LogWriter
+from ..types import Observation, Span
 from .resuming import SLACK_S, claim
 
-_TICK_S = 0.0005  # half the resolution of an observation's time
-_MOST_OVERLAP_S = 3.0  # dashcams repeat a second or two at each cut
+_TICK_S = 0.0005  # It is half the resolution of an observation's time.
+_MOST_OVERLAP_S = 3.0  # Dashcams repeat a second or two at each cut.
+_QUEUED_FRAMES = 3
 
 
 @dataclass(frozen=True)
 class Outcome:
     mapped: Pass
     warnings: tuple[str, ...]
-    processed_s: float = 0.0  # of the recording, in this run
-    calibration: Calibration | None = None  # None if the survey already held it all
+    processed_s: float | None = None  # It is None if the survey already held it all.
     stages: Mapping[str, Sequence[Stage]] = field(default_factory=dict)  # by model
 
 
-def survey_recording(
-    db: sqlite3.Connection,
+def pass_of(recording: Recording, settings: Settings, perceiver: Perceiver | None) -> Pass:
+    origin = (
+        Origin.PHOTOS if recording.viewpoint else Origin.VIDEO if recording.frames else Origin.BOXES
+    )
+    may_be_out = bool(origin is Origin.VIDEO and recording.gps and not recording.clock.exact)
+    hashes = perceiver.hashes if perceiver else {}
+    return Pass(
+        origin=origin,
+        kinds=perceiver.kinds(origin is Origin.VIDEO) if perceiver else recording.kinds,
+        fingerprint=recording.fingerprint,
+        source=recording.path.name,
+        start_s=recording.clock.start_s,
+        gps=recording.gps_fingerprint(),
+        region=settings.region,
+        setup=Setup(recording.camera, settings, hashes, may_be_out and settings.gps.find_offset),
+    )
+
+
+def map_recording(
+    survey: Survey,
     recording: Recording,
     job: Job,
     settings: Settings,
     perceiver: Perceiver | None,
     monitor: Monitor,
 ) -> Outcome:
-    setup = recording.setup(settings, perceiver)
+    wanted = pass_of(recording, settings, perceiver)
     if perceiver and recording.frames:
-        perceiver.begin_drive(recording.frames.size)
+        perceiver.prepare(recording.frames.size)
     stages = perceiver.stages if perceiver else {}
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        needed = claim(db, recording, setup, job.span_s, job.redo)
+    with survey.transaction():
+        needed = claim(survey, recording, wanted, job.span_s, job.redo)
         if needed.span_s is None:
             return Outcome(needed.mapped, needed.warnings)
-        gps = recording.gps and recording.gps.path.resolve()
+        gps, fid = recording.gps and recording.gps.path.resolve(), needed.mapped.fid
         inputs = {"source": recording.path.resolve(), "gps": gps, "clock": recording.clock.how}
-        run = passes.add_run(db, needed.mapped.fid, inputs, stages)
-    before_s = dict(monitor.watch.seconds)
-    work = _Work(db, needed.mapped, recording, needed.span_s, setup, monitor)
-    processed_s, warnings = work.run(perceiver)
-    with db:
-        passes.set_timings(
-            db, run, {k: s - before_s.get(k, 0) for k, s in monitor.watch.seconds.items()}
-        )
-    for other in passes.simultaneous(db, needed.mapped, _MOST_OVERLAP_S):
+        run = survey.passes.add_run(fid, inputs, stages)
+    watch = Stopwatch()
+    drive = _Drive(survey, needed.mapped, recording, needed.span_s, settings, watch)
+    processed_s, warnings = drive.run(perceiver, monitor)
+    monitor.watch.add(watch)
+    with survey.transaction():
+        survey.passes.set_timings(run, watch.seconds)
+    for other in survey.passes.simultaneous(fid, _MOST_OVERLAP_S):
         warnings.append(
             f"{recording.path.name} covers the same time as {other}, so the survey may hold things"
             " twice. If one is a copy or has a wrong clock, map the right one into a new survey."
         )
-    done = passes.reloaded(db, needed.mapped)
-    return Outcome(
-        done, (*needed.warnings, *warnings), processed_s, work.deriver.calibration, stages
-    )
+    return Outcome(survey.passes.get(fid), (*needed.warnings, *warnings), processed_s, stages)
 
 
-class _Work:
+class _Drive:
     def __init__(
         self,
-        db: sqlite3.Connection,
+        survey: Survey,
         mapped: Pass,
         recording: Recording,
         span_s: Span,
-        setup: Setup,
-        monitor: Monitor,
+        settings: Settings,
+        watch: Stopwatch,
     ) -> None:
-        self._recording, self._monitor = recording, monitor
-        self._start_s, self._settings = setup.start_s or 0.0, setup.settings
-        self.deriver, (self._from_s, self._to_s) = Deriver(db, mapped, setup, monitor.watch), span_s
-        self._margin_s = lag_s(setup.settings.gps) + MOST_OFFSET_S  # of fixes, on each side
-        self._fixed_s = self._start_s + self._from_s - self._margin_s  # UTC
-        self._slack_s = SLACK_S + setup.settings.sampling.longest_s
-        if recording.viewpoint:
-            self._slack_s = math.inf
-        self._frames, self._missing_s = 0, 0.0
-        self._logged_s = log.last_times_s(db, mapped.fid)
+        self._recording, self._settings, self._watch = recording, settings, watch
+        self._log = LogWriter(survey, mapped)
+        self._deriver = Deriver(survey, mapped, watch)
+        self._start_s = mapped.start_s or 0.0
+        self._margin_s = lag_s(settings.gps) + MOST_OFFSET_S  # of fixes, on each side
+        fixed_s = survey.log.last_s(mapped.fid, "fixes")
+        seen_s = survey.log.last_s(mapped.fid, "observations")
+        self._fixed_s = self._start_s + span_s[0] - self._margin_s if fixed_s is None else fixed_s
+        self._span_s = (span_s[0] if seen_s is None else seen_s + _TICK_S, span_s[1])
 
-    def run(self, perceiver: Perceiver | None) -> tuple[float, list[str]]:
-        """How many seconds were captured, and what the user should know."""
-        watch, deriver = self._monitor.watch, self.deriver
-        deriver.follow()
-        fixed_s, seen_s = self._logged_s
-        self._fixed_s = self._fixed_s if fixed_s is None else fixed_s
-        self._from_s = self._from_s if seen_s is None else seen_s + _TICK_S
-        logger.info("Mapping {} from {:.1f} s", self._recording.path, self._from_s)
-        seen = self._recording.observe((self._from_s, self._to_s), self._settings, perceiver, watch)
-        with closing(seen) as observations:
-            whole = capture(self._with_fixes(observations), deriver, self._monitor)
-        for fix in self._fixes(deriver.until_s + self._margin_s):
-            deriver.add(fix)
-        deriver.finish("ended" if whole and self._to_s >= self._recording.duration_s else "paused")
-        return max(deriver.until_s - self._from_s, 0), list(self._warnings(whole))
-
-    def _with_fixes(self, observations: Iterable[Observation]) -> Iterator[Fix | Observation]:
-        name, total_s = (
-            self._recording.path.name,
-            min(self._to_s, self._recording.duration_s) - self._from_s,
+    def run(self, perceiver: Perceiver | None, monitor: Monitor) -> tuple[float, list[str]]:
+        """Returns how many seconds were read, and what the user should know."""
+        recording, log, (from_s, to_s) = self._recording, self._log, self._span_s
+        end_s, last_s, missing_s, count = min(to_s, recording.duration_s), log.until_s, 0.0, 0
+        logger.info("Mapping {} from {:.1f} s", recording.path, from_s)
+        with closing(self._observations(perceiver)) as observations:
+            for seen in observations:
+                missing_s += self._missing_s(seen.time_s - last_s)
+                last_s, count = seen.time_s, count + 1
+                self._log_fixes(last_s)
+                if log.is_due:
+                    self._commit()
+                    self._deriver.follow(last_s)
+                monitor.on_progress(recording.path.name, last_s - from_s, end_s - from_s)
+                if monitor.stop.is_set():
+                    end_s = last_s
+                    break
+        self._log_fixes(last_s + self._margin_s)
+        self._commit()
+        self._deriver.finish("ended" if end_s == recording.duration_s else "paused")
+        missing_s += self._missing_s(end_s - last_s)
+        return max(last_s - from_s, 0), list(
+            self._warnings(missing_s, not count and last_s == from_s)
         )
-        for observation in observations:
-            if (step_s := observation.time_s - self.deriver.until_s) > self._slack_s:
-                self._missing_s += step_s
-            self._frames += 1
-            yield from self._fixes(observation.time_s)
-            yield observation
-            self._monitor.on_progress(name, observation.time_s - self._from_s, total_s)
 
-    def _fixes(self, until_s: float) -> Iterator[Fix]:
-        """Those not yet logged, up to a time on the camera's clock."""
+    def _missing_s(self, step_s: float) -> float:
+        """Returns a step between two frames if it is too long for the sampler to have chosen."""
+        is_long = SLACK_S + self._settings.sampling.longest_s < step_s < math.inf
+        return step_s if is_long and not self._recording.viewpoint else 0.0
+
+    def _observations(self, perceiver: Perceiver | None) -> Generator[Observation, None, None]:
+        recording, (from_s, to_s) = self._recording, self._span_s
+        pipeline = Pipeline(recording.camera, self._log, self._watch)
+        if not (recording.frames and perceiver):
+            given = (seen for seen in recording.given() if from_s <= seen.time_s <= to_s)
+            yield from map(pipeline.add_observation, given)
+            return
+        queue = FrameQueue(_QUEUED_FRAMES, drops=False)
+        source = partial(self._decode, recording.frames, self._due(perceiver), queue)
+        with closing(queue.filled_by(source)) as frames:
+            for frame in frames:
+                at = recording.viewpoint(frame.time_s) if recording.viewpoint else None
+                yield pipeline.add(frame, perceiver, at)
+
+    def _decode(self, frames: Frames, due: Due, queue: FrameQueue) -> None:
+        times = frames.times(*self._span_s)
+        while not queue.is_closed:
+            with self._watch.timing("decode"):
+                time_s = next(times, None)
+            if time_s is None:
+                return
+            sample(RawFrame(time_s, frames.picture), due, queue, self._watch)
+
+    def _due(self, perceiver: Perceiver) -> Due:
+        gps, longest_gap_s = self._recording.gps, self._settings.gps.longest_gap_s
+
+        def speed_mps(time_s: float) -> float | None:
+            return gps.speed_mps(self._start_s + time_s, longest_gap_s) if gps else None
+
+        if self._recording.viewpoint:
+            return lambda _: tuple(perceiver.branches)
+        return Sampler(perceiver.branches, self._settings.sampling, speed_mps).due
+
+    def _log_fixes(self, until_s: float) -> None:
         if (gps := self._recording.gps) and not self._recording.viewpoint:
             for fix in gps.between(self._fixed_s, self._start_s + until_s):
-                yield fix
+                self._log.add(fix)
                 self._fixed_s = fix.time_s
 
-    def _warnings(self, whole: bool) -> Iterator[str]:
+    def _commit(self) -> None:
+        with self._watch.timing("survey"):
+            self._log.commit()
+
+    def _warnings(self, missing_s: float, is_empty: bool) -> Iterator[str]:
         name = self._recording.path.name
-        left_s = min(self._to_s, self._recording.duration_s) - self.deriver.until_s
-        missing_s = self._missing_s + (left_s if whole and self._slack_s < left_s < math.inf else 0)
         if missing_s:
             yield f"{name}: {missing_s:.0f} s of its drive have no readable picture."
-        elif whole and not self._frames and self.deriver.until_s == self._from_s:
+        elif is_empty:
             yield f"{name} has no frame in that stretch."
-        if (knocked_s := self.deriver.knocked_s) is not None:
+        if (knocked_s := self._deriver.knocked_s) is not None:
             yield (
                 f"{name}: the camera seems to have been moved, about {knocked_s:.0f} s in. For the"
                 " best result, map each part into a survey of its own, with --to and --from."
             )
-        if (lost_s := self.deriver.unlocated_s) > SLACK_S:
+        if (lost_s := self._deriver.unlocated_s) > SLACK_S:
             yield (
                 f"{name}: {lost_s:.0f} s went unmapped. The vehicle hadn't moved yet, or the GPS"
                 " log has no fixes there, or has them further apart than gps.longest_gap_s."

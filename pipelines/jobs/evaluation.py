@@ -1,7 +1,6 @@
 """Scores a survey against the truth, given as GeoJSON with the same properties as an export."""
 
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,36 +9,32 @@ import numpy as np
 import shapely
 from scipy.optimize import linear_sum_assignment
 
+from ..catalogue.names import without_design
 from ..errors import InputError
 from ..geometry.earth import Plane
 from ..sources.text import read_text
-from ..store.layers import Feature, features
-from ..store.survey import open_survey
-from ..types import Array
+from ..store.survey import Survey
+from ..types import Array, Element, Shape
 
-POINT_REACH_M, LINE_REACH_M = 5.0, 0.5
-_STEP_M, _MOST_MB = 0.25, 200
+POINT_REACH_M = 5.0
+LINE_REACH_M = 0.5
+_STEP_M = 0.25
+_MOST_MB = 200
+_FAULTS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 Scores = dict[str, float | int | None]
 
 
 def evaluate_survey(survey: Path, truth: Path) -> dict[str, Scores]:
-    with open_survey(survey) as db:
-        return evaluate([feature for feature in features(db) if feature.trusted], read_truth(truth))
+    with Survey.read(survey) as opened:
+        return evaluate([one for one in opened.layers.all() if one.is_trusted], read_truth(truth))
 
 
-def read_truth(path: Path) -> list[Feature]:
+def read_truth(path: Path) -> list[Element]:
     remedy = "Give a GeoJSON FeatureCollection of points and lines in WGS 84, each with a 'kind'."
     try:
         records = json.loads(read_text(path, "truth file", _MOST_MB))["features"]
         truth = [part for record in records if record["geometry"] for part in _parts(record)]
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-        shapely.errors.ShapelyError,
-    ) as error:
+    except (*_FAULTS, shapely.errors.ShapelyError) as error:
         raise InputError(
             path, f"this truth can't be read ({type(error).__name__}: {error})", remedy
         ) from error
@@ -48,40 +43,42 @@ def read_truth(path: Path) -> list[Feature]:
     return truth
 
 
-def _parts(record: dict[str, Any]) -> list[Feature]:
-    properties = {**record["properties"], "kind": str(record["properties"]["kind"])}
-    parts = []
-    for part in shapely.get_parts(shapely.geometry.shape(record["geometry"])):
+def _parts(feature: Any) -> list[Element]:
+    """A label that ends in * stands for any that starts so."""
+    said, parts = feature["properties"], []
+    label = said.get("label") or (said.get("label_starts") and f"{said['label_starts']}*")
+    for part in shapely.get_parts(shapely.geometry.shape(feature["geometry"])):
         points = shapely.get_coordinates(part)
         if not (np.abs(points) <= (180, 90)).all():
             raise ValueError("coordinates aren't longitude and latitude")
         if len(points):
-            parts.append(Feature(points[0] if len(points) == 1 else points, properties))
+            place = (Shape.POINT, points[0]) if len(points) == 1 else (Shape.LINE, points)
+            parts.append(
+                Element(
+                    str(said["kind"]), *place, label=label and str(label), style=said.get("style")
+                )
+            )
     return parts
 
 
-def evaluate(found: Sequence[Feature], truth: Sequence[Feature]) -> dict[str, Scores]:
-    """Scores for each kind that the truth has."""
-    plane = Plane(np.reshape(np.asarray(truth[0].lon_lat), (-1, 2))[0])
-    scores = {}
-    for kind, dimensions in {
-        f.properties["kind"]: np.ndim(np.asarray(f.lon_lat)) for f in truth
-    }.items():
+def evaluate(found: Sequence[Element], truth: Sequence[Element]) -> dict[str, Scores]:
+    """Returns scores for each kind that the truth has. An area is scored by its outline."""
+    plane, scores = Plane(truth[0].points[0]), {}
+    for kind, is_point in {one.kind: one.shape is Shape.POINT for one in truth}.items():
         ours, theirs = (
             [
-                (plane.metres(f.lon_lat), f.properties)
-                for f in side
-                if f.properties["kind"] == kind
-                and f.lon_lat is not None
-                and f.lon_lat.ndim == dimensions
+                (plane.metres(one.lon_lat), one)
+                for one in side
+                if one.lon_lat is not None
+                and (one.kind, one.shape is Shape.POINT) == (kind, is_point)
             ]
             for side in (found, truth)
         )
-        scores[kind] = (_point_scores if dimensions == 1 else _line_scores)(ours, theirs)
+        scores[kind] = (_point_scores if is_point else _line_scores)(ours, theirs)
     return scores
 
 
-_Shapes = list[tuple[Array, dict[str, Any]]]
+_Shapes = list[tuple[Array, Element]]
 
 
 def _point_scores(found: _Shapes, truth: _Shapes) -> Scores:
@@ -109,16 +106,17 @@ def _point_scores(found: _Shapes, truth: _Shapes) -> Scores:
         "median_error_m": _figure(np.median, errors),
         "mean_error_m": _figure(np.mean, errors),
         "within_2_sigma": _figure(
-            np.mean, [apart[t, f] <= 2 * found[f][1].get("sigma_m", 0) for t, f in pairs]
+            np.mean, [apart[t, f] <= 2 * (found[f][1].sigma_m or 0) for t, f in pairs]
         ),
     }
 
 
-def _named_right(found: dict[str, Any], true: dict[str, Any]) -> bool | None:
-    label = str(found.get("label", ""))
-    if true.get("label"):
-        return len({re.sub(r"--g\d+$", "", name) for name in (label, str(true["label"]))}) == 1
-    return label.startswith(str(true["label_starts"])) if true.get("label_starts") else None
+def _named_right(found: Element, true: Element) -> bool | None:
+    if not true.label:
+        return None
+    if true.label.endswith("*"):
+        return (found.label or "").startswith(true.label[:-1])
+    return without_design(found.label or "") == without_design(true.label)
 
 
 def _line_scores(found: _Shapes, truth: _Shapes) -> Scores:
@@ -126,9 +124,9 @@ def _line_scores(found: _Shapes, truth: _Shapes) -> Scores:
     (true_owner, errors, nearest), (_, strays, _) = _nearest(theirs, ours), _nearest(ours, theirs)
     covered = errors <= LINE_REACH_M
     styles = [
-        found[one][1].get("style") == truth[true][1]["style"]
+        found[one][1].style == truth[true][1].style
         for true, one in zip(true_owner[covered], nearest[covered], strict=True)
-        if truth[true][1].get("style") in ("solid", "dashed")
+        if truth[true][1].style in ("solid", "dashed")
     ]
     return {
         "true_m": round(sum(line.length for line in theirs)),

@@ -1,6 +1,5 @@
 """A survey's elements, made again from its log with another camera, track or settings."""
 
-import sqlite3
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +7,6 @@ from pathlib import Path
 
 from ..box.folder import Folder
 from ..calibration.camera_file import CameraFile
-from ..calibration.describing import cautions, described
 from ..derive import Deriver
 from ..errors import InputError
 from ..monitor import Monitor
@@ -19,15 +17,15 @@ from ..sources.discovery.logs import bridged, covered_share
 from ..sources.gps import GpsLog, read_gps
 from ..sources.gps.log import as_rows
 from ..sources.times import iso
-from ..store import elements, log, parts, passes
-from ..store.passes import Pass, Setup, State
-from ..store.survey import open_survey, require_role
+from ..store.passes import Origin, Pass, State
+from ..store.survey import Survey
 from ..types import Fix
 from .resuming import SLACK_S
-from .summary import Summary, count_elements
+from .summary import Summary, count_elements, describe_camera
 
-_LEAST_COVERED, _KEPT_SHARE = 0.2, 0.9  # of a drive; and of what its fixes covered before
-_LIVE_MARGIN_S = 2.0  # of fixes around a box's pass, which may end at a private zone
+_LEAST_COVERED = 0.2  # It is a share of the drive.
+_KEPT_SHARE = 0.9  # It is a share of what its fixes covered before.
+_LIVE_MARGIN_S = 2.0  # A box's pass may end at a private zone, so it gets few fixes beyond.
 
 
 @dataclass(frozen=True)
@@ -40,115 +38,96 @@ class Changes:
     settings: Callable[[Settings], Settings] = lambda stored: stored
 
 
-def remap(survey: Path, changes: Changes, monitor: Monitor) -> Summary:
+def remap(path: Path, changes: Changes, monitor: Monitor) -> Summary:
     """A pass that can't be mapped again is left as it is, and named."""
     camera = CameraFile.read(changes.camera) if changes.camera else None
-    gps = GpsLog.joined([read_gps(path) for path in changes.gps]) if changes.gps else None
-    summary, plans, refused = Summary(str(survey), 0, 0, 0), [], []
-    with open_survey(survey) as db:
-        require_role(db, survey, "survey", "Remap the surveys that it was made from.")
-        for old in reversed(passes.latest_first(db)):
+    gps = GpsLog.joined([read_gps(log) for log in changes.gps]) if changes.gps else None
+    summary, plans, refused = Summary(str(path), 0, 0, 0), [], []
+    with Survey.read(path) as survey:
+        survey.require_role("survey", "Remap the surveys that it was made from.")
+        for old in sorted(survey.passes.all(), key=lambda old: old.start_s or 0):
             try:
-                plans.append((old, _setup(db, survey, old, changes, camera, gps)))
+                plans.append((old, _changed(survey, old, changes, camera, gps)))
             except InputError as error:
                 refused.append(error)
     if not plans:
-        empty = InputError(survey, "it holds no drive", "Map one with 'roadcap run'.")
+        empty = InputError(path, "it holds no drive", "Map one with 'roadcap run'.")
         raise InputError.joined(refused or [empty])
-    with open_survey(survey, write=True) as db:
-        for number, (old, setup) in enumerate(plans):
-            monitor.on_progress(survey.name, number, len(plans))
-            new = _begin(db, old, setup, gps)
-            deriver = Deriver(db, new, setup, monitor.watch)
-            deriver.follow(is_last=True)
-            deriver.finish(_state(db, old, setup))
-            count_elements(db, new.fid, summary)
-            if setup.gps:
-                summary.camera = described(deriver.calibration)
-                summary.warnings += cautions(deriver.calibration, new.source)
+    with Survey.write(path) as survey:
+        for number, (old, wanted) in enumerate(plans):
+            monitor.on_progress(path.name, number, len(plans))
+            new = _begin(survey, old, wanted, gps)
+            Deriver(survey, new, monitor.watch).finish(_state(survey, old))
+            count_elements(survey, new.fid, summary)
+            describe_camera(survey.passes.get(new.fid), summary)
     warnings = [*(gps.warnings if gps else ()), *summary.warnings]
     return replace(summary, refused=list(map(str, refused)), warnings=list(dict.fromkeys(warnings)))
 
 
-def _setup(
-    db: sqlite3.Connection,
-    survey: Path,
-    old: Pass,
-    changes: Changes,
-    camera: CameraFile | None,
-    gps: GpsLog | None,
-) -> Setup:
-    where = f"{survey} ({old.source})"
-    if not old.has_log or (log.last_times_s(db, old.fid)[1] is None and old.state != "open"):
-        raise InputError(
-            where, "it has no log to map from", "Use the box's own file, or the video."
-        )
-    setup = old.setup()
-    if setup.method == "live" and old.state == "open" and sys.platform == "linux":
-        with Folder(survey.resolve().parent.parent).alone(create=False):
-            pass  # it refuses while the service may still be writing this
+def _changed(
+    survey: Survey, old: Pass, changes: Changes, camera: CameraFile | None, gps: GpsLog | None
+) -> Pass:
+    where, setup = f"{survey.path} ({old.source})", old.setup
+    if not setup or (survey.log.last_s(old.fid, "observations") is None and old.state != "open"):
+        remedy = "Use the box's own file, or the video."
+        raise InputError(where, "it has no log to map from", remedy)
+    if old.origin is Origin.LIVE and old.state == "open" and sys.platform == "linux":
+        with Folder(survey.path.resolve().parent.parent).alone(create=False):
+            pass  # It refuses while the service may still be writing this.
     lens, settings = setup.camera.lens, changes.settings(setup.settings)
-    own = {name: getattr(settings, name) for name in ("region", "gps", "mapping")}
-    setup = replace(setup, settings=setup.settings.model_copy(update=own))
+    derived = {name: getattr(settings, name) for name in ("region", "gps", "mapping")}
+    setup = replace(setup, settings=setup.settings.model_copy(update=derived))
     if camera:
         setup = replace(setup, camera=camera.camera(lens.width, lens.height))
+    new = replace(old, setup=setup, fid=0, state="open", calibration=None, clock_offset_s=None)
     if not (gps or changes.offset_s):
-        return setup
-    if setup.start_s is None or setup.method == "photos":
+        return new
+    if old.start_s is None or old.origin is Origin.PHOTOS:
         cause = "its frames can't be tied to another track or time from the log"
         raise InputError(where, cause, "Map its files again: roadcap run ... --redo.")
-    setup = replace(setup, start_s=(start_s := setup.start_s + changes.offset_s))
-    held = GpsLog(survey, as_rows(log.fixes(db, old.fid)).T, [])
-    before, now = (
-        _covered(held, old, old.start_s or 0, settings),
-        _covered(gps or held, old, start_s, settings),
-    )
+    start_s = old.start_s + changes.offset_s
+    held = GpsLog(survey.path, as_rows(survey.log.fixes(old.fid)).T, [])
+    before = _covered(held, old, old.start_s, settings)
+    now = _covered(gps or held, old, start_s, settings)
     if now < max(_KEPT_SHARE * before, _LEAST_COVERED if gps else 0):
         began = iso(start_s + old.from_s, "seconds")
         cause = f"from {began}, the fixes would cover {now:.0%} of it, in place of {before:.0%}"
         raise InputError(where, cause, "Give a log of the whole drive, and check --clock-offset.")
-    if not gps:
-        return setup
-    is_unchecked = not setup.gps and setup.method == "drive" and settings.gps.find_offset
-    duration_s = parts.end_s(parts.of_pass(db, old.fid))
-    method = "drive, synchronised" if is_unchecked else setup.method
-    return replace(setup, gps=gps.fingerprint(start_s, duration_s), method=method)
+    if not old.gps and old.origin is Origin.VIDEO and settings.gps.find_offset:
+        setup = replace(setup, finds_clock=True)
+    fixes = gps.fingerprint(start_s, survey.passes.end_s(old.fid)) if gps else old.gps
+    return replace(new, start_s=start_s, gps=fixes, setup=setup)
 
 
 def _covered(gps: GpsLog, old: Pass, start_s: float, settings: Settings) -> float:
     if gps.columns.shape[1] < 2:
         return 0.0
-    span_s, gap_s = (
-        (start_s + old.from_s, max(old.until_s - old.from_s, 1)),
-        settings.gps.longest_gap_s,
-    )
-    return covered_share(bridged(gps, gap_s), *span_s, gap_s)
+    duration_s, gap_s = max(old.until_s - old.from_s, 1), settings.gps.longest_gap_s
+    return covered_share(bridged(gps, gap_s), start_s + old.from_s, duration_s, gap_s)
 
 
-def _begin(db: sqlite3.Connection, old: Pass, setup: Setup, gps: GpsLog | None) -> Pass:
+def _begin(survey: Survey, old: Pass, wanted: Pass, gps: GpsLog | None) -> Pass:
     """The log passes to a new pass in one transaction, so a kill leaves one that is unfinished."""
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        elements.retire(db, old)
-        own = parts.of_pass(db, old.fid)
-        new = passes.add_pass(db, own, old.fingerprint, setup, old.from_s, old.owed_s)
-        passes.add_run(db, new.fid, {"remapped": old.fid, "gps": gps and gps.path.resolve()}, {})
-        log.hand_over(db, old.fid, new.fid, with_fixes=not gps)
-        log.append(db, new.fid, _fixes(gps, old, setup) if gps else ())
-        passes.set_logged(db, new, old.until_s)
-        passes.mark_replaced(db, old)
-    return passes.reloaded(db, new)
+    with survey.transaction():
+        survey.derived.retire(old)
+        new = survey.passes.add(wanted, survey.passes.parts(old.fid))
+        survey.passes.add_run(new.fid, {"remapped": old.fid, "gps": gps and gps.path.resolve()}, {})
+        survey.log.hand_over(old.fid, new.fid, with_fixes=not gps)
+        survey.log.append(new.fid, _fixes(gps, new) if gps else ())
+        survey.passes.mark_replaced(old)
+    return new
 
 
-def _fixes(gps: GpsLog, old: Pass, setup: Setup) -> list[Fix]:
-    settings, start_s = setup.settings.gps, setup.start_s or 0
-    margin_s = _LIVE_MARGIN_S if setup.method == "live" else lag_s(settings) + MOST_OFFSET_S
-    span_s = start_s + old.from_s - margin_s, start_s + old.until_s + margin_s
+def _fixes(gps: GpsLog, new: Pass) -> list[Fix]:
+    assert new.setup
+    settings, start_s = new.setup.settings.gps, new.start_s or 0
+    margin_s = _LIVE_MARGIN_S if new.origin is Origin.LIVE else lag_s(settings) + MOST_OFFSET_S
+    span_s = start_s + new.from_s - margin_s, start_s + new.until_s + margin_s
     return list(bridged(gps, settings.longest_gap_s).between(*span_s))
 
 
-def _state(db: sqlite3.Connection, mapped: Pass, setup: Setup) -> State:
+def _state(survey: Survey, old: Pass) -> State:
     """`roadcap run` carries on with one that stops short of its files' end."""
-    end_s = parts.end_s(parts.of_pass(db, mapped.fid))
-    slack_s = SLACK_S + setup.settings.sampling.longest_s
-    return "ended" if mapped.state == "ended" or mapped.until_s + slack_s >= end_s else "paused"
+    assert old.setup
+    reach_s = old.reach_s + SLACK_S + old.setup.settings.sampling.longest_s
+    return "ended" if reach_s >= survey.passes.end_s(old.fid) else "paused"

@@ -1,18 +1,15 @@
 """What a run did, for people and for programs."""
 
-import sqlite3
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from ...engine import Stage
 from ..calibration.describing import cautions, described
 from ..sources.discovery.recording import Recording, first_of
 from ..sources.times import iso
-from ..store.layers import features
 from ..store.passes import Pass
+from ..store.survey import Survey
 from .drive import Outcome
 
 _NO_GPS = (
@@ -45,55 +42,46 @@ class Summary:
 
 
 def summarise(
-    db: sqlite3.Connection,
-    survey: Path,
-    done: Sequence[tuple[Recording, Outcome]],
-    elapsed_s: float,
+    survey: Survey, done: Sequence[tuple[Recording, Outcome]], elapsed_s: float
 ) -> Summary:
-    outcomes = [outcome for _, outcome in done]
-    timed = (o for one, o in done if not one.viewpoint or one.clock.start_s is not None)
-    processed_s = sum(outcome.processed_s for outcome in timed)
-    summary = Summary(
-        str(survey), round(processed_s, 2), round(elapsed_s, 2), round(processed_s / elapsed_s, 2)
-    )
-    for fid in {outcome.mapped.fid for outcome in outcomes}:
-        count_elements(db, fid, summary)
-    summary.drives = [_drive(one, outcome.mapped) for one, outcome in done if outcome.calibration]
-    summary.already_mapped = [
-        first_of(outcome.mapped.source, len(one.parts))
-        for one, outcome in done
-        if not outcome.calibration
-    ]
-    for outcome in outcomes:
+    timed = (outcome for one, outcome in done if not one.viewpoint or one.clock.start_s is not None)
+    processed_s = sum(outcome.processed_s or 0.0 for outcome in timed)
+    speed = round(processed_s / elapsed_s, 2)
+    summary = Summary(str(survey.path), round(processed_s, 2), round(elapsed_s, 2), speed)
+    for fid in {outcome.mapped.fid for _, outcome in done}:
+        count_elements(survey, fid, summary)
+    for recording, outcome in done:
         summary.warnings += outcome.warnings
-        summary.backends |= {name: Stage.places(own) for name, own in outcome.stages.items()}
-        summary.fell_back |= {
-            name: one.why for name, own in outcome.stages.items() for one in own if one.fell_back
-        }
-        if outcome.calibration and not outcome.mapped.has_gps:
-            summary.warnings.append(_NO_GPS)
-        elif outcome.calibration:
-            summary.camera = described(outcome.calibration)
-            summary.warnings += cautions(outcome.calibration, outcome.mapped.source)
+        if outcome.processed_s is None:
+            summary.already_mapped.append(first_of(outcome.mapped.source, len(recording.parts)))
+            continue
+        summary.drives.append(_drive(recording, outcome.mapped))
+        for name, stages in outcome.stages.items():
+            summary.backends[name] = Stage.places(stages)
+            summary.fell_back.update((name, stage.why) for stage in stages if stage.fell_back)
+        summary.warnings += [] if outcome.mapped.gps else [_NO_GPS]
+        describe_camera(outcome.mapped, summary)
     summary.warnings = list(dict.fromkeys(summary.warnings))
     return summary
 
 
-def count_elements(db: sqlite3.Connection, pass_fid: int, summary: Summary) -> None:
-    counts = Counter(summary.elements)
-    for feature in features(db, pass_fid):
-        kind, length_m = feature.properties["kind"], feature.properties.get("length_m")
-        if feature.layer == "tracks":
+def describe_camera(mapped: Pass, summary: Summary) -> None:
+    if mapped.gps and mapped.calibration:
+        summary.camera = described(mapped.calibration)
+        summary.warnings += cautions(mapped.calibration, mapped.source)
+
+
+def count_elements(survey: Survey, fid: int, summary: Summary) -> None:
+    for element in survey.layers.of_pass(fid):
+        kind, length_m = element.kind, element.length_m
+        if element.layer == "tracks":
             summary.distance_m = round(summary.distance_m + (length_m or 0), 1)
-        elif feature.layer == "gaps":
-            continue
-        elif not feature.trusted:
-            summary.doubted += 1
-        else:
-            counts[kind] += 1
+        elif element.is_trusted:
+            summary.elements[kind] = summary.elements.get(kind, 0) + 1
             if length_m:
                 summary.length_m[kind] = round(summary.length_m.get(kind, 0) + length_m, 1)
-    summary.elements = dict(counts)
+        elif element.layer != "gaps":
+            summary.doubted += 1
 
 
 def _drive(recording: Recording, mapped: Pass) -> dict[str, Any]:
@@ -105,5 +93,5 @@ def _drive(recording: Recording, mapped: Pass) -> dict[str, Any]:
         "start": None if start_s is None else iso(start_s),
         "clock": recording.clock.how,
         "clock_offset_s": mapped.clock_offset_s,
-        "camera": described(mapped.calibration()) if mapped.has_gps else None,
+        "camera": described(mapped.calibration) if mapped.gps and mapped.calibration else None,
     }

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
-from ..types import GAP, Array, Element, Observation
+from ..types import GAP, Array, Element, GapReason, Observation, Shape
 
-NO_PICTURE = "no picture: a missing or damaged clip, or a camera that stalled"
-NO_POSITION = "no position: no GPS fix, or the vehicle hadn't moved yet"
-NOTHING_SEEN = "nothing to see: too dark, dazzled, or a covered lens"
-_LEAST_S, _LEAST_M, _TOLERANCE_M = 2.0, 10.0, 1.0
+_LEAST_S = 2.0
+_LEAST_M = 10.0
+_TOLERANCE_M = 1.0
 _USUAL_STEPS = 2.5  # a time-lapse's frames are all far apart
 _MOST_POINTS = 1000
 
@@ -21,7 +21,7 @@ class Gaps:
     """`longest_s` is the most that should lie between two sampled frames."""
 
     def __init__(self, longest_s: float) -> None:
-        self.reason: str | None = None  # for the step to the last observation
+        self.reason: GapReason | None = None  # for the step to the last observation
         self._longest_s, self._step_s = longest_s, math.inf
         self._last: tuple[float, Pose | None] | None = None
         self._first_s, self._points = 0.0, list[Array]()
@@ -42,24 +42,25 @@ class Gaps:
             gap(reason, self._first_s, self._last[0], self._points) if reason and self._last else []
         )
 
-    def _reason(self, seen: Observation, pose: Pose | None) -> str | None:
+    def _reason(self, seen: Observation, pose: Pose | None) -> GapReason | None:
         if not self._last:
             return None
         (last_s, before), usual_s = self._last, self._step_s
         self._step_s = seen.time_s - last_s
         if self._step_s > max(self._longest_s + _LEAST_S, _USUAL_STEPS * usual_s):
-            return NO_PICTURE
+            return GapReason.NO_PICTURE
         if not (pose and before and pose.stretch == before.stretch):
-            return NO_POSITION
+            return GapReason.NO_POSITION
         shown = len(seen.flow) + len(seen.edges) + len(seen.paint) + len(seen.boxes)
         was_looked_at = any("." in branch for branch in seen.branches)  # by a model
-        return NOTHING_SEEN if was_looked_at and not shown else None
+        return GapReason.NOTHING_SEEN if was_looked_at and not shown else None
 
 
-def gap(reason: str, first_s: float, last_s: float, points: Sequence[Array]) -> list[Element]:
-    """None for a moment or a standstill. `points` are where the vehicle is known to have been."""
-    if len(points) < 2:
-        return [Element(GAP, first_s, last_s, reason=reason)] * (last_s - first_s >= _LEAST_S)
-    line, long_m = simplified_lon_lat(np.array(points), _TOLERANCE_M), length_m(np.array(points))
-    found = Element(GAP, first_s, last_s, line, reason=reason, length_m=long_m)
-    return [found] * (last_s - first_s >= _LEAST_S and long_m >= _LEAST_M)
+def gap(reason: GapReason, first_s: float, last_s: float, points: Sequence[Array]) -> list[Element]:
+    """A moment or a standstill is no gap. `points` are where the vehicle is known to have been."""
+    found = Element(GAP, Shape.LINE, first_s=first_s, last_s=last_s, reason=reason)
+    if len(points) > 1:
+        line = simplified_lon_lat(np.array(points), _TOLERANCE_M)
+        found = replace(found, lon_lat=line, length_m=length_m(np.array(points)))
+    is_short = found.length_m is not None and found.length_m < _LEAST_M
+    return [] if is_short or last_s - first_s < _LEAST_S else [found]

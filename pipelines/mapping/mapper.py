@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..geometry.calibration import Calibration
 from ..motion.trajectory import Located, Trajectory
 from ..settings import Settings
-from ..types import Element, Fix, Observation
-from .gaps import NO_PICTURE, Gaps
+from ..types import Doubt, Element, Fix, GapReason, Observation
+from .gaps import Gaps
 from .markings.roadway import Roadway
 from .route import Route
 from .signs.mapper import SignMapper
@@ -67,7 +67,7 @@ class Mapper(BaseMapper):
             step_s = 0.0 if self._last_s is None else observation.time_s - self._last_s
             self._last_s = observation.time_s
             done += self._gaps.add(observation, pose)
-            if self._gaps.reason == NO_PICTURE:
+            if self._gaps.reason is GapReason.NO_PICTURE:
                 done += self._route.finish()
             if (stretch := pose.stretch if pose else None) != self._stretch:
                 done += self._end_stretch()
@@ -88,4 +88,4 @@ class Mapper(BaseMapper):
 
 def _doubted(signs: list[Element]) -> list[Element]:
     """In a drive that has GPS, these may be placed signs seen again."""
-    return [replace(sign, doubt=sign.doubt or "no position") for sign in signs]
+    return [replace(sign, doubt=sign.doubt or Doubt.NO_POSITION) for sign in signs]

@@ -14,17 +14,25 @@ from ..geometry.earth import bearing_deg, ecef_from_enu, ecef_from_lon_lat, lon_
 from ..motion.fixes import DEFAULT_SIGMA_M
 from ..motion.pose import Pose
 from ..settings import Settings
-from ..types import Array, Element, Fix, Observation, Viewpoint
-from .gaps import NO_PICTURE, gap
+from ..types import Array, Doubt, Element, Fix, GapReason, Observation, Viewpoint
+from .gaps import gap
 from .mapper import BaseMapper
+from .matching import LEAST_RATIO, Appearance, name_code, same_sign
 from .route import Route
-from .signs.tracks import Seen, Track, names_differ, seen_in
+from .signs.tracks import Seen, Track, seen_in
 
-_USUAL_M, _LIGHT_M, _SIZE_SIGMA = 0.65, 0.9, 0.3  # the last is of the logarithm
-_BOX_SIGMA, _JITTER_M = 0.1, 2.0
-_HEADING_SIGMA_RAD, _TILT_SIGMA_RAD = math.radians(8), math.radians(2)
-_LEAST_SCORE, _FURTHEST_M, _FORGOTTEN_M, _BREAK_M = 0.3, 60.0, 30.0, 200.0
-_GATE, _OTHER_NAME_COST, _HEIGHT_SIGMA_M, _MOST_SIGMA_M = 9.0, 6.0, 0.3, 12.0
+_USUAL_M = 0.65
+_LIGHT_M = 0.9
+_LOG_SIZE_SIGMA = 0.3
+_BOX_SIGMA = 0.1  # It is a share of the box's size.
+_JITTER_M = 2.0
+_HEADING_SIGMA_RAD = math.radians(8)
+_TILT_SIGMA_RAD = math.radians(2)
+_LEAST_SCORE = 0.3
+_FURTHEST_M = 60.0
+_FORGOTTEN_M = 30.0
+_BREAK_M = 200.0
+_MOST_SIGMA_M = 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +45,14 @@ class _Sight:
     def usual_m(self) -> float:
         return _LIGHT_M if self.seen.box.kind == "traffic_light" else _USUAL_M
 
-    def guess(self, log_size: float) -> tuple[Array, Array]:
-        """Where it is if it is so much larger than usual, and the covariance of that."""
+    def guess(self, log_size: float, label: str) -> tuple[Appearance, Array, Array]:
+        """Returns its look, position and covariance if it is so much larger than usual."""
         reach, up = self.ray * self.usual_m * math.exp(log_size), self.pose.ecef_from_vehicle[:, 2]
         across = np.cross(up, reach) * _HEADING_SIGMA_RAD
-        spread = np.outer(reach, reach) * _BOX_SIGMA**2 + np.outer(across, across)
-        tilt_m2 = _HEIGHT_SIGMA_M**2 + (reach @ reach) * _TILT_SIGMA_RAD**2
-        spread += _JITTER_M**2 * (np.eye(3) - np.outer(up, up)) + tilt_m2 * np.outer(up, up)
-        return self.pose.position + reach, spread
+        covariance = np.outer(reach, reach) * _BOX_SIGMA**2 + np.outer(across, across)
+        look = Appearance(self.seen.box.kind, name_code(label), height_m=reach @ up)
+        look = look._replace(height_variance=(reach @ reach) * _TILT_SIGMA_RAD**2)
+        return look, self.pose.position + reach, covariance + _JITTER_M**2 * np.eye(3)
 
 
 class PhotoMapper(BaseMapper):
@@ -65,7 +73,7 @@ class PhotoMapper(BaseMapper):
         done = []
         if self._last and pose.travelled_m - before_m > _BREAK_M:
             ends = [self._last.position, pose.position]
-            done = self.finish() + gap(NO_PICTURE, self._last_s, record.time_s, ends)
+            done = self.finish() + gap(GapReason.NO_PICTURE, self._last_s, record.time_s, ends)
         self._last, self._last_s = pose, record.time_s
         for track, sights in list(self._signs.items()):
             if pose.travelled_m - sights[-1].pose.travelled_m > _FORGOTTEN_M:
@@ -94,11 +102,10 @@ class PhotoMapper(BaseMapper):
 
     def _associate(self, sights: list[_Sight]) -> None:
         tracks = list(self._signs)
-        costs = [[min(_cost(t, self._signs[t], s), _GATE) for t in tracks] for s in sights]
-        table = np.reshape(costs, (len(sights), len(tracks)))
-        pairs = {
-            r: c for r, c in zip(*linear_sum_assignment(table), strict=True) if table[r, c] < _GATE
-        }
+        ratios = [[_same_sign(t, self._signs[t], sight) for t in tracks] for sight in sights]
+        gains = np.log(np.maximum(np.reshape(ratios, (len(sights), len(tracks))) / LEAST_RATIO, 1))
+        best = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+        pairs = {row: column for row, column in best if gains[row, column]}
         for row, sight in enumerate(sights):
             track = tracks[pairs[row]] if row in pairs else Track([], sight.seen)
             track.add(sight.seen)
@@ -114,7 +121,7 @@ class PhotoMapper(BaseMapper):
         placed = replace(
             element,
             lon_lat=lon_lat_from_ecef(place),
-            doubt=element.doubt or ("too far to place" if sigma_m > _MOST_SIGMA_M else None),
+            doubt=element.doubt or (Doubt.TOO_FAR if sigma_m > _MOST_SIGMA_M else None),
             sigma_gps_m=pose.sigma_gps_m,
             sigma_geometry_m=sigma_m,
             size_m=size_m,
@@ -123,25 +130,21 @@ class PhotoMapper(BaseMapper):
         return [placed]
 
 
-def _cost(track: Track, earlier: list[_Sight], sight: _Sight) -> float:
+def _same_sign(track: Track, earlier: list[_Sight], sight: _Sight) -> float:
     """One size must suit this sight and each of the latest."""
-    turned = earlier[-1].pose.ecef_from_vehicle[:, 0] @ sight.pose.ecef_from_vehicle[:, 0] < 0
-    if track.kind != sight.seen.box.kind or turned:
-        return _GATE
+    if earlier[-1].pose.ecef_from_vehicle[:, 0] @ sight.pose.ecef_from_vehicle[:, 0] < 0:
+        return 0.0
+    level = sight.pose.ecef_from_vehicle[:, :2]
 
-    def apart(other: _Sight, log_size: float) -> float:
-        (first, first_spread), (second, second_spread) = (
-            other.guess(log_size),
-            sight.guess(log_size),
-        )
-        return float(
-            (first - second) @ np.linalg.solve(first_spread + second_spread, first - second)
-        )
+    def ratio(other: _Sight, sigmas: int) -> float:
+        log_size = sigmas * _LOG_SIZE_SIGMA
+        old, old_place, old_covariance = other.guess(log_size, track.label)
+        new, place, covariance = sight.guess(log_size, sight.seen.box.label)
+        covariance = level.T @ (covariance + old_covariance) @ level
+        prior = math.exp(-(sigmas**2) / 2)
+        return prior * float(same_sign(old, new, (place - old_place) @ level, covariance))
 
-    costs = (
-        n**2 + max(apart(other, n * _SIZE_SIGMA) for other in earlier[-3:]) for n in range(-2, 3)
-    )
-    return min(costs) + _OTHER_NAME_COST * names_differ(track.label, sight.seen.box.label)
+    return max(min(ratio(other, sigmas) for other in earlier[-3:]) for sigmas in range(-2, 3))
 
 
 def _placed(sights: list[_Sight], nearest: _Sight) -> tuple[Array, float, float]:
@@ -156,11 +159,11 @@ def _placed(sights: list[_Sight], nearest: _Sight) -> tuple[Array, float, float]
         for share in (_BOX_SIGMA, _HEADING_SIGMA_RAD)
     ]
 
-    def misses(values: Array) -> Array:
+    def residuals(values: Array) -> Array:
         off = values[:2] - cameras - rays * nearest.usual_m * math.exp(values[2])
         parts = ((off * along).sum(axis=1), (off * along[:, ::-1] * (-1, 1)).sum(axis=1))
-        return np.concatenate([*np.divide(parts, sigmas), values[2:] / _SIZE_SIGMA])
+        return np.concatenate([*np.divide(parts, sigmas), values[2:] / _LOG_SIZE_SIGMA])
 
-    fit = least_squares(misses, [*(nearest.ray @ level * nearest.usual_m), 0], loss="soft_l1")
+    fit = least_squares(residuals, [*(nearest.ray @ level * nearest.usual_m), 0], loss="soft_l1")
     spread = np.linalg.pinv(fit.jac.T @ fit.jac)[:2, :2].trace()
     return origin + level @ fit.x[:2], nearest.usual_m * math.exp(fit.x[2]), math.sqrt(spread)

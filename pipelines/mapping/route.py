@@ -4,9 +4,10 @@ import numpy as np
 
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
-from ..types import TRACK, Element
+from ..types import TRACK, Element, Shape
 
-_LONGEST_PIECE_M, _TOLERANCE_M = 500.0, 0.1
+_LONGEST_PIECE_M = 500.0
+_TOLERANCE_M = 0.1
 
 
 class Route:
@@ -29,9 +30,10 @@ class Route:
         points = np.array([pose.position for _, pose in poses])
         piece = Element(
             TRACK,
-            poses[0][0],
-            poses[-1][0],
+            Shape.LINE,
             simplified_lon_lat(points, _TOLERANCE_M),
+            first_s=poses[0][0],
+            last_s=poses[-1][0],
             sigma_gps_m=float(np.mean([pose.sigma_gps_m for _, pose in poses])),
             length_m=length_m(points),
         )

@@ -1,67 +1,47 @@
 """What changed from some drives to others. All are aligned together, as in a merge."""
 
-import sqlite3
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
-from ..errors import InputError
 from ..monitor import Progress
 from ..pool import Where
-from ..store import estimates
-from ..store.survey import open_survey
-from ..types import REMOVED
-from .findings import Findings
+from ..store.survey import Survey
+from ..types import Change
+from .change_list import ChangeList
 from .fusion.records import Fused
-from .intake import Intake
-from .merging import take_all
-from .offers import surveys_in
 from .solving import compare, solutions
 
-_SHARED = """SELECT 1 FROM neighbourhoods CROSS JOIN estimates ON fid = estimate GROUP BY tile
-    HAVING min(pass) < :first AND max(pass) >= :first LIMIT 1"""
-_STARTS = (
-    """SELECT avg(json_extract(setup, '$.start_s')) FROM passes GROUP BY fid >= ? ORDER BY fid"""
-)
 
-
-def compare_drives(old: Path, new: Path, found: Findings, where: Where, progress: Progress) -> None:
+def compare_drives(
+    old: Path, new: Path, found: ChangeList, where: Where, progress: Progress
+) -> None:
     """Drives that both have count as old, so a map can be held against its own earlier copy."""
-    with open_survey(found.folder / "both.gpkg", write=True, role="map") as db, db:
-        take(db, old, found, progress)
-        first_new = (intake := take(db, new, found, progress)).first_pass
+    with Survey.write(found.folder / "both.gpkg", "map") as both, both.transaction():
+        found.take(both, old, progress)
+        first_new = (intake := found.take(both, new, progress)).first_pass
+        timed = [one for one in both.passes.all() if one.start_s is not None]
+        old_s, new_s = (
+            [p.start_s or 0 for p in timed if (p.fid >= first_new) == side] for side in (0, 1)
+        )
         if not intake.added:
             found.warnings.append(f"{new.name} has no drive that {old.name} lacks.")
-        elif not db.execute(_SHARED, {"first": first_new}).fetchone():
+        elif not both.estimates.share_a_tile(first_new):
             found.warnings.append(f"The drives of {old.name} and {new.name} share no road.")
-        elif (
-            None not in (s := [row[0] for row in db.execute(_STARTS, (first_new,))]) and s[0] > s[1]
-        ):
+        elif old_s and new_s and fmean(old_s) > fmean(new_s):
             found.warnings.append(f"The drives of {new.name} are the earlier. Give OLD first.")
-        found.cover(db, first_new)
-        for _, _, made in solutions(db, partial(compare, first_new), where, progress):
-            for one in made:
-                _add(db, one, found)
+        found.cover(both, first_new)
+        for _, _, made in solutions(both, partial(compare, first_new), where, progress):
+            for fused in made:
+                _add(both, fused, found)
 
 
-def take(db: sqlite3.Connection, path: Path, found: Findings, progress: Progress) -> Intake:
-    """Into a scratch map."""
-    if not db.in_transaction:
-        db.execute("BEGIN")
-    (first_pass,) = db.execute("SELECT ifnull(max(fid), 0) + 1 FROM passes").fetchone()
-    intake = Intake(db, first_pass=first_pass)
-    if refused := take_all(intake, surveys_in([path]), progress):
-        raise InputError.joined(refused)
-    if not intake.added + intake.replaced + intake.held:
-        raise InputError(path, "it has no drive with GPS", "Map one with --gps first.")
-    found.warnings += dict.fromkeys(intake.warnings)
-    return intake
-
-
-def _add(db: sqlite3.Connection, one: Fused, found: Findings) -> None:
-    after = None if one.has["change"] == REMOVED else one.best
-    crops = estimates.crop_of(db, one.before), estimates.crop_of(db, after)
-    element = one.has["id"]
-    if one.spans:  # a stretch of a line, which is a map's or else a drive's own
-        first = (one.before or one.best).has["id"]
-        element = max(one.formerly, key=one.formerly.__getitem__, default=first)
-    found.add(one.layer, one.has | {"element": element, "pass": one.best.drive}, one.lon_lat, crops)
+def _add(both: Survey, fused: Fused, found: ChangeList) -> None:
+    key = fused.element.id
+    if fused.stretches:  # It is a stretch of a line, which is a map's or else a drive's own.
+        first = (fused.before or fused.best).element.id
+        key = max(fused.formerly, key=fused.formerly.__getitem__, default=first)
+    after = None if fused.element.change is Change.REMOVED else fused.best
+    crops = (both.estimates.crop(one.fid) if one else None for one in (fused.before, after))
+    found.add(replace(fused.element, element=key), *crops)

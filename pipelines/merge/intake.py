@@ -1,192 +1,174 @@
 """Takes passes and decisions into a map, each once. Solving their tiles comes later."""
 
 import json
-import sqlite3
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from ..files import printable
+from ..errors import InputError
+from ..monitor import Progress
 from ..sources.tables.inventory import Inventory, Record
-from ..store import decisions, estimates, geometry, layers, parts, passes
-from ..store.estimates import CONTROL, Stored
-from ..store.layers import LAYERS, REVIEWED
-from ..store.passes import MERGED, Pass
-from .offers import Offer, Offers
+from ..store import geometry
+from ..store.passes import Origin, Pass
+from ..store.survey import Survey
+from ..types import REVIEWED, Element, Shape
+from .inputs import MergeInput
 
-_SPOKEN_FOR = "kept by review"  # in place of a pass's fingerprint
-_CONTROL_M, _SLACK_S = 0.05, 1.0
+# These passes hold estimates that no drive made, and have a name in place of a fingerprint.
+LOOSE = {Origin.CONTROL: "control points", Origin.REVIEW: "kept by review"}
+_CONTROL_M = 0.05
+_SLACK_S = 1.0
 
 
 @dataclass
 class Intake:
-    """Into one map, within the caller's transaction."""
+    """It adds to one map, within the caller's transaction."""
 
-    db: sqlite3.Connection
+    map: Survey
     redo: bool = False
     advice: str = ""  # on footage that is already there
-    first_pass: int = 0  # those before it are another side's
+    first_pass: int = 0  # Those before it are another side's.
     added: int = 0
     replaced: int = 0
     held: int = 0
     warnings: list[str] = field(default_factory=list)
 
-    def take(self, offers: Offers) -> None:
-        wanted = [one for one in offers.passes if not self._holds(one)]
-        if wanted or offers.decisions:
-            offers.check()
-        for offer in wanted:
-            self._take_pass(offers, offer)
-        self.held += len(offers.passes) - len(wanted)
-        if wanted:
-            lines = "INSERT OR IGNORE INTO fused VALUES (?, ?, '[]', ?)"
-            self.db.executemany(lines, offers.lines())
-        self.take_spoken_for(offers)
-        estimates.reconsider(self.db, decisions.adopt(self.db, offers.decisions))
-        if offers.unplaced and (wanted or not offers.passes):
-            self.warnings.append(
-                f"{offers.path.name}: {offers.unplaced} signs have no position, and were left out."
-            )
+    def take_all(self, paths: Sequence[Path], progress: Progress) -> list[InputError]:
+        """Returns what is wrong with those that it left out."""
+        refused = []
+        for number, path in enumerate(paths, start=1):
+            before = self.added, self.replaced, self.held
+            try:
+                with self.map.savepoint(), MergeInput.open(path) as given:
+                    self._take(given)
+            except InputError as error:
+                self.added, self.replaced, self.held = before
+                refused.append(error)
+            progress("surveys", number, len(paths))
+        return refused
 
-    def take_spoken_for(self, offers: Offers) -> None:
-        self._add_loose(_SPOKEN_FOR, offers.spoken_for())
+    def take_spoken_for(self, given: MergeInput) -> None:
+        self._add_loose(Origin.REVIEW, given.spoken_for())
 
     def take_control(self, control: Inventory) -> None:
-        """In place of any that the map had."""
-        own = [_control(record) for record in control.records if record.lon_lat is not None]
-        fid = self._loose_pass(CONTROL, control.path.name)
-        held = self.db.execute("SELECT id FROM estimates WHERE pass = ?", (fid,))
-        if {key for (key,) in held} != {one.id for one in own}:
-            estimates.remove(self.db, fid)
-            estimates.add(self.db, fid, list({one.id: one for one in own}.values()))
+        """They take the place of any that the map had."""
+        placed = (record for record in control.records if record.lon_lat is not None)
+        points = {point.id: point for point in map(_control_point, placed)}
+        fid = self._loose_pass(Origin.CONTROL, control.path.name)
+        if self.map.estimates.ids(fid) != points.keys():
+            self.map.estimates.remove(fid)
+            self.map.estimates.add(fid, list(points.values()))
 
-    def _holds(self, offer: Offer) -> bool:
-        if offer.key in (CONTROL, _SPOKEN_FOR):
-            return False
-        alike = (one for one in self._rivals(offer) if not _has_other_fixes(one, offer))
-        return any(_edition(one) == offer.setup["edition"] for one in alike)
-
-    def _take_pass(self, offers: Offers, offer: Offer) -> None:
-        own, rivals = offers.estimates(offer), self._rivals(offer)
-        if offer.key in (CONTROL, _SPOKEN_FOR):
-            self._add_loose(offer.key, own)
-            return
-        if not self.redo:
-            rivals = self._of_the_same_pass(offer, rivals, own)
-        if rivals and not self.redo and not self._is_later(offer, rivals, own):
-            self.held += 1
+    def _take(self, given: MergeInput) -> None:
+        wanted = [offered for offered in given.passes if not self._holds(offered)]
+        if wanted or given.decisions:
+            given.check()
+        for offered in wanted:
+            self._take_pass(given, offered)
+        self.held += len(given.passes) - len(wanted)
+        self.map.estimates.adopt_lines(given.lines() if wanted else ())
+        self.take_spoken_for(given)
+        self.map.estimates.reconsider(self.map.decisions.adopt(given.decisions))
+        if given.unplaced and (wanted or not given.passes):
             self.warnings.append(
-                f"{offers.path.name}: another mapping of {offer.source} came first, and was kept."
-                f" The same footage with the same GPS is one pass.{self.advice}"
+                f"{given.path.name}: {given.unplaced} signs have no position, and were left out."
             )
+
+    def _holds(self, offered: Pass) -> bool:
+        alike = (held for held in self._conflicts(offered) if not _has_other_fixes(held, offered))
+        return offered.origin not in LOOSE and any(
+            held.edition == offered.edition for held in alike
+        )
+
+    def _take_pass(self, given: MergeInput, offered: Pass) -> None:
+        elements, conflicts = given.elements(offered), self._conflicts(offered)
+        if offered.origin in LOOSE:
+            self._add_loose(offered.origin, elements)
             return
-        for rival in rivals:
-            self._remove(rival)
-        kinds = {json.loads(one.properties)["kind"] for one in own if one.layer in REVIEWED}
-        fid = add_pass(self.db, offer, kinds, rivals[0].fid if rivals else None)
-        files, inputs = offers.footage(offer)
-        parts.add(self.db, fid, files)
-        passes.add_run(self.db, fid, inputs | {"survey": offers.path.resolve()}, {})
-        estimates.add(self.db, fid, own)
-        for one in (one for one in own if one.layer not in REVIEWED):
-            row = layers.as_row(one.layer, json.loads(one.properties)) | {"id": one.id, "pass": fid}
-            self.db.execute(f"DELETE FROM {one.layer} WHERE id = ?", (one.id,))
-            layers.insert(self.db, one.layer, row, geometry.decode(one.geom))
-        self.replaced += bool(rivals)
-        self.added += not rivals
+        if conflicts and not self.redo:
+            conflicts, may_replace = self._same_passes(offered, conflicts, elements)
+            if not may_replace:
+                self.held += 1
+                self.warnings.append(
+                    f"{given.path.name}: another mapping of {offered.source} came first, and was"
+                    f" kept. The same footage with the same GPS is one pass.{self.advice}"
+                )
+                return
+        for held in conflicts:
+            self.map.estimates.remove(held.fid)
+            self.map.passes.remove(held.fid)
+        # One that replaces another keeps its place in the order, on which ids depend.
+        kinds = offered.kinds | {element.kind for element in elements if element.layer in REVIEWED}
+        new = replace(offered, kinds=kinds, fid=conflicts[0].fid if conflicts else 0)
+        parts, inputs = given.footage(offered)
+        fid = self.map.passes.add(new, parts).fid
+        self.map.passes.add_run(fid, inputs | {"survey": given.path.resolve()}, {})
+        self.map.estimates.add(fid, elements)
+        for element in (element for element in elements if element.layer not in REVIEWED):
+            self.map.layers.put(replace(element, pass_fid=fid))
+        self.replaced += bool(conflicts)
+        self.added += not conflicts
 
-    def _rivals(self, offer: Offer) -> list[Pass]:
-        """The map's passes of the same footage."""
+    def _conflicts(self, offered: Pass) -> list[Pass]:
+        """Returns the map's passes of the same footage."""
         return [
-            one
-            for one in passes.passes_of(self.db, offer.key)
-            if one.from_s == offer.from_s
-            or min(one.until_s, offer.until_s) - max(one.from_s, offer.from_s) > _SLACK_S
+            held
+            for held in self.map.passes.of(offered.fingerprint)
+            if held.from_s == offered.from_s
+            or min(held.until_s, offered.until_s) - max(held.from_s, offered.from_s) > _SLACK_S
         ]
 
-    def _of_the_same_pass(
-        self, offer: Offer, rivals: Sequence[Pass], own: Sequence[Stored]
-    ) -> list[Pass]:
-        """Another receiver has its own error, so its log makes another pass: unless the survey
-        itself was mapped again with that log, which shows in the ids."""
-        query = """SELECT 1 FROM estimates
-            WHERE id IN (SELECT value FROM json_each(?)) AND pass = ?"""
-        ids = json.dumps([one.id for one in own]) if rivals else "[]"
-        same = [
-            one
-            for one in rivals
-            if not _has_other_fixes(one, offer) or self.db.execute(query, (ids, one.fid)).fetchone()
-        ]
-        if rivals and not same:
+    def _same_passes(
+        self, offered: Pass, conflicts: Sequence[Pass], elements: Sequence[Element]
+    ) -> tuple[list[Pass], bool]:
+        """Returns those that are this very pass, and whether this is a later mapping of them.
+
+        Another receiver has its own error, so its log makes another pass, unless the survey itself
+        was mapped again with it. A survey that was resumed or mapped again keeps some of its ids.
+        """
+        ours, theirs = (
+            {e.id for e in elements},
+            {p.fid: self.map.estimates.ids(p.fid) for p in conflicts},
+        )
+        same = [p for p in conflicts if not _has_other_fixes(p, offered) or ours & theirs[p.fid]]
+        if not same:
             self.warnings.append(
-                f"{offer.source} is there with more than one GPS log, each of which counts as a"
+                f"{offered.source} is there with more than one GPS log, each of which counts as a"
                 f" pass.{self.advice}"
             )
-        return same
+        held = set().union(*(theirs[p.fid] for p in same))
+        return same, bool(ours & held or not held) and all(
+            offered.edition > p.edition for p in same
+        )
 
-    def _is_later(self, offer: Offer, rivals: Sequence[Pass], own: Sequence[Stored]) -> bool:
-        """The same survey, since resumed or mapped again, still has some of its ids."""
-        query = "SELECT 1 FROM estimates WHERE pass = ?"
-        had_any = any(self.db.execute(query, (one.fid,)).fetchone() for one in rivals)
-        is_same = not had_any or estimates.holds_any(self.db, (one.id for one in own))
-        return is_same and all(offer.setup["edition"] > _edition(one) for one in rivals)
+    def _add_loose(self, origin: Origin, elements: Sequence[Element]) -> None:
+        if new := [element for element in elements if not self.map.estimates.holds(element.id)]:
+            self.map.estimates.add(self._loose_pass(origin, LOOSE[origin]), new)
 
-    def _remove(self, held: Pass) -> None:
-        estimates.remove(self.db, held.fid)
-        for table in ("parts", "runs", *(name for name in LAYERS if name not in REVIEWED)):
-            self.db.execute(f"DELETE FROM {table} WHERE pass = ?", (held.fid,))
-        self.db.execute("DELETE FROM passes WHERE fid = ?", (held.fid,))
-
-    def _add_loose(self, key: str, own: Sequence[Stored]) -> None:
-        if new := [one for one in own if not estimates.holds_any(self.db, [one.id])]:
-            estimates.add(self.db, self._loose_pass(key, key), new)
-
-    def _loose_pass(self, key: str, source: str) -> int:
-        """For estimates that no drive made."""
-        if held := [one for one in passes.passes_of(self.db, key) if one.fid >= self.first_pass]:
+    def _loose_pass(self, origin: Origin, source: str) -> int:
+        if held := [one for one in self.map.passes.of(LOOSE[origin]) if one.fid >= self.first_pass]:
             return held[0].fid
-        setup: dict[str, object] = {"method": MERGED, "gps": MERGED, "start_s": None}
-        setup |= {"settings": {"region": None}, "is_filmed": False, "edition": [], "kinds": []}
-        return add_pass(self.db, Offer(0, key, printable(source), 0, 0, "ended", setup), set())
+        new = Pass(origin=origin, kinds=frozenset(), fingerprint=LOOSE[origin], source=source)
+        return self.map.passes.add(replace(new, gps="merged", state="ended")).fid
 
 
-def add_pass(db: sqlite3.Connection, offer: Offer, kinds: set[str], fid: int | None = None) -> int:
-    """One that replaces another keeps its place in the order, on which ids depend."""
-    setup = json.dumps(offer.setup | {"kinds": sorted(kinds.union(offer.setup["kinds"]))})
-    state = "paused" if offer.state == "open" else offer.state
-    cursor = db.execute(
-        "INSERT INTO passes (fid, id, fingerprint, source, setup, from_s, owed_s, until_s, state)"
-        " VALUES (?, ?, ?, ?, ?, ?, 0, ?, ?)",
-        (
-            fid,
-            str(uuid.uuid4()),
-            offer.key,
-            offer.source,
-            setup,
-            offer.from_s,
-            offer.until_s,
-            state,
-        ),
-    )
-    return cursor.lastrowid or 0
+def _has_other_fixes(first: Pass, second: Pass) -> bool:
+    """A box has one receiver, whether its pass comes from its own file or from its messages."""
+    return first.gps != second.gps and not {first.origin, second.origin} & {
+        Origin.LIVE,
+        Origin.COLLECTED,
+    }
 
 
-def _edition(held: Pass) -> list[object]:
-    return list(json.loads(held.setup_json)["edition"])
-
-
-def _has_other_fixes(held: Pass, offer: Offer) -> bool:
-    ours, theirs = offer.setup.get("fixes"), json.loads(held.setup_json).get("fixes")
-    return bool(ours and theirs and ours != theirs)
-
-
-def _control(record: Record) -> Stored:
-    has = {
+def _control_point(record: Record) -> Element:
+    """Its id follows from what is said of it, so that the same file changes nothing."""
+    said = {
         "kind": record.kind,
         "sigma_gps_m": 0.0,
         "sigma_geometry_m": record.sigma_m or _CONTROL_M,
     }
-    has |= {"label": record.label, "facing_deg": record.facing_deg}
-    text = json.dumps({name: value for name, value in has.items() if value is not None})
-    geom = geometry.encode(record.lon_lat) or b""
-    return Stored(str(uuid.uuid5(uuid.NAMESPACE_OID, text + geom.hex())), "signs", geom, text)
+    said |= {"label": record.label, "facing_deg": record.facing_deg}
+    text = json.dumps({name: value for name, value in said.items() if value is not None})
+    key = uuid.uuid5(uuid.NAMESPACE_OID, text + (geometry.encode(record.lon_lat) or b"").hex())
+    return Element.parse(Shape.POINT, record.lon_lat, said, id=str(key))

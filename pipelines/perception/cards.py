@@ -15,13 +15,14 @@ from ..errors import InputError, did_you_mean, require_file
 from ..settings import OneOrMore, Section
 from ..sources.documents import Document, blame, read_document, validated
 from ..sources.text import fraction
-from ..types import kind_named
+from ..types import MARKINGS, kind_named
 from .heads import HEADS, Form, head_names
 
 CLASSIFIER = "classifier"  # the one head that reads crops, not frames
 _MODEL_SUFFIXES = (".tflite", ".onnx", ".xml", ".mnn", ".param")
 _OWN_KINDS = {"track", "gap", "lane_line", "road_edge"}  # that roadcap makes from other things
 _Side = Annotated[int, Field(ge=8, le=8192)]
+_FROM_SURFACE = {"paint": {"lane_line"}, "road": MARKINGS - {"lane_line"}}
 _Layout = Literal["nhwc", "nchw"]
 _Number = Annotated[float, BeforeValidator(lambda v: fraction(v) if isinstance(v, str) else v)]
 _PerChannel = Annotated[list[_Number], OneOrMore]
@@ -119,6 +120,15 @@ class Branch(Section):
         pairs = enumerate(self.labels) if self.classes else self.labels.items()
         spelt = str if self.head == CLASSIFIER else kind_named
         return {int(number): spelt(str(name)) for number, name in pairs}
+
+    def kinds(self, on_road: bool) -> set[str]:
+        """Returns the kinds of element that come of it. Some need a mapper of the road."""
+        labels = set(self.numbered.values())
+        lying = {name for name, form in self.elements.items() if form.flat or form.shape != "point"}
+        found = set(self.elements) if self.head == "segmentation" else labels - {*_FROM_SURFACE}
+        if not on_road:
+            return found - lying
+        return found.union(*(kinds for label, kinds in _FROM_SURFACE.items() if label in labels))
 
     @property
     def classes(self) -> int | None:

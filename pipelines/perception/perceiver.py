@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,17 +12,14 @@ from ...engine.crew import Crew
 from ..errors import InputError
 from ..monitor import Stopwatch
 from ..settings import Settings
-from ..types import Array, Box, Observation
-from . import crops, zoom
+from ..types import Array, Box
+from . import zoom
 from .classifier import Classifier
-from .crossings import find_crossings
-from .flow import Flow
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
 from .sessions import Configured
-from .strokes import as_strokes
 
-_LEAST_NAMED_SCORE = 0.1  # a box that the namer has cut below this isn't worth logging
+_LEAST_NAMED_SCORE = 0.1  # a box that the classifier has cut below this isn't worth logging
 
 
 class Perceiver:
@@ -46,7 +42,7 @@ class Perceiver:
         }
         self._classifiers: dict[str, Classifier] = {}
         self._frame_models: dict[str, FrameModel] = {}
-        self._frame, self._flow, self._crew = (0, 0), Flow((16, 16)), Crew(len(self._of_frames))
+        self._frame, self._crew = (0, 0), Crew(len(self._of_frames))
 
     @property
     def stages(self) -> dict[str, tuple[Stage, ...]]:
@@ -54,6 +50,15 @@ class Perceiver:
         return {
             n: model.session.stages for n, model in (self._frame_models | self._classifiers).items()
         }
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        return {name: model.carded.sha256 for name, model in self.models.items()}
+
+    def kinds(self, on_road: bool = True) -> frozenset[str]:
+        """Returns the kinds of element that it looks for: all, or only those that stand."""
+        branches = (m.carded.card.branches[name] for m in self._of_frames for name in m.branches)
+        return frozenset(kind for branch in branches for kind in branch.kinds(on_road))
 
     def require_frame_model(self) -> None:
         if not self.branches:
@@ -75,28 +80,7 @@ class Perceiver:
             m.name: FrameModel(m, frame, inputs) for m in self._frame_configs(frame)
         }
         self._classifiers = self._classifiers or self._open_classifiers()
-        self._frame, self._flow = frame, Flow(frame)
-
-    def begin_drive(self, frame: tuple[int, int]) -> None:
-        """Its first frame doesn't follow on from another drive's last."""
-        self.prepare(frame)
-        self._flow = Flow(frame)
-
-    def observe(
-        self, picture: Array, time_s: float, branches: Collection[str], watch: Stopwatch
-    ) -> Observation:
-        """One frame of a video."""
-        found = self.look(picture, branches, watch)
-        with watch.timing("crops"):
-            boxes = tuple(replace(b, crop=crops.as_jpeg(picture, b.corners)) for b in found.boxes)
-        with watch.timing("markings"):
-            paint = as_strokes(picture, found.paint)
-            across = find_crossings(picture, *found.road) if found.road else ()
-        with watch.timing("flow"):
-            flow = self._flow.follow(picture, paint)
-        return Observation(
-            time_s, tuple(branches), boxes, paint, found.edges, flow, found.traces, *across
-        )
+        self._frame = frame
 
     def look(self, picture: Array, branches: Collection[str], watch: Stopwatch) -> Findings:
         self.prepare((picture.shape[1], picture.shape[0]))
@@ -124,8 +108,8 @@ class Perceiver:
             self._hold_to_budget(None)
             self._classifiers = self._open_classifiers()
         latest_first = reversed(self._classifiers.values())
-        namer = next((n for n in latest_first if box.kind in (n.kind, *n.checks)), None)
-        return namer.named(picture, box) if namer else box
+        classifier = next((n for n in latest_first if box.kind in (n.kind, *n.checks)), None)
+        return classifier.named(picture, box) if classifier else box
 
     def mask(self) -> Array:
         """The last picture's classes. Where models disagree, the later class wins."""

@@ -1,7 +1,7 @@
 """Writes a simulated drive as the files that a user would bring, and its truth."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -44,7 +44,8 @@ def write_drive(
     with writing(drive.video):
         write_gpx(world.fixes(), drive.gps)
         write_camera(world, drive.camera)
-        geojson.write_features(truth(world), drive.truth)
+        numbered = (replace(one, id=str(number)) for number, one in enumerate(truth(world)))
+        geojson.write_features(((one, one.properties("mapping")) for one in numbered), drive.truth)
         renderer, lens = Renderer(world), world.camera.lens
         with video_writer(drive.video, FPS, (lens.width, lens.height)) as write:
             for number in range(int(world.duration_s * FPS)):

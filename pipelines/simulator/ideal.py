@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..store.layers import Feature
-from ..types import Array, Box, Observation, no_points
+from ..types import Array, Box, Element, Observation, Shape, no_points
 from .road import CROSSWALK_M, LANE_M, PAINT_M, STOP_LINE_M, Marking, painted
 from .world import World
 
@@ -16,28 +15,28 @@ _FLOW_POINTS = 60
 _SEEN_AHEAD_M = (6.0, 12.0)  # where lines start after the drive's start, and end after its end
 
 
-def truth(world: World) -> list[Feature]:
-    features = [
-        Feature(
+def truth(world: World) -> list[Element]:
+    found = []
+    for sign in world.signs:
+        place, height_m = (
             world.plane.lon_lat(world.place(sign.along_m, sign.left_m)),
-            {"kind": "sign", "label": sign.label, "height_m": round(sign.height_m, 2)},
+            round(sign.height_m, 2),
         )
-        for sign in world.signs
-    ]
+        found.append(Element("sign", Shape.POINT, place, label=sign.label, height_m=height_m))
     first_m, last_m = _SEEN_AHEAD_M[0], world.along_m(world.duration_s) + _SEEN_AHEAD_M[1]
     for marking in world.markings:
         along_m = np.arange(max(marking.from_m, first_m), min(marking.to_m, last_m) + 0.5)
         if len(along_m) > 1:
             line = world.plane.lon_lat(world.place(along_m, marking.left_m))
-            features.append(Feature(line, {"kind": marking.kind, "style": marking.style}))
+            found.append(Element(marking.kind, Shape.LINE, line, style=marking.style))
     for m in world.crosswalks_m:
         bar = world.place(np.full(2, m - STOP_LINE_M), np.array([0, -LANE_M]))
         along, across = np.array([(0, 1, 1, 0, 0), (-0.5, -0.5, 0.5, 0.5, -0.5)])
         ring = world.place(m + along * CROSSWALK_M[0], across * CROSSWALK_M[1])
-        area = {"kind": "crosswalk", "area_m2": math.prod(CROSSWALK_M)}
-        features.append(Feature(world.plane.lon_lat(bar), {"kind": "stop_line"}))
-        features.append(Feature(world.plane.lon_lat(ring), area))
-    return features
+        area_m2 = math.prod(CROSSWALK_M)
+        found.append(Element("stop_line", Shape.TRANSVERSE, world.plane.lon_lat(bar)))
+        found.append(Element("crosswalk", Shape.AREA, world.plane.lon_lat(ring), area_m2=area_m2))
+    return found
 
 
 def observations(world: World, every_s: float = 0.1) -> Iterator[Observation]:

@@ -10,7 +10,6 @@ from ..geometry.camera import Camera
 from ..jobs.evaluation import Scores, evaluate
 from ..mapping.mapper import Mapper
 from ..settings import Settings
-from ..store.layers import Feature
 from ..types import Element, Fix, Observation
 from . import ideal
 from .flaws import NO_FLAWS, Flaws, flawed
@@ -63,7 +62,7 @@ def mapped(
     mapper = Mapper(calibration, settings, start_s)
     made = [element for record in records for element in mapper.add(record)] + mapper.finish()
     replaced = {element.replaces for element in made if element.replaces}
-    return [e for e in made if not e.doubt and replaced.isdisjoint(e.sightings)]
+    return [e for e in made if not e.doubt and replaced.isdisjoint(e.boxes)]
 
 
 def trial(
@@ -78,5 +77,4 @@ def trial(
     records = in_order(world.fixes(), observations, start_s)
     calibration = calibrated(records, camera, settings, start_s, clock_error_s is None)
     elements = mapped(records, calibration, settings, start_s)
-    features = [Feature(e.lon_lat, {**vars(e), "sigma_m": e.sigma_m}) for e in elements]
-    return Trial(calibration, elements, evaluate(features, ideal.truth(world)))
+    return Trial(calibration, elements, evaluate(elements, ideal.truth(world)))

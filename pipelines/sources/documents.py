@@ -10,6 +10,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError, did_you_mean, without_passwords
+from ..settings import merged
 from .text import read_text
 
 MOST_MB, MOST_VALUES, MOST_DEPTH = 1, 50_000, 20
@@ -97,7 +98,7 @@ def validated(schema: type[Schema], layers: Sequence[Document]) -> Schema:
     """The layers merged, later over earlier. An error is laid at the layer that it came from."""
     values: dict[str, Any] = {}
     for layer in layers:
-        values = _merged(values, layer.values)
+        values = merged(values, layer.values)
     try:
         return schema.model_validate(values)
     except ValidationError as error:
@@ -110,16 +111,6 @@ def validated(schema: type[Schema], layers: Sequence[Document]) -> Schema:
 def blame(layers: Sequence[Document], key: Key, cause: str, remedy: str) -> InputError:
     layer = max(reversed(layers), key=lambda document: document.depth_of(key))
     return InputError(layer.origin, cause, remedy, layer.lines.get(key[: layer.depth_of(key)]))
-
-
-def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(under)
-    for key, value in over.items():
-        if isinstance(under.get(key), dict) and isinstance(value, dict | None):
-            merged[key] = _merged(under[key], value or {})  # a bare heading changes nothing
-        else:
-            merged[key] = value
-    return merged
 
 
 def _worded(schema: type[BaseModel], key: Key, problem: Any) -> tuple[str, str]:

@@ -1,127 +1,144 @@
-"""A map's log: each pass's own elements, and the tiles that must be solved with each."""
+"""A map's log, which is each pass's own elements, and the tiles that are solved from it."""
 
 import json
-import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry import tiles
-from ..merge.fusion.records import Drive, Estimate, Patch
-from . import decisions, geometry
+from ..types import REVIEWED, Array, Element
+from . import geometry
+from .layers import shape_in
+from .sql import AMONG, Table
 
-CONTROL = "control points"  # in place of a pass's fingerprint
-_IN_TILE = """SELECT fid, id, pass, layer, geom, properties, length(crop),
-        EXISTS (SELECT 1 FROM decisions WHERE element = id AND NOT undone)
-    FROM neighbourhoods CROSS JOIN estimates ON fid = estimate WHERE tile = ?"""
-_DRIVES = """SELECT fid, fingerprint, ifnull(json_extract(setup, '$.start_s'), 0) + from_s,
-    json_extract(setup, '$.kinds') FROM passes WHERE fid IN (SELECT value FROM json_each(?))"""
+_COLUMNS = "fid, id, pass, layer, shape_type, geom, properties"
 
 
-class Stored(NamedTuple):
+class Row(NamedTuple):
+    """An estimate that is still as it is stored, so that a worker does the decoding."""
+
+    fid: int
     id: str
+    pass_fid: int
     layer: str
+    shape: str | None
     geom: bytes
-    properties: str  # JSON
-    crop: bytes | None = None
+    properties: str
+    crop_bytes: int | None
+    is_decided: bool = False
+
+    def element(self, crop: bytes | None = None) -> Element:
+        shape, lon_lat = shape_in(self.layer, self.shape), geometry.decode(self.geom)
+        properties = json.loads(self.properties) | {"id": self.id}
+        return Element.parse(shape, lon_lat, properties, pass_fid=self.pass_fid, crop=crop)
 
 
-@dataclass(frozen=True)
-class Parcel:
-    """All that a tile is solved with, still as it is stored, so that a worker does the decoding."""
+class Estimates(Table):
+    def add(self, fid: int, elements: Sequence[Element]) -> None:
+        numbers = []
+        for element in elements:
+            properties = element.properties("mapping")
+            row = {"id": properties.pop("id"), "pass": fid, "layer": element.layer}
+            row |= {"geom": geometry.encode(element.lon_lat, element.layer == "areas")}
+            row |= {"properties": json.dumps(properties, separators=(",", ":"))}
+            numbers.append(
+                self._insert("estimates", row | {"shape_type": element.shape, "crop": element.crop})
+            )
+        pairs = _neighbourhoods(numbers, [element.points for element in elements])
+        self._db.executemany("INSERT INTO neighbourhoods VALUES (?, ?)", pairs)
+        self._make_stale(pairs)
 
-    tile: int
-    rows: list[tuple[int, str, int, str, bytes, str, int | None]]
-    decided: dict[str, dict[str, Any]]
-    drives: dict[int, Drive]
-    former: dict[str, str]
+    def remove(self, fid: int) -> None:
+        pairs = self._neighbourhoods_of("pass = ?", fid)
+        self._db.executemany("DELETE FROM neighbourhoods WHERE tile = ? AND estimate = ?", pairs)
+        self._db.execute("DELETE FROM estimates WHERE pass = ?", (fid,))
+        self._make_stale(pairs)
 
-    def opened(self) -> Patch:
-        estimates = []
-        for fid, key, drive, layer, geom, properties, crop_bytes in self.rows:
-            has, lon_lat = json.loads(properties) | {"id": key}, geometry.decode(geom)
-            decided = self.decided.get(key, {})
-            if lon_lat is not None and (decided or has.get("source") != decisions.ADDED):
-                estimates.append(
-                    Estimate(fid, drive, layer, lon_lat, has, crop_bytes or 0, decided)
-                )
-        former = {key: json.loads(spans) for key, spans in self.former.items()}
-        return Patch(self.tile, estimates, self.drives, former, self.decided)
+    def of_pass(self, fid: int) -> list[Element]:
+        rows = self._db.execute(f"SELECT {_COLUMNS}, 0, crop FROM estimates WHERE pass = ?", (fid,))
+        return [Row(*row[:-1]).element(row["crop"]) for row in rows]
 
+    def ids(self, fid: int) -> set[str]:
+        return set(self._values("SELECT id FROM estimates WHERE pass = ?", fid))
 
-def add(db: sqlite3.Connection, pass_fid: int, own: Sequence[Stored]) -> None:
-    query = "INSERT INTO estimates (id, layer, geom, properties, crop, pass) VALUES (?,?,?,?,?,?)"
-    fids = [db.execute(query, (*one, pass_fid)).lastrowid or 0 for one in own]
-    pairs = _neighbourhoods(fids, [one.geom for one in own])
-    db.executemany("INSERT INTO neighbourhoods VALUES (?, ?)", pairs)
-    _make_stale(db, pairs)
+    def holds(self, key: str) -> bool:
+        return bool(self._value("SELECT 1 FROM estimates WHERE id = ?", key))
 
+    def crop(self, number: int) -> bytes | None:
+        crop: bytes | None = self._value("SELECT crop FROM estimates WHERE fid = ?", number)
+        return crop
 
-def remove(db: sqlite3.Connection, pass_fid: int) -> None:
-    pairs = _neighbourhoods_of(db, "pass = ?", pass_fid)
-    db.executemany("DELETE FROM neighbourhoods WHERE tile = ? AND estimate = ?", pairs)
-    db.execute("DELETE FROM estimates WHERE pass = ?", (pass_fid,))
-    _make_stale(db, pairs)
+    def in_tile(self, tile: int, layers: Sequence[str] = ()) -> list[Row]:
+        """Returns those in its halo too."""
+        query = f"""SELECT {_COLUMNS}, length(crop),
+            EXISTS (SELECT 1 FROM decisions WHERE element = id AND NOT undone)
+            FROM neighbourhoods CROSS JOIN estimates ON fid = estimate WHERE tile = ?"""
+        rows = (Row(*row) for row in self._db.execute(query, (tile,)))
+        return [row for row in rows if row.layer in layers or not layers]
 
+    def share_a_tile(self, first_new: int) -> bool:
+        """Whether a pass before this number meets one from it on."""
+        query = """SELECT 1 FROM neighbourhoods CROSS JOIN estimates ON fid = estimate
+            GROUP BY tile HAVING min(pass) < ? AND max(pass) >= ? LIMIT 1"""
+        return bool(self._value(query, first_new, first_new))
 
-def reconsider(db: sqlite3.Connection, ids: Iterable[str]) -> None:
-    """Has the tiles of these estimates, or of these elements, solved again."""
-    listed = json.dumps(list(ids))
-    among = "IN (SELECT value FROM json_each(?))"
-    _make_stale(db, _neighbourhoods_of(db, f"id {among}", listed))
-    _make_stale(db, db.execute(f"SELECT tile FROM fused WHERE element {among}", (listed,)))
-
-
-def holds_any(db: sqlite3.Connection, ids: Iterable[str]) -> bool:
-    query = "SELECT 1 FROM estimates WHERE id IN (SELECT value FROM json_each(?))"
-    return bool(db.execute(query, (json.dumps(list(ids)),)).fetchone())
-
-
-def stale_tiles(db: sqlite3.Connection) -> list[tuple[int, int]]:
-    """Each with its stamp, which changes when the tile does."""
-    return list(map(tuple, db.execute("SELECT tile, stamp FROM stale_tiles ORDER BY tile")))
-
-
-def count_stale(db: sqlite3.Connection) -> int:
-    query = "SELECT count(*) FROM stale_tiles CROSS JOIN neighbourhoods USING (tile)"
-    return int(db.execute(query).fetchone()[0])
-
-
-def parcel(db: sqlite3.Connection, tile: int) -> Parcel:
-    rows = db.execute(_IN_TILE, (tile,)).fetchall()
-    lines = "SELECT element, spans FROM fused WHERE tile = ? AND spans NOT NULL ORDER BY element"
-    former = dict(map(tuple, db.execute(lines, (tile,))))
-    keys = [*(row["id"] for row in rows if row[-1]), *former]
-    drives = {
-        fid: Drive(start_s, frozenset(json.loads(kinds)), fingerprint == CONTROL)
-        for fid, fingerprint, start_s, kinds in db.execute(
-            _DRIVES, (json.dumps(list({row["pass"] for row in rows})),)
+    def reconsider(self, keys: Iterable[str]) -> None:
+        """Has the tiles of these estimates, or of these elements, solved again."""
+        listed = json.dumps(list(keys))
+        self._make_stale(self._neighbourhoods_of(f"id {AMONG}", listed))
+        self._make_stale(
+            self._db.execute(f"SELECT tile FROM fused WHERE element {AMONG}", [listed])
         )
-    }
-    decided = {key: decisions.decided(db, key) for key in keys}
-    return Parcel(tile, [row[:-1] for row in rows], decided, drives, former)
+
+    def stale_tiles(self) -> dict[int, int]:
+        """Returns the stamp of each, which changes when the tile does."""
+        return dict(map(tuple, self._db.execute("SELECT tile, stamp FROM stale_tiles ORDER BY 1")))
+
+    def count_stale(self) -> int:
+        return int(
+            self._value("SELECT count(*) FROM stale_tiles CROSS JOIN neighbourhoods USING (tile)")
+        )
+
+    def lines(self, tile: int | None = None) -> list[tuple[str, int, str]]:
+        """Returns each fused line's id, tile and spans, by which its id is handed on."""
+        where, values = ("1", []) if tile is None else ("tile = ?", [tile])
+        query = (
+            f"SELECT element, tile, spans FROM fused WHERE {where} AND spans NOT NULL ORDER BY 1"
+        )
+        return list(map(tuple, self._db.execute(query, values)))
+
+    def adopt_lines(self, lines: Iterable[tuple[str, int, str]]) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO fused VALUES (?, ?, '[]', ?)", lines)
+
+    def clear_tile(self, tile: int, stamp: int) -> bool:
+        """It refuses if the tile has changed since it was read: whoever changed it solves it."""
+        if not self._db.execute("DELETE FROM stale_tiles WHERE stamp = ?", (stamp,)).rowcount:
+            return False
+        for layer in REVIEWED:
+            query = f"DELETE FROM {layer} WHERE id IN (SELECT element FROM fused WHERE tile = ?)"
+            self._db.execute(query, (tile,))
+        self._db.execute("DELETE FROM fused WHERE tile = ?", (tile,))
+        return True
+
+    def tie(self, key: str, tile: int, members: Sequence[int], spans: Sequence[object]) -> None:
+        """Records which tile and which estimates an element of the map was fused from."""
+        values = key, tile, json.dumps(members), json.dumps(spans) if spans else None
+        self._db.execute("INSERT OR REPLACE INTO fused VALUES (?, ?, ?, ?)", values)
+
+    def _neighbourhoods_of(self, where: str, value: object) -> list[list[int]]:
+        rows = self._db.execute(
+            f"SELECT fid, geom FROM estimates WHERE {where}", [value]
+        ).fetchall()
+        shapes = [np.asarray(geometry.decode(geom)) for _, geom in rows]
+        return _neighbourhoods([number for number, _ in rows], shapes)
+
+    def _make_stale(self, rows: Iterable[Sequence[int]]) -> None:
+        stale = sorted({(row[0],) for row in rows})
+        self._db.executemany("INSERT OR REPLACE INTO stale_tiles (tile) VALUES (?)", stale)
 
 
-def crop_of(db: sqlite3.Connection, estimate: Estimate | None) -> bytes | None:
-    if not (estimate and estimate.crop_bytes):
-        return None
-    query = "SELECT crop FROM estimates WHERE fid = ?"
-    return bytes(db.execute(query, (estimate.fid,)).fetchone()[0])
-
-
-def _neighbourhoods_of(db: sqlite3.Connection, where: str, value: object) -> list[list[int]]:
-    rows = db.execute(f"SELECT fid, geom FROM estimates WHERE {where}", (value,)).fetchall()
-    return _neighbourhoods([row[0] for row in rows], [row[1] for row in rows])
-
-
-def _neighbourhoods(fids: Sequence[int], geoms: Sequence[bytes]) -> list[list[int]]:
-    """Pairs of a tile and an estimate."""
-    tile, shape = tiles.tiles_along([np.asarray(geometry.decode(geom)) for geom in geoms])
-    return list(np.column_stack([tile, np.array(fids, int)[shape]]).tolist())
-
-
-def _make_stale(db: sqlite3.Connection, rows: Iterable[Sequence[int]]) -> None:
-    own = sorted({(row[0],) for row in rows})
-    db.executemany("INSERT OR REPLACE INTO stale_tiles (tile) VALUES (?)", own)
+def _neighbourhoods(numbers: Sequence[int], shapes: Sequence[Array]) -> list[list[int]]:
+    """Returns pairs of a tile and an estimate."""
+    tile, shape = tiles.tiles_along(shapes)
+    return list(np.column_stack([tile, np.array(numbers, int)[shape]]).tolist())

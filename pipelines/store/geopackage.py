@@ -1,10 +1,17 @@
 """The tables and triggers that the GeoPackage standard asks of a survey, and of an export."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 WGS84 = 4326
+_DESCRIPTIONS = {
+    "signs": "Signs, lights and other points",
+    "lines": "Lane lines, road edges and stop lines",
+    "areas": "Crosswalks and other areas on the road",
+    "tracks": "Where the camera went",
+    "gaps": "Stretches that weren't mapped, and why",
+}
 _RTREE = "http://www.geopackage.org/spec130/#extension_rtree"
 _HAS_SHAPE = "NEW.geom NOT NULL AND NOT ST_IsEmpty(NEW.geom)"
 _PUT = """INSERT OR REPLACE INTO {index} VALUES (NEW.fid,
@@ -24,17 +31,20 @@ def begin(db: sqlite3.Connection) -> None:
     db.executescript(Path(__file__).with_name("geopackage.sql").read_text())
 
 
-def register(
-    db: sqlite3.Connection, table: str, shape: str, description: str, srs_id: int = WGS84
+def add_layer(
+    db: sqlite3.Connection, table: str, shape: str, columns: Mapping[str, str], srs_id: int = WGS84
 ) -> None:
-    """Makes a layer of an empty table that has `fid` and `geom`, with a spatial index."""
+    """Makes a layer with a spatial index. `columns` gives the type of each."""
+    keys = f"fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {shape.upper()}"
+    declared = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
+    db.execute(f"CREATE TABLE {table} ({keys}, {declared})")
     db.execute(
         "INSERT INTO gpkg_contents (table_name, data_type, identifier, description, srs_id)"
         " VALUES (?, 'features', ?, ?, ?)",
-        (table, table, description, srs_id),
+        (table, table, _DESCRIPTIONS[table], srs_id),
     )
-    columns = (table, shape.upper(), srs_id)
-    db.execute("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, 0, 0)", columns)
+    column = (table, shape.upper(), srs_id)
+    db.execute("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, 0, 0)", column)
     extension = (table, "gpkg_rtree_index", _RTREE)
     db.execute("INSERT INTO gpkg_extensions VALUES (?, 'geom', ?, ?, 'write-only')", extension)
     index = spatial_index(table)

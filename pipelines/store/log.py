@@ -1,110 +1,115 @@
 """The log: fixes, observations and crops, written once and read back as they were."""
 
+import heapq
 import json
 import math
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from ..types import Array, Box, Fix, Observation, Viewpoint, no_points
+from ..types import WITH_CROPS, Array, Box, Fix, Observation, Span, Viewpoint, no_points
+from .passes import Pass
+from .sql import Table
 
-Span = tuple[float, float]  # after the first, and up to the second
+Strippable = Literal["crops", "observations"]
 ALWAYS = (-math.inf, math.inf)
 _STEPS_PER_PX = 8
-_POINT_FIELDS = {"paint": 5, "edges": 4, "flow": 4, "stripes": 4, "bars": 6}  # and their columns
+_POINT_COLUMNS = {"paint": 5, "edges": 4, "flow": 4, "stripes": 4, "bars": 6}
+_STRIPPING = {
+    "crops": ["DELETE FROM crops", *(f"UPDATE {layer} SET crop = NULL" for layer in WITH_CROPS)],
+    "observations": [f"DELETE FROM {t}" for t in ("observations", "sightings", "fixes", "health")],
+}
 
 
-def as_logged(observation: Observation) -> Observation:
-    """Rounded as the log rounds it, so that a replay maps exactly what the first run did."""
-    points = {name: _from_steps(_to_steps(getattr(observation, name))) for name in _POINT_FIELDS}
-    traces = {kind: _from_steps(_to_steps(own)) for kind, own in observation.traces.items()}
-    return replace(observation, traces=traces, **points)  # type: ignore[arg-type]
+class Log(Table):
+    """A span here takes what comes after its first time, up to and with its second."""
 
+    def append(self, fid: int, records: Iterable[Fix | Observation]) -> None:
+        for record in records:
+            if isinstance(record, Fix):
+                self._db.execute("INSERT INTO fixes VALUES (?,?,?,?,?,?,?,?)", (fid, *record))
+                continue
+            key: dict[str, object] = {"pass": fid, "time_s": record.time_s}
+            boxes = [_box_row(box) for box in record.boxes]
+            row = {
+                "branches": ",".join(record.branches),
+                "boxes": json.dumps(boxes, separators=(",", ":")) if boxes else None,
+                "traces": _pack_traces(record.traces),
+                "viewpoint": record.viewpoint and json.dumps(record.viewpoint),
+            }
+            points = {name: _pack(getattr(record, name)) for name in _POINT_COLUMNS}
+            self._insert("observations", key | row | points)
+            for number, box in enumerate(record.boxes):
+                if box.crop:
+                    self._insert("crops", key | {"box": number, "jpeg": box.crop})
 
-def append(db: sqlite3.Connection, pass_fid: int, records: Iterable[Fix | Observation]) -> None:
-    for record in records:
-        if isinstance(record, Fix):
-            db.execute("INSERT INTO fixes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (pass_fid, *record))
-            continue
-        boxes = [_box_row(box) for box in record.boxes]
-        db.execute(
-            "INSERT INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                pass_fid,
-                record.time_s,
-                ",".join(record.branches),
-                json.dumps(boxes, separators=(",", ":")) if boxes else None,
-                *(_pack(getattr(record, name)) for name in _POINT_FIELDS),
-                _pack_traces(record.traces),
-                record.viewpoint and json.dumps(record.viewpoint),
-            ),
-        )
-        db.executemany(
-            "INSERT INTO crops (pass, time_s, box, jpeg) VALUES (?, ?, ?, ?)",
-            [
-                (pass_fid, record.time_s, at, box.crop)
-                for at, box in enumerate(record.boxes)
-                if box.crop
-            ],
-        )
+    def add_health(self, fid: int, time_s: float, readings: Mapping[str, Any]) -> None:
+        text = json.dumps(readings, separators=(",", ":"))
+        self._db.execute("INSERT INTO health VALUES (?, ?, ?)", (fid, time_s, text))
 
+    def drop_spare_crops(self, fid: int, before_s: float) -> None:
+        """Every box's crop is logged, in case of a power cut, until it is known to be spare."""
+        query = "DELETE FROM crops WHERE pass = ? AND time_s < ? AND NOT kept"
+        self._db.execute(query, (fid, before_s))
 
-def drop_spare_crops(db: sqlite3.Connection, pass_fid: int, before_s: float) -> None:
-    """Every box's crop is logged, in case of a power cut, until it is known to be spare."""
-    db.execute("DELETE FROM crops WHERE pass = ? AND time_s < ? AND NOT kept", (pass_fid, before_s))
+    def release_crops(self, fid: int) -> None:
+        """Those that elements had kept become spare, unless they are kept again in time."""
+        self._db.execute("UPDATE crops SET kept = 0 WHERE pass = ? AND kept", (fid,))
 
+    def hand_over(self, old_fid: int, new_fid: int, with_fixes: bool) -> None:
+        for table in ("observations", "crops", "health", *["fixes"] * with_fixes):
+            self._update(table, {"pass": new_fid}, "pass", old_fid)
+        self.release_crops(new_fid)
 
-def release_crops(db: sqlite3.Connection, pass_fid: int) -> None:
-    """Those that elements had kept become spare, unless they are kept again in time."""
-    db.execute("UPDATE crops SET kept = 0 WHERE pass = ? AND kept", (pass_fid,))
+    def strip(self, what: Strippable) -> None:
+        """Drops every picture, or the rest of the log, to make room."""
+        if self._value(f"SELECT 1 FROM {what}"):
+            for statement in _STRIPPING[what]:
+                self._db.execute(statement)
 
+    def last_s(self, fid: int, table: Literal["fixes", "observations"]) -> float | None:
+        time_s: float | None = self._value(f"SELECT max(time_s) FROM {table} WHERE pass = ?", fid)
+        return time_s
 
-def add_health(
-    db: sqlite3.Connection, pass_fid: int, time_s: float, readings: Mapping[str, Any]
-) -> None:
-    text = json.dumps(readings, separators=(",", ":"))
-    db.execute("INSERT INTO health VALUES (?, ?, ?)", (pass_fid, time_s, text))
+    def replay(self, mapped: Pass, span_s: Span = ALWAYS) -> Iterable[Fix | Observation]:
+        """Returns a pass's records in the order of their times."""
+        start_s = mapped.start_s or 0.0
 
+        def utc_s(record: Fix | Observation) -> float:
+            return record.time_s if isinstance(record, Fix) else start_s + record.time_s
 
-def hand_over(db: sqlite3.Connection, old_fid: int, new_fid: int, with_fixes: bool) -> None:
-    for table in ("observations", "crops", "health", *["fixes"] * with_fixes):
-        db.execute(f"UPDATE {table} SET pass = ? WHERE pass = ?", (new_fid, old_fid))
-    release_crops(db, new_fid)
+        fixes = self.fixes(mapped.fid, (start_s + span_s[0], start_s + span_s[1]))
+        return heapq.merge(fixes, self.observations(mapped.fid, span_s), key=utc_s)
 
+    def fixes(self, fid: int, utc_s: Span = ALWAYS) -> Iterator[Fix]:
+        for row in self._rows("fixes", fid, utc_s):
+            yield Fix(*(math.nan if row[name] is None else row[name] for name in Fix._fields))
 
-def last_times_s(db: sqlite3.Connection, pass_fid: int) -> tuple[float | None, float | None]:
-    """Of the last fix and of the last observation."""
-    query = "SELECT max(time_s) FROM {} WHERE pass = ?"
-    fixed_s, seen_s = (
-        db.execute(query.format(table), (pass_fid,)).fetchone()[0]
-        for table in ("fixes", "observations")
-    )
-    return fixed_s, seen_s
+    def observations(self, fid: int, span_s: Span = ALWAYS) -> Iterator[Observation]:
+        for row in self._rows("observations", fid, span_s):
+            query = "SELECT box, jpeg FROM crops WHERE pass = ? AND time_s = ?"
+            crops = dict(map(tuple, self._db.execute(query, (fid, row["time_s"]))))
+            stored = enumerate(json.loads(row["boxes"] or "[]"))
+            yield Observation(
+                row["time_s"],
+                tuple(filter(None, row["branches"].split(","))),
+                tuple(_box(cells, crops.get(number)) for number, cells in stored),
+                traces=_unpack_traces(row["traces"]),
+                viewpoint=Viewpoint(*json.loads(row["viewpoint"])) if row["viewpoint"] else None,
+                **{name: _unpack(row[name], count) for name, count in _POINT_COLUMNS.items()},
+            )
 
-
-def fixes(db: sqlite3.Connection, pass_fid: int, span_s: Span = ALWAYS) -> Iterator[Fix]:
-    for row in _rows(db, "fixes", pass_fid, span_s):
-        yield Fix(*(math.nan if row[name] is None else row[name] for name in Fix._fields))
-
-
-def observations(
-    db: sqlite3.Connection, pass_fid: int, span_s: Span = ALWAYS
-) -> Iterator[Observation]:
-    for row in _rows(db, "observations", pass_fid, span_s):
-        key = (pass_fid, row["time_s"])
-        found = db.execute("SELECT box, jpeg FROM crops WHERE pass = ? AND time_s = ?", key)
-        crops = dict(map(tuple, found))
-        stored = enumerate(json.loads(row["boxes"] or "[]"))
-        boxes = tuple(_box(cells, crops.get(at)) for at, cells in stored)
-        branches = tuple(filter(None, row["branches"].split(",")))
-        points = {name: _unpack(row[name], columns) for name, columns in _POINT_FIELDS.items()}
-        traces = _unpack_traces(row["traces"])
-        at = Viewpoint(*json.loads(row["viewpoint"])) if row["viewpoint"] else None
-        yield Observation(row["time_s"], branches, boxes, traces=traces, viewpoint=at, **points)
+    def _rows(self, table: str, fid: int, span_s: Span) -> Iterator[sqlite3.Row]:
+        """It reads a page at a time, so that no statement is open when the reader commits."""
+        where = "pass = ? AND time_s > ? AND time_s <= ?"
+        query = f"SELECT * FROM {table} WHERE {where} ORDER BY time_s LIMIT 200"
+        after_s, until_s = span_s
+        while page := self._db.execute(query, (fid, after_s, until_s)).fetchall():
+            yield from page
+            after_s = page[-1]["time_s"]
 
 
 def _box_row(box: Box) -> tuple[object, ...]:
@@ -129,15 +134,6 @@ def _unpack_traces(blob: bytes | None) -> dict[str, Array]:
     return {kind: _from_steps(np.reshape(points, (-1, 4))) for kind, points in steps.items()}
 
 
-def _rows(db: sqlite3.Connection, table: str, pass_fid: int, span_s: Span) -> Iterator[sqlite3.Row]:
-    """A page at a time, so that no statement is open when the reader commits."""
-    query = f"SELECT * FROM {table} WHERE pass = ? AND time_s > ? AND time_s <= ? ORDER BY time_s"
-    after_s, until_s = span_s
-    while page := db.execute(f"{query} LIMIT 200", (pass_fid, after_s, until_s)).fetchall():
-        yield from page
-        after_s = page[-1]["time_s"]
-
-
 def _to_steps(points: Array) -> Array:
     return np.round(points * _STEPS_PER_PX).astype("<i4")
 
@@ -147,7 +143,7 @@ def _from_steps(steps: Array) -> Array:
 
 
 def _pack(points: Array) -> bytes | None:
-    """Byte by byte within column by column, since like bytes side by side compress best."""
+    """The table of bytes is transposed, since like bytes side by side compress best."""
     if not len(points):
         return None
     return zlib.compress(_to_steps(points).view(np.uint8).T.tobytes())

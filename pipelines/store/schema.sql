@@ -1,4 +1,5 @@
--- The survey's tables. docs/survey-format.md describes them.
+-- The survey's tables, but for the layers, which schema.py derives from `Element`.
+-- docs/survey-format.md describes them. Any change needs a migration.
 
 BEGIN;
 
@@ -22,7 +23,9 @@ CREATE TABLE passes (
     until_s REAL NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('open', 'paused', 'ended', 'replaced')),
     calibration TEXT,
-    clock_offset_s REAL
+    clock_offset_s REAL,
+    origin TEXT,
+    kinds TEXT  -- JSON: those that it looked for
 );
 CREATE INDEX passes_by_fingerprint ON passes (fingerprint);
 
@@ -103,158 +106,13 @@ CREATE TABLE estimates (
     layer TEXT NOT NULL,
     geom BLOB NOT NULL,
     properties TEXT NOT NULL,
-    crop BLOB
+    crop BLOB,
+    shape_type TEXT
 );
 CREATE INDEX estimates_by_id ON estimates (id);
 CREATE INDEX estimates_by_pass ON estimates (pass);
 
 -- Derived: can be rebuilt from the log and the decisions.
-
-CREATE TABLE signs (
-    fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    geom POINT,
-    id TEXT NOT NULL UNIQUE,
-    kind TEXT NOT NULL,
-    label TEXT,
-    unit TEXT,
-    region TEXT,
-    confidence REAL,
-    doubt TEXT,
-    sigma_m REAL,
-    height_m REAL,
-    size_m REAL,
-    facing_deg REAL,
-    sightings INTEGER,
-    time DATETIME,
-    source TEXT,
-    source_s REAL,
-    first_s REAL,
-    last_s REAL,
-    sigma_gps_m REAL,
-    sigma_geometry_m REAL,
-    passes INTEGER,
-    misses INTEGER,
-    first_seen DATETIME,
-    last_seen DATETIME,
-    change TEXT,
-    was TEXT,
-    element TEXT,
-    apart_m REAL,
-    record TEXT,
-    pass INTEGER,
-    review TEXT NOT NULL DEFAULT 'unreviewed',
-    condition TEXT,
-    note TEXT,
-    machine TEXT,
-    crop BLOB,
-    crop_before BLOB
-);
-
-CREATE TABLE lines (
-    fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    geom LINESTRING,
-    id TEXT NOT NULL UNIQUE,
-    kind TEXT NOT NULL,
-    style TEXT,
-    colour TEXT,
-    double TEXT,
-    confidence REAL,
-    doubt TEXT,
-    sigma_m REAL,
-    length_m REAL,
-    time DATETIME,
-    source TEXT,
-    source_s REAL,
-    first_s REAL,
-    last_s REAL,
-    sigma_gps_m REAL,
-    sigma_geometry_m REAL,
-    aside_m REAL,
-    passes INTEGER,
-    misses INTEGER,
-    first_seen DATETIME,
-    last_seen DATETIME,
-    change TEXT,
-    was TEXT,
-    element TEXT,
-    pass INTEGER,
-    review TEXT NOT NULL DEFAULT 'unreviewed',
-    condition TEXT,
-    note TEXT,
-    machine TEXT
-);
-
-CREATE TABLE areas (
-    fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    geom POLYGON,
-    id TEXT NOT NULL UNIQUE,
-    kind TEXT NOT NULL,
-    label TEXT,
-    confidence REAL,
-    doubt TEXT,
-    sigma_m REAL,
-    size_m REAL,
-    area_m2 REAL,
-    sightings INTEGER,
-    time DATETIME,
-    source TEXT,
-    source_s REAL,
-    first_s REAL,
-    last_s REAL,
-    sigma_gps_m REAL,
-    sigma_geometry_m REAL,
-    passes INTEGER,
-    misses INTEGER,
-    first_seen DATETIME,
-    last_seen DATETIME,
-    change TEXT,
-    was TEXT,
-    element TEXT,
-    pass INTEGER,
-    review TEXT NOT NULL DEFAULT 'unreviewed',
-    condition TEXT,
-    note TEXT,
-    machine TEXT,
-    crop BLOB,
-    crop_before BLOB
-);
-
-CREATE TABLE tracks (
-    fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    geom LINESTRING,
-    id TEXT NOT NULL UNIQUE,
-    kind TEXT NOT NULL,
-    sigma_m REAL,
-    length_m REAL,
-    time DATETIME,
-    source TEXT,
-    source_s REAL,
-    first_s REAL,
-    last_s REAL,
-    sigma_gps_m REAL,
-    pass INTEGER
-);
-
-CREATE TABLE gaps (
-    fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    geom LINESTRING,
-    id TEXT NOT NULL UNIQUE,
-    kind TEXT NOT NULL,
-    reason TEXT,
-    length_m REAL,
-    time DATETIME,
-    source TEXT,
-    source_s REAL,
-    first_s REAL,
-    last_s REAL,
-    pass INTEGER
-);
-
-CREATE INDEX signs_by_pass ON signs (pass, last_s);
-CREATE INDEX lines_by_pass ON lines (pass, last_s);
-CREATE INDEX areas_by_pass ON areas (pass, last_s);
-CREATE INDEX tracks_by_pass ON tracks (pass, last_s);
-CREATE INDEX gaps_by_pass ON gaps (pass, last_s);
 
 -- All that is filtered and sorted on, so that a search reads no crop and no geometry.
 CREATE INDEX signs_in_brief ON signs (fid, kind, review, confidence, time, sigma_m, label, size_m, change);

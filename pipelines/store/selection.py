@@ -1,22 +1,21 @@
 """Which elements a person asks for, in the viewer, in an export or from Python."""
 
 import re
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-import shapely
-
 from ..catalogue.names import without_design
 from ..errors import InputError, did_you_mean
-from ..types import CHANGES, kind_named
+from ..types import COLUMNS, TRUSTED, Change, Review, kind_named
 from .geopackage import spatial_index
-from .layers import ACCEPTED, LAYERS, REVIEWS, TRUSTED, UNREVIEWED, Feature, read
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
-_MOST_NAMES, _MOST_CHARS = 400, 200
+REVIEWS = tuple(map(str, Review))
+_CHANGES = tuple(map(str, Change))
+_MOST_NAMES = 400
+_MOST_CHARS = 200
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,8 @@ class Selection:
     ) -> "Selection":
         """From what people type. Each text in a list may hold several, between commas."""
         changes = [re.sub(r"[-_]", " ", name.lower()) for name in _names("change", change)]
-        for name in (name for name in changes if name not in CHANGES):
-            raise InputError(f"change {name}", "there is none such", did_you_mean(name, CHANGES))
+        for name in (name for name in changes if name not in _CHANGES):
+            raise InputError(f"change {name}", "there is none such", did_you_mean(name, _CHANGES))
         reviews = [name.lower() for name in _names("review", review)]
         for name in (name for name in reviews if name not in REVIEWS):
             raise InputError(f"review {name}", "this is no state", did_you_mean(name, REVIEWS))
@@ -63,18 +62,9 @@ class Selection:
             tuple(changes),
         )
 
-    def features(self, db: sqlite3.Connection, layers: Iterable[str] = LAYERS) -> Iterator[Feature]:
-        """Layer by layer. With a box, those that touch it, whole."""
-        boxes = [shapely.box(*box) for box in self._boxes]
-        for layer in layers:
-            rows, values = self.rows(layer)
-            for feature in read(db, layer, f"fid IN (SELECT fid FROM {rows})", values):
-                if not boxes or shapely.intersects(boxes, feature.shape).any():
-                    yield feature
-
     def rows(self, layer: str) -> tuple[str, list[Any]]:
-        """What follows FROM, and its values. With a box, it has the spatial index's columns."""
-        (where, values), source = self.where(layer), f"{layer} INDEXED BY {layer}_in_brief"
+        """Returns what follows FROM, and its values. With a box, it has the R-tree's columns."""
+        (where, values), source = self.where(layer), f"main.{layer} INDEXED BY {layer}_in_brief"
         if not self.bbox:
             return f"{source} WHERE {where}", values
         west, south, east, north = self.bbox
@@ -94,7 +84,7 @@ class Selection:
         return replace(self, reviews=tuple(r for r in self.reviews if r in REVIEWS[:2]))
 
     @property
-    def _boxes(self) -> list[Bounds]:
+    def boxes(self) -> list[Bounds]:
         if not self.bbox:
             return []
         west, south, east, north = self.bbox
@@ -102,7 +92,7 @@ class Selection:
         return [self.bbox] if west <= east else halves
 
     def _tests(self, layer: str) -> Iterator[tuple[str, Sequence[Any]]]:
-        columns = LAYERS[layer].columns
+        columns = COLUMNS[layer]
         if self.kinds:
             yield _among("kind", self.kinds)
         if self.labels and "label" in columns:
@@ -115,9 +105,9 @@ class Selection:
         if "review" in columns:
             yield _among("review", self.reviews)
             if (self.min_confidence, self.max_confidence) != (0, 1):
-                sure = f"ifnull(confidence, review = '{ACCEPTED}')"
+                sure = f"ifnull(confidence, review = '{Review.ACCEPTED}')"
                 yield f"{sure} BETWEEN ? AND ?", (self.min_confidence, self.max_confidence)
-        elif not self.kinds and (layer == "gaps" or UNREVIEWED not in self.reviews):
+        elif not self.kinds and (layer == "gaps" or Review.UNREVIEWED not in self.reviews):
             yield "0", ()
         if self.since:
             yield "time >= ?", (self.since.isoformat(),)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from .layers import LAYERS, REVIEWED, WITH_CROPS
+from ..geometry.outlines import GEOMETRY_TYPES
+from ..types import REVIEWED, WITH_CROPS
 
 _INK, _WHITE, _GREY = "33,37,43", "255,255,255", "140,146,156"
 _PAINTS = {"white": _WHITE, "yellow": "250,204,21", "blue": "59,130,246"}
@@ -30,7 +31,7 @@ def qgis_style(layer: str) -> str:
     for at, rule in enumerate(_rules(layer)):
         own = {"label": rule.name, "filter": rule.test, "checkstate": str(int(rule.is_shown))}
         SubElement(rules, "rule", own, key=f"rule{at}", symbol=str(at))
-        symbol = SubElement(symbols, "symbol", name=str(at), type=_SYMBOLS[LAYERS[layer].shape])
+        symbol = SubElement(symbols, "symbol", name=str(at), type=_SYMBOLS[GEOMETRY_TYPES[layer]])
         for kind, options in rule.strokes:
             _add_stroke(symbol, kind, options)
     if layer == "signs":
@@ -42,7 +43,7 @@ def qgis_style(layer: str) -> str:
 
 
 def _rules(layer: str) -> Iterator[_Rule]:
-    draw = {"Point": _dot, "LineString": _line, "Polygon": _fill}[LAYERS[layer].shape]
+    draw = {"Point": _dot, "LineString": _line, "Polygon": _fill}[GEOMETRY_TYPES[layer]]
     if layer not in REVIEWED:
         is_gap = layer == "gaps"
         yield _Rule(layer, "", _line("220,38,38", 0.8, "dash") if is_gap else _line("96,165,250"))

@@ -1,184 +1,226 @@
-"""Creates and opens survey files, and never touches a file that isn't one."""
+"""The survey file. All that reads or writes one goes through `Survey`."""
 
+import json
 import os
 import sqlite3
-import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from ..errors import InputError, require_file, writing
-from . import geopackage
+from ..errors import InputError, require_file
+from ..files import replacing
+from . import migrations
+from .decisions import Decisions
+from .derived import Derived
+from .estimates import Estimates
 from .geometry import register_functions
-from .layers import LAYERS
-from .styles import qgis_style
+from .layers import Layers
+from .log import Log
+from .migrations import FORMAT_VERSION
+from .pass_table import PassTable
+from .schema import lay_out
+from .search import Search
 
 Role = Literal["survey", "map", "changes"]
-FORMAT_VERSION = 1
+StoreError = sqlite3.DatabaseError  # Opening a survey words it as an InputError, on the way out.
+OTHER_FILE = "Choose another name for the survey; this file was left as it is."
+_NO_SURVEY = "Give a .gpkg file that 'roadcap run' wrote."
 _ROLES = {"survey": "a survey of drives", "map": "a merged map", "changes": "a list of changes"}
 _COMMANDS = {"survey": "run", "map": "merge", "changes": "diff"}
 _BUSY_WAIT_S = 30.0
-_LEAST_BYTES = 512  # SQLite takes a shorter file for an empty database, and may truncate it
-OTHER_FILE = "Choose another name for the survey; this file was left as it is."
-_NO_SURVEY = "Give a .gpkg file that 'roadcap run' wrote."
+_MAP_CACHE_KB = 128_000
+_LEAST_BYTES = 512  # SQLite takes a shorter file for an empty database, and may truncate it.
 _HAS_FORMAT = "SELECT 1 FROM sqlite_master WHERE name = 'roadcap_format'"
 
 
-@contextmanager
-def open_survey(
-    path: Path, *, write: bool = False, remedy: str = _NO_SURVEY, role: Role = "survey"
-) -> Iterator[sqlite3.Connection]:
-    """For writing, it is made if it isn't there, and must have the role if it is.
+class Survey:
+    """An open survey, map or list of changes, always seen in the latest format."""
 
-    `with` on the connection is one transaction.
-    """
-    if write and (not path.exists() or (path.is_file() and not path.stat().st_size)):
-        _create(path, role)
-    with _opened(path, OTHER_FILE if write else remedy, str(path)) as db:
-        if write:
-            remedy = f"Name a new file, or one that 'roadcap {_COMMANDS[role]}' wrote."
-            require_role(db, path, role, remedy)
-            db.execute("PRAGMA journal_mode = WAL")  # so that a reader never holds a run up
-            db.execute(_HAS_FORMAT).fetchall()  # which takes the lock that keeps it so
+    def __init__(self, path: Path, db: sqlite3.Connection) -> None:
+        self.path, self._db = path, db
+        role, columns = db.execute("SELECT role, own_columns FROM roadcap_format").fetchone()
+        self.role: Role = role
+        self.own_columns: list[str] = json.loads(columns or "[]")  # of an audited inventory
+        self.passes = PassTable(db)
+        self.log = Log(db)
+        self.layers = Layers(db)
+        self.derived = Derived(db)
+        self.decisions = Decisions(db)
+        self.estimates = Estimates(db)
+        self.search = Search(db)
+
+    @classmethod
+    @contextmanager
+    def read(cls, path: Path, remedy: str = _NO_SURVEY, fold: bool = True) -> Iterator["Survey"]:
+        """Yields one snapshot, and leaves the file in its own format.
+
+        A write-ahead log that a kill left is folded in if `fold` allows. Nothing else is written.
+        """
+        has_log = Path(f"{path}-wal").exists()
+        with _opened(path, remedy, read_only=has_log and not fold) as db:
+            try:
+                db.execute("BEGIN")
+                migrations.view_as_latest(db)
+                db.execute("PRAGMA query_only = ON")
+                yield cls(path, db)
+            finally:
+                if has_log and fold:
+                    _make_whole(db)
+
+    @classmethod
+    @contextmanager
+    def edit(cls, path: Path) -> Iterator["Survey"]:
+        """Yields one that is already there, of any role, within one transaction."""
+        with cls._writing(path, _NO_SURVEY) as survey:
+            survey._migrate()
+            with survey.transaction():
+                yield survey
+
+    @classmethod
+    @contextmanager
+    def write(cls, path: Path, role: Role = "survey") -> Iterator["Survey"]:
+        """It is made if it isn't there, and must have the role if it is."""
+        if not path.exists() or (path.is_file() and not path.stat().st_size):
+            _create(path, role)
+        with cls._writing(path, OTHER_FILE) as survey:
+            survey.require_role(role)
+            survey._log_ahead()
+            survey._migrate()
+            if role == "map":
+                survey._db.execute(f"PRAGMA cache_size = -{_MAP_CACHE_KB}")
+            yield survey
+
+    @classmethod
+    @contextmanager
+    def _writing(cls, path: Path, remedy: str) -> Iterator["Survey"]:
+        with _opened(path, remedy) as db:
+            try:
+                yield cls(path, db)
+            finally:
+                _make_whole(db)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Within a transaction, it undoes just this part if an InputError ends it."""
+        self._db.execute("SAVEPOINT part")
         try:
-            yield db
-        finally:
-            _make_whole(db)
+            yield
+        except InputError:
+            self._db.execute("ROLLBACK TO part")
+            raise
+        self._db.execute("RELEASE part")
+
+    def commit(self) -> None:
+        """Keeps what a long transaction has done so far. The next write carries it on."""
+        self._db.commit()
+
+    def require_role(self, role: Role, remedy: str | None = None) -> None:
+        if self.role != role:
+            remedy = remedy or f"Name a new file, or one that 'roadcap {_COMMANDS[role]}' wrote."
+            raise InputError(self.path, f"this is {_ROLES[self.role]}, not {_ROLES[role]}", remedy)
+
+    def check(self) -> None:
+        """Reads the whole file, and raises ValueError if it is unsound."""
+        if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise ValueError("it is damaged")
+        self.layers.check()
+
+    def name_columns(self, names: Sequence[str]) -> None:
+        self._db.execute("UPDATE roadcap_format SET own_columns = ?", (json.dumps(list(names)),))
+
+    def _log_ahead(self) -> None:
+        """With a write-ahead log, no reader holds a writer up, or has to undo its work."""
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute(_HAS_FORMAT).fetchall()  # This takes the lock that keeps it so.
+
+    def _migrate(self) -> None:
+        if migrations.version_of(self._db) < FORMAT_VERSION:
+            self._log_ahead()
+            with self.transaction():
+                migrations.migrate(self._db)
+
+
+def unusable(path: Path, fault: Exception) -> InputError:
+    remedy = "Restore it from a copy, or map into a new file."
+    if any(word in str(fault) for word in ("locked", "UNIQUE")):
+        remedy = "Another program is writing to it: let that finish, then run this again."
+    elif any(word in str(fault) for word in ("full", "readonly", "I/O", "unable to open")):
+        remedy = "Check that the disk has room and can be written, then run this again."
+    return InputError(path, f"the survey can't be used ({fault})", remedy)
+
+
+def role_of(path: Path) -> str:
+    """Returns a survey's role in any format, or `other`, `unknown` or `damaged`."""
+    if not path.is_file():
+        return "other"
+    if path.stat().st_size < _LEAST_BYTES:
+        return "unknown"
+    try:
+        with closing(_connect(path, read_only=True)) as db:
+            if not db.execute(_HAS_FORMAT).fetchone():
+                return "other"
+            return str(db.execute("SELECT role FROM roadcap_format").fetchone()[0])
+    except (StoreError, TypeError) as error:
+        return "unknown" if "not a database" in str(error) else "damaged"
 
 
 @contextmanager
-def read_survey(path: Path) -> Iterator[sqlite3.Connection]:
-    """One snapshot of it. No byte of the file is changed, not even to fold its log in."""
-    with _opened(path, _NO_SURVEY, _read_only(path), is_uri=True) as db:
-        db.execute("BEGIN")
-        yield db
-
-
-def role_of(db: sqlite3.Connection) -> Role:
-    role: Role = db.execute("SELECT role FROM roadcap_format").fetchone()[0]
-    return role
-
-
-def require_role(db: sqlite3.Connection, path: Path, role: Role, remedy: str) -> None:
-    if (own := role_of(db)) != role:
-        raise InputError(path, f"this is {_ROLES[own]}, not {_ROLES[role]}", remedy)
-
-
-@contextmanager
-def _opened(
-    path: Path, remedy: str, address: str, is_uri: bool = False
-) -> Iterator[sqlite3.Connection]:
+def _opened(path: Path, remedy: str, read_only: bool = False) -> Iterator[sqlite3.Connection]:
     # Only SQLite opens a real one: closing any other handle would drop this process's locks on it.
     if not (os.access(path, os.R_OK) and path.is_file() and path.stat().st_size):
         require_file(path, "survey")
+    foreign = InputError(path, "this isn't a roadcap survey, or any GeoPackage", remedy)
     if path.stat().st_size < _LEAST_BYTES:
-        raise _foreign(path, remedy)
+        raise foreign
     try:
-        with closing(_connect(address, is_uri)) as db:
-            _check_version(db, path, remedy)
+        with closing(_connect(path, read_only)) as db:
+            if not db.execute(_HAS_FORMAT).fetchone():
+                cause = "this is another program's database, not a roadcap survey"
+                raise InputError(path, cause, remedy)
+            if not 0 < (version := migrations.version_of(db)) <= FORMAT_VERSION:
+                cause = f"it has format {version}, and this roadcap knows up to {FORMAT_VERSION}"
+                raise InputError(path, cause, "Upgrade roadcap.")
             yield db
-    except sqlite3.DatabaseError as error:
-        if "not a database" in str(error):
-            raise _foreign(path, remedy) from error
-        raise unusable(path, error) from error
+    except StoreError as error:
+        raise foreign if "not a database" in str(error) else unusable(path, error) from error
 
 
-def unusable(path: Path, fault: Exception | str) -> InputError:
-    return InputError(path, f"the survey can't be used ({fault})", _remedy(str(fault)))
-
-
-def is_survey(path: Path) -> bool:
-    """Of any format, and even if it is damaged or busy."""
-    if not path.is_file() or path.stat().st_size < _LEAST_BYTES:
-        return False
-    try:
-        with closing(_connect(_read_only(path), True)) as db:
-            return bool(db.execute(_HAS_FORMAT).fetchone())
-    except sqlite3.DatabaseError as error:
-        return "not a database" not in str(error)
-
-
-def may_hold_drives(path: Path) -> bool:
-    """False for an export or a list of changes. True for what is too damaged to tell."""
-    if not path.is_file() or path.stat().st_size < _LEAST_BYTES:
-        return path.is_file()
-    with (
-        suppress(sqlite3.DatabaseError, TypeError),
-        closing(_connect(_read_only(path), True)) as db,
-    ):
-        return bool(db.execute(_HAS_FORMAT).fetchone()) and role_of(db) != "changes"
-    return True
-
-
-def _read_only(path: Path) -> str:
-    return f"{path.absolute().as_uri()}?mode=ro"
-
-
-def _foreign(path: Path, remedy: str) -> InputError:
-    return InputError(path, "this isn't a roadcap survey, or any GeoPackage", remedy)
-
-
-def _connect(address: str, is_uri: bool) -> sqlite3.Connection:
-    db = sqlite3.connect(address, _BUSY_WAIT_S, isolation_level="IMMEDIATE", uri=is_uri)
+def _connect(path: Path, read_only: bool) -> sqlite3.Connection:
+    address = f"{path.absolute().as_uri()}?mode=ro" if read_only else path
+    db = sqlite3.connect(address, _BUSY_WAIT_S, isolation_level="IMMEDIATE", uri=read_only)
     db.row_factory = sqlite3.Row
     register_functions(db)
     return db
 
 
 def _create(path: Path, role: Role) -> None:
-    """Under another name first, so that a power cut can't leave half a survey."""
     if path.suffix.lower() != ".gpkg":
         remedy = "End its name in .gpkg; 'roadcap export' makes other formats from it."
         raise InputError(path, "a survey is a GeoPackage", remedy)
-    part = path.with_name(f".{uuid.uuid4().hex}.part")
-    with writing(path):
-        part.touch()
+    with replacing(path) as staged:
         try:
-            with closing(sqlite3.connect(part)) as db:
-                _lay_out(db, role)
-            if not path.exists() or not path.stat().st_size:
-                for stale in ("-wal", "-shm"):  # left by a survey that was killed, then deleted
-                    path.with_name(path.name + stale).unlink(missing_ok=True)
-                part.replace(path)
-        except sqlite3.DatabaseError as error:
+            with closing(sqlite3.connect(staged)) as db:
+                lay_out(db, role)
+        except StoreError as error:
             raise OSError(0, str(error)) from error
-        finally:
-            part.unlink(missing_ok=True)
-
-
-def _lay_out(db: sqlite3.Connection, role: Role) -> None:
-    db.execute("PRAGMA auto_vacuum = FULL")  # spare crops give their room back
-    geopackage.begin(db)
-    db.executescript(Path(__file__).with_name("schema.sql").read_text())
-    with db:
-        db.execute("INSERT INTO roadcap_format VALUES (?, ?, NULL)", (FORMAT_VERSION, role))
-        for name, layer in LAYERS.items():
-            geopackage.register(db, name, layer.shape, layer.description)
-            style = "INSERT INTO layer_styles (f_table_name, styleQML) VALUES (?, ?)"
-            db.execute(style, (name, qgis_style(name)))
-
-
-def _check_version(db: sqlite3.Connection, path: Path, remedy: str) -> None:
-    if not db.execute(_HAS_FORMAT).fetchone():
-        raise InputError(path, "this is another program's database, not a roadcap survey", remedy)
-    (version,) = db.execute("SELECT max(version) FROM roadcap_format").fetchone()
-    if version != FORMAT_VERSION:
-        cause = f"the survey has format {version}, and this roadcap knows format {FORMAT_VERSION}"
-        raise InputError(path, cause, "Upgrade roadcap.")
+        if path.exists() and path.stat().st_size:  # Another process has made it meanwhile.
+            staged.unlink()
+            return
+        for end in ("-wal", "-shm"):  # A survey that was killed, and then deleted, leaves these.
+            Path(f"{path}{end}").unlink(missing_ok=True)
 
 
 def _make_whole(db: sqlite3.Connection) -> None:
     """Folds the write-ahead log in, unless another program has the survey open."""
-    with suppress(sqlite3.DatabaseError):
+    with suppress(StoreError):
         db.rollback()
+        db.execute("PRAGMA query_only = OFF")
         db.execute("PRAGMA busy_timeout = 0")
         db.execute("PRAGMA journal_mode = DELETE")
-
-
-def _remedy(cause: str) -> str:
-    if "locked" in cause or "UNIQUE" in cause:
-        return "Another program is writing to it: let that finish, then run this again."
-    if any(word in cause for word in ("full", "readonly", "I/O", "unable to open")):
-        return "Check that the disk has room and can be written, then run this again."
-    return "Restore it from a copy, or map into a new file."

@@ -1,44 +1,44 @@
-"""Gathers a pass's records and elements, and commits them together with its progress."""
+"""Gathers a pass's records, and commits them together with its progress."""
 
-import sqlite3
-from collections.abc import Iterable
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
-from loguru import logger
+from ..types import Fix, Observation
+from .passes import Pass
+from .survey import Survey
 
-from ..geometry.calibration import Calibration
-from ..types import Element, Fix, Observation
-from . import elements, log, parts, passes
+COMMIT_EVERY_S = 2.0
+_MOST_RECORDS = 500  # A file of boxes is read far faster than it is mapped.
 
 
-class PassWriter:
-    def __init__(self, db: sqlite3.Connection, mapped: passes.Pass) -> None:
-        self._db, self._pass, self._parts = db, mapped, parts.of_pass(db, mapped.fid)
+class LogWriter:
+    def __init__(self, survey: Survey, mapped: Pass) -> None:
+        self._survey, self.mapped = survey, mapped
+        self.until_s = mapped.until_s  # the time of the last observation
         self._records: list[Fix | Observation] = []
-        self._elements: list[Element] = []
-        self.is_stale = False
-        self.until_s = mapped.until_s
+        self._health: list[tuple[float, Mapping[str, Any]]] = []
+        self._committed_at = time.monotonic()
 
-    def add(self, records: Iterable[Fix | Observation], found: Iterable[Element]) -> None:
-        for record in records:
-            self._records.append(record)
-            if isinstance(record, Observation):
-                self.until_s = record.time_s
-        self._elements += found
+    @property
+    def is_due(self) -> bool:
+        waited_s = time.monotonic() - self._committed_at
+        return waited_s >= COMMIT_EVERY_S or len(self._records) >= _MOST_RECORDS
 
-    def start_again(self) -> None:
-        """The next commit takes the elements so far off the map, and hands their ids on."""
-        self._elements, self.is_stale = [], True
+    def add(self, record: Fix | Observation) -> None:
+        self._records.append(record)
+        if isinstance(record, Observation):
+            self.until_s = record.time_s
 
-    def commit(self, calibration: Calibration, spare_before_s: float, state: passes.State) -> None:
-        self._pass = self._pass.calibrated(calibration)
-        with self._db:
-            if self.is_stale:
-                elements.retire(self._db, self._pass)
-                log.release_crops(self._db, self._pass.fid)
-            log.append(self._db, self._pass.fid, self._records)
-            for element in self._elements:
-                elements.add(self._db, self._pass, self._parts, element)
-            log.drop_spare_crops(self._db, self._pass.fid, spare_before_s)
-            passes.set_progress(self._db, self._pass, self.until_s, state)
-        logger.debug("Committed to {:.1f} s, with {} elements", self.until_s, len(self._elements))
-        self._records, self._elements, self.is_stale = [], [], False
+    def add_health(self, readings: Mapping[str, Any]) -> None:
+        self._health.append((self.until_s, readings))
+
+    def commit(self) -> None:
+        if self._records or self._health:
+            with self._survey.transaction():
+                self._survey.log.append(self.mapped.fid, self._records)
+                for time_s, readings in self._health:
+                    self._survey.log.add_health(self.mapped.fid, time_s, readings)
+                self._survey.passes.update(replace(self.mapped, until_s=self.until_s), "until_s")
+        self._records, self._health, self._committed_at = [], [], time.monotonic()

@@ -1,83 +1,23 @@
 """What goes over the wire. docs/uplink.md describes it."""
 
-import base64
 import json
-import uuid
 import zlib
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, TypeVar
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ...geometry.earth import ecef_from_lon_lat
-from ...geometry.polyline import simplified_lon_lat
-from ...store.layers import Feature
-from ...types import Array
+from ...store.migrations import V1_MARKINGS, V1_SIGNS
+from ...types import Element
+from .rows import Cells, Count, Id, Named, Step, Text, packed, unpacked
 from .settings import Name
 
-ELEMENTS, HEARTBEAT, RESEND = "elements", "heartbeat", "resend"  # the last part of each topic
-STEPS_PER_DEG = 2_000_000  # so that a point moves by 4 cm at most
+# These are the last parts of the topics.
+ELEMENTS = "elements"
+HEARTBEAT = "heartbeat"
+RESEND = "resend"
 MOST_BYTES = 16_000_000
-_SIMPLER, _ROUGHEST_M = 0.04, 0.12  # a line may move by this share of its sigma_m, up to this
-Id = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
-Text = Annotated[str, Field(max_length=500)]
-Sequence = Annotated[int, Field(ge=0, le=2**53)]
 Utc = Annotated[float, Field(ge=0, le=7e9)]
-Amount = Annotated[float, Field(ge=-1e7, le=1e7)]
-Steps = Annotated[list[Annotated[int, Field(ge=-1e9, le=1e9)]], Field(min_length=2)]
-
-
-class Row(NamedTuple):
-    """An element. `steps` are to its first point from the message's origin, and then onwards."""
-
-    id: Id
-    kind: Text
-    steps: Steps
-    first_s: Amount
-    last_s: Amount
-    sigma_gps_m: Amount | None = None
-    sigma_geometry_m: Amount | None = None
-    confidence: Amount | None = None
-    style: Text | None = None
-    colour: Text | None = None
-    double: Text | None = None
-    label: Text | None = None
-    source_s: Amount | None = None
-    size_m: Amount | None = None
-    sightings: Sequence | None = None
-    height_m: Amount | None = None
-    facing_deg: Amount | None = None
-    unit: Text | None = None
-    area_m2: Amount | None = None
-    crop: str | None = None  # a JPEG, in base64
-
-    @classmethod
-    def of(cls, feature: Feature, crop: bytes | None = None) -> "Row":
-        """From the origin at 0, 0."""
-        has = {name: feature.properties.get(name) for name in cls._fields}
-        lon_lat = np.reshape(np.asarray(feature.lon_lat), (-1, 2))
-        if len(lon_lat) > 1 and has["area_m2"] is None:
-            has["source_s"] = None  # a line's is its first_s
-            tolerance_m = _SIMPLER * feature.properties.get("sigma_m", 0)
-            lon_lat = simplified_lon_lat(ecef_from_lon_lat(lon_lat), min(tolerance_m, _ROUGHEST_M))
-        for name, value in has.items():
-            if isinstance(value, float):
-                has[name] = round(value, _DECIMALS.get(name, 2))
-        points = np.rint(lon_lat * STEPS_PER_DEG)
-        steps = np.diff(points.astype(int), axis=0, prepend=0).ravel().tolist()
-        own = {"id": uuid.UUID(has["id"]).hex, "steps": steps}
-        return cls(**has | own | {"crop": crop and base64.b64encode(crop).decode()})  # type: ignore[arg-type]
-
-    def lon_lat(self, origin: tuple[int, int] = (0, 0)) -> Array:
-        """Nx2."""
-        return np.asarray((np.cumsum(np.reshape(self.steps, (-1, 2)), 0) + origin) / STEPS_PER_DEG)
-
-    def moved_to(self, origin: tuple[int, int]) -> "Row":
-        east, north, *rest = self.steps
-        return self._replace(steps=[east - origin[0], north - origin[1], *rest])
-
-
-_DECIMALS = {"first_s": 1, "last_s": 1, "source_s": 1, "sigma_gps_m": 1, "facing_deg": None}
 
 
 class _Message(BaseModel):
@@ -87,25 +27,43 @@ class _Message(BaseModel):
 
 
 class Elements(_Message):
-    series: Sequence  # another means that the box lost its outbox, and tells each pass anew
-    sequence: Sequence  # counts the series' messages. Of two about one element, the later holds
+    series: Count  # Another means that the box lost its outbox, and tells each pass anew.
+    sequence: Count  # It counts the series' messages. Of two about one element, the later holds.
     trip: Name
     pass_id: Id
     start_s: Utc
-    origin: tuple[Annotated[int, Field(ge=-1e9, le=1e9)], Annotated[int, Field(ge=-1e9, le=1e9)]]
-    rows: list[Row]
+    origin: tuple[Step, Step]
+    rows: list[Cells]
     withdrawn: list[Id]
+    # The first collectors ignore what follows, and the first boxes don't send it.
+    kinds: list[Text] = [*V1_SIGNS, *V1_MARKINGS]
+    more_rows: list[Cells] = []  # Those collectors would misread these.
+    properties: list[Named] = []  # for each of `rows`, and then for each of `more_rows`
+
+    @classmethod
+    def of(cls, elements: Sequence[Element], **header: Any) -> "Elements":
+        known = [element for element in elements if element.layer != "gaps"]
+        ordered = known + [element for element in elements if element.layer == "gaps"]
+        origin = tuple(packed(ordered[0])[0][2][:2]) if ordered else (0, 0)
+        pairs = [packed(element, origin) for element in ordered]
+        rows, named = [cells for cells, _ in pairs], [named for _, named in pairs]
+        rest = {"rows": rows[: len(known)], "more_rows": rows[len(known) :], "properties": named}
+        return cls.model_validate({"version": 1, "origin": origin, **header, **rest})
+
+    def elements(self) -> list[Element]:
+        rows = self.rows + self.more_rows
+        named = self.properties + [{}] * (len(rows) - len(self.properties))
+        return [unpacked(*pair, self.origin) for pair in zip(rows, named, strict=False)]
 
     def encoded(self) -> bytes:
-        values = self.model_dump()
-        values["rows"] = [_trimmed(list(row)) for row in self.rows]
+        values = self.model_dump(exclude_unset=True)
         return zlib.compress(json.dumps(values, separators=(",", ":")).encode(), 9)
 
 
 class Heartbeat(_Message):
-    oldest: Sequence  # that it could send again
-    sent: Sequence  # and all before it
-    waiting: Sequence
+    oldest: Count  # that it could send again
+    sent: Count  # and all before it
+    waiting: Count
     state: Text
     utc_s: Utc | None = None
     problems: list[str] = []
@@ -126,6 +84,8 @@ def decoded(kind: type[Kind], payload: bytes | bytearray, device: str) -> Kind:
     try:
         text = zlib.decompressobj().decompress(payload, MOST_BYTES) if kind is Elements else payload
         message = kind.model_validate_json(text[:MOST_BYTES])
+        if isinstance(message, Elements):
+            message.elements()
     except zlib.error as error:
         raise ValueError("it isn't compressed as roadcap's messages are") from error
     except ValidationError as error:
@@ -146,9 +106,3 @@ def under_name(payload: bytes, device: str) -> bytes:
         if message.device != device
         else payload
     )
-
-
-def _trimmed(cells: list[object]) -> list[object]:
-    while cells[-1] is None:
-        cells.pop()
-    return cells

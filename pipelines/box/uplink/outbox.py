@@ -1,10 +1,10 @@
 """Messages that wait on the disk until the broker has them, and for a while after."""
 
 import json
-import math
 import sqlite3
 import uuid
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ import numpy as np
 import shapely
 
 from ...geometry.earth import Plane
-from ...store import layers
 from ...store.passes import Pass
+from ...store.survey import Survey
+from ...types import PROPERTIES, Element
 from .ledger import open_ledger
-from .messages import Elements, Row
+from .messages import Elements
+from .rows import CELLS, Cells, Named, packed, unpacked
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS messages (
@@ -26,8 +28,12 @@ CREATE TABLE IF NOT EXISTS told (
 CREATE TABLE IF NOT EXISTS closed (trip TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS series AS SELECT abs(random() % 1000000) AS series;
 """
-_MOST_ROWS, _MOST_PICTURES, _KEPT_MESSAGES = 200, 20, 5000
-_MOVED_M, _MOVED_SIGMAS = 0.25, 0.1
+_MOST_ROWS = 200
+_MOST_PICTURES = 20
+_KEPT_MESSAGES = 5000
+_MOVED_M = 0.25
+_MOVED_SIGMAS = 0.1
+_TEXTS = [name for name, one in PROPERTIES.items() if issubclass(one.type, str)]
 
 
 class Tally(NamedTuple):
@@ -42,34 +48,26 @@ class Outbox:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def queue(
-        self, survey: sqlite3.Connection, mapped: Pass, device: str, trip: str, crops: bool
-    ) -> None:
-        """Whatever a pass has gained, changed or lost since it was last told."""
-        found = (f for f in layers.features(survey, mapped.fid) if f.lon_lat is not None)
-        now = {row.id: (row, f) for f in found if f.trusted and (row := Row.of(f))}
+    def queue(self, survey: Survey, mapped: Pass, device: str, crops: bool) -> None:
+        """Queues whatever a pass has gained, changed or lost since it was last told."""
+        found = (one for one in survey.layers.of_pass(mapped.fid) if one.lon_lat is not None)
+        now = {uuid.UUID(e.id).hex: e for e in found if e.is_trusted or e.layer == "gaps"}
+        # What was told is kept as a row of every cell, followed by its other properties.
+        rows = {key: _whole(*packed(element)) for key, element in now.items()}
+        trip, most = survey.path.stem, _MOST_PICTURES if crops else _MOST_ROWS
         with self._opened() as db:
             query = "SELECT element, row FROM told WHERE pass = ?"
-            told = {
-                key: Row(*json.loads(row)) for key, row in db.execute(query, [mapped.fingerprint])
-            }
-            new = [key for key in now if key not in told or _differ(now[key][0], told[key])]
-            gone, most = (
-                [key for key in told if key not in now],
-                _MOST_PICTURES if crops else _MOST_ROWS,
-            )
+            told = {key: json.loads(row) for key, row in db.execute(query, [mapped.fingerprint])}
+            new = [key for key in now if key not in told or _differ(rows[key], told[key])]
+            gone = [key for key in told if key not in now]
             for at in range(0, max(len(new), bool(gone)), most):
-                rows = [
-                    Row.of(
-                        now[key][1],
-                        layers.crop_of(survey, str(uuid.UUID(key))) if crops else None,
-                    )
-                    for key in new[at : at + most]
-                ]
-                _add(db, mapped, device, trip, rows, [] if at else gone)
+                batch = [now[key] for key in new[at : at + most]]
+                if crops:
+                    batch = [replace(one, crop=survey.layers.crop(one.id)) for one in batch]
+                _add(db, mapped, device, trip, batch, [] if at else gone)
             db.executemany(
                 "INSERT OR REPLACE INTO told VALUES (?, ?, ?, ?)",
-                [(mapped.fingerprint, key, trip, json.dumps(now[key][0])) for key in new],
+                [(mapped.fingerprint, key, trip, json.dumps(rows[key])) for key in new],
             )
             keys = [(mapped.fingerprint, key) for key in gone]
             db.executemany("DELETE FROM told WHERE pass = ? AND element = ?", keys)
@@ -125,38 +123,42 @@ class Outbox:
 
 
 def _add(
-    db: sqlite3.Connection, mapped: Pass, device: str, trip: str, rows: list[Row], gone: list[str]
+    db: sqlite3.Connection,
+    mapped: Pass,
+    device: str,
+    trip: str,
+    batch: list[Element],
+    gone: list[str],
 ) -> None:
     sequence = db.execute("INSERT INTO messages (trip) VALUES (?)", (trip,)).lastrowid or 0
-    origin = (rows[0].steps[0], rows[0].steps[1]) if rows else (0, 0)
-    message = Elements(
-        version=1,
+    message = Elements.of(
+        batch,
         device=device,
         series=db.execute("SELECT series FROM series").fetchone()[0],
         sequence=sequence,
         trip=trip,
         pass_id=mapped.fingerprint[:32],
         start_s=round(mapped.true_start_s or 0, 2),
-        origin=origin,
-        rows=[row.moved_to(origin) for row in rows],
         withdrawn=gone,
+        kinds=sorted(mapped.kinds),
     )
     db.execute("UPDATE messages SET payload = ? WHERE sequence = ?", (message.encoded(), sequence))
 
 
-def _differ(new: Row, old: Row) -> bool:
-    """By enough to be worth sending again."""
-    if new == old:
+def _whole(cells: Cells, named: Named) -> Cells:
+    return [*cells, *[None] * (len(CELLS) - len(cells)), named]
+
+
+def _differ(new_row: Cells, old_row: Cells) -> bool:
+    """Whether it has changed by enough to be worth sending again."""
+    if new_row == old_row:
         return False
-    names = ("kind", "label", "style", "colour", "double")
-    if any(getattr(new, name) != getattr(old, name) for name in names):
+    new, old = (unpacked(row, dict(*row[len(CELLS) :])) for row in (new_row, old_row))
+    if any(getattr(new, name) != getattr(old, name) for name in _TEXTS):
         return True
-    plane = Plane(new.lon_lat()[0])
+    plane = Plane(new.points[0])
     ours, theirs = (
-        shapely.LineString(np.repeat(plane.metres(row.lon_lat()), 2, axis=0)) for row in (new, old)
+        shapely.LineString(np.repeat(plane.metres(e.points), 2, axis=0)) for e in (new, old)
     )
-    sigma_m, before_m = (
-        math.hypot(r.sigma_gps_m or 0, r.sigma_geometry_m or 0) for r in (new, old)
-    )
-    moved_m = float(ours.hausdorff_distance(theirs))
-    return moved_m > max(_MOVED_M, _MOVED_SIGMAS * sigma_m) or sigma_m < 0.8 * before_m
+    sigma_m, moved_m = new.sigma_m or 0, float(ours.hausdorff_distance(theirs))
+    return moved_m > max(_MOVED_M, _MOVED_SIGMAS * sigma_m) or sigma_m < 0.8 * (old.sigma_m or 0)

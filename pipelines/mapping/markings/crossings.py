@@ -12,7 +12,7 @@ import shapely
 
 from ...geometry.camera import Camera
 from ...motion.pose import Pose
-from ...types import Array, Element, Observation
+from ...types import Array, Element, Observation, Shape
 from . import shapes
 
 _CELL_M, _ASIDE_M = 0.1, 14.0
@@ -181,8 +181,9 @@ def _element(kind: str, views: list[_View]) -> Element:
     times = {view.time_s for view in views}
     return Element(
         kind,
-        min(times),
-        max(times),
+        Shape.TRANSVERSE,
+        first_s=min(times),
+        last_s=max(times),
         confidence=1 - 0.5 ** len(times),
         sigma_gps_m=views[0].pose.sigma_gps_m,
         sigma_geometry_m=shapes.sigma_m(views[0].range_m, views[0].pose),

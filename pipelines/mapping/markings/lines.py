@@ -9,7 +9,7 @@ from ...geometry.calibration import Calibration
 from ...geometry.polyline import length_m, simplified_lon_lat
 from ...geometry.smoothing import smoothed
 from ...settings import MappingSettings
-from ...types import Array, Element, runs
+from ...types import Array, Doubt, Element, Shape, runs
 from ..surface.ground import LEFT_EDGE, PAINT, RIGHT_EDGE, STATION_M, Peak, Station
 from .styles import Look, styled, without_symbols
 
@@ -142,7 +142,8 @@ class LineMapper:
                 )
         least = self._settings.min_line_confidence if rules.kind == "lane_line" else 0
         return [
-            replace(e, doubt="weak paint") if (e.confidence or 0) < least else e for e in elements
+            replace(e, doubt=Doubt.WEAK_PAINT) if (e.confidence or 0) < least else e
+            for e in elements
         ]
 
 
@@ -202,9 +203,10 @@ def _element(
     )
     return Element(
         kind,
-        stations[0].time_s,
-        stations[-1].time_s,
+        Shape.LINE,
         simplified_lon_lat(points, _TOLERANCE_M),
+        first_s=stations[0].time_s,
+        last_s=stations[-1].time_s,
         style=look.style,
         colour=look.colour,
         double=look.double,

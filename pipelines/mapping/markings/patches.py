@@ -9,7 +9,7 @@ import shapely
 from ...geometry.camera import Camera
 from ...motion.pose import Pose
 from ...settings import MappingSettings
-from ...types import Box, Element, Observation
+from ...types import Box, Doubt, Element, Observation
 from ..signs.tracks import Seen, Track, seen_in
 from . import shapes
 
@@ -122,7 +122,7 @@ class PatchMapper:
         others = (
             part for part in parts[1:] if part.area >= max(_LEAST_AREA_M2, 0.2 * parts[0].area)
         )
-        unseen = replace(element, sightings=(), best=None)  # a box belongs to one element
+        unseen = replace(element, boxes=(), best=None)  # a box belongs to one element
         pairs = [(element, parts[0]), *((unseen, part) for part in others)]
         return [shapes.as_area(*pair, patch.origin, _TOLERANCE_M) for pair in pairs]
 
@@ -139,6 +139,6 @@ def _update(patch: _Patch, parts: list[tuple[Seen, Any]], view: Any, pose: Pose)
 
 def _as_point(element: Element, patch: _Patch, shape: Any) -> Element:
     size_m = float(np.ptp(shapely.get_coordinates(shape), axis=0).max())
-    doubt = element.doubt or ("too large" if size_m > _LARGEST_POINT_M else None)
+    doubt = element.doubt or (Doubt.TOO_LARGE if size_m > _LARGEST_POINT_M else None)
     lon_lat = shapes.lon_lat_of(shape.centroid, patch.origin)[0]
     return replace(element, lon_lat=lon_lat, height_m=0.0, size_m=size_m, doubt=doubt)

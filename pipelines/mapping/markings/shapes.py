@@ -9,7 +9,7 @@ import shapely
 
 from ...geometry.earth import lon_lat_from_ecef
 from ...motion.pose import Pose
-from ...types import Array, Element
+from ...types import Array, Element, Shape
 
 _SIGMA_M, _SIGMA_PER_M = 0.15, 0.04
 
@@ -31,7 +31,8 @@ def as_area(element: Element, shape: Any, pose: Pose, tolerance_m: float) -> Ele
     ring = outline.exterior if outline.exterior.is_ccw else outline.exterior.reverse()
     sides = np.diff(shapely.get_coordinates(outline.oriented_envelope), axis=0)
     size_m = float(np.linalg.norm(sides, axis=1).max())
-    return replace(element, lon_lat=lon_lat_of(ring, pose), area_m2=outline.area, size_m=size_m)
+    lon_lat = lon_lat_of(ring, pose)
+    return replace(element, shape=Shape.AREA, lon_lat=lon_lat, area_m2=outline.area, size_m=size_m)
 
 
 def gate_m(range_m: float) -> float:

@@ -11,10 +11,11 @@ from ...geometry.calibration import Calibration
 from ...geometry.earth import bearing_deg, lon_lat_from_ecef
 from ...motion.pose import Pose, cameras_from
 from ...settings import MappingSettings
-from ...types import Element, Observation
+from ...types import Doubt, Element, Observation
+from ..matching import LEAST_RATIO, Appearance, name_code, names_differ, same_sign
 from .refining import Refined, refine
 from .revisits import Revisits
-from .tracks import MOST_SIGHTINGS, Seen, Track, associate, names_differ, seen_in
+from .tracks import MOST_SIGHTINGS, Seen, Track, associate, seen_in
 from .triangulation import Placement, Rays
 
 _LEAST_STEP_M = 0.2  # a sighting from the same place adds nothing
@@ -29,7 +30,6 @@ _MOST_MISFIT, _MOST_SIGMA_M = 4.0, 4.0
 _LEAST_SIGMA_M, _SAME_PLACE_M = 0.2, 0.3  # the first is a box's centre against a sign's
 _MOST_TOGETHER = 12
 _FACES_M = 15.0  # a sign is taken to face the traffic that is this far from it
-_SAME_SIGN_GATE = 9.0
 
 
 @dataclass(eq=False)
@@ -38,6 +38,12 @@ class _Placed:
     placement: Placement  # from its own rays alone
     last: Pose
     refined: Placement | None = None
+
+    @property
+    def appearance(self) -> Appearance:
+        up, found = self.last.ecef_from_vehicle[:, 2], self.placement
+        look = Appearance(self.track.kind, name_code(self.track.label), height_m=found.height_m)
+        return look._replace(height_variance=up @ found.covariance @ up)
 
     def overlap_s(self, other: "_Placed") -> float:
         firsts, lasts = (
@@ -106,8 +112,8 @@ class SignMapper:
             return
         if (placed := self._place(track)) is None:
             return
-        for other in sorted(self._placed, key=partial(_apart, placed)):
-            if _apart(placed, other) > _SAME_SIGN_GATE:
+        for other in sorted(self._placed, key=partial(_same_sign, placed), reverse=True):
+            if _same_sign(placed, other) < LEAST_RATIO:
                 break
             if joined := self._place(Track.of(other.track.seen + placed.track.seen)):
                 self._placed.remove(other)
@@ -190,26 +196,28 @@ class SignMapper:
         )
 
 
-def _doubt(found: Placement, spread_m: float, confidence: float) -> str | None:
+def _doubt(found: Placement, spread_m: float, confidence: float) -> Doubt | None:
     if spread_m > _MOST_SIGMA_M:
-        return "too far to place"
+        return Doubt.TOO_FAR
     if found.height_m > _OVERHEAD_M and found.size_m < _OVERHEAD_SIZE_M and confidence < _SURE:
-        return "small for its height"
-    return "on the ground" if found.height_m < _LOWEST_M else None
+        return Doubt.SMALL_OVERHEAD
+    return Doubt.ON_THE_GROUND if found.height_m < _LOWEST_M else None
 
 
 def _behind_m(earlier: Pose | None, now: Pose) -> float:
     return now.travelled_m - earlier.travelled_m if earlier else math.inf
 
 
-def _apart(first: _Placed, second: _Placed) -> float:
-    """In squared deviations; infinite if they were seen at once, or are plainly of two types."""
+def _same_sign(first: _Placed, second: _Placed) -> float:
+    """It is zero for tracks that were seen at once, or are plainly of two types."""
     moments = [{seen.sighting.time_s for seen in one.track.seen} for one in (first, second)]
     sure = min(first.track.votes.total(), second.track.votes.total()) > 1
-    if len(moments[0] & moments[1]) > 1 or first.track.kind != second.track.kind:
-        return math.inf
-    if sure and names_differ(first.track.label, second.track.label):
-        return math.inf
-    offset = first.placement.position - second.placement.position
-    spread = first.placement.covariance + second.placement.covariance + _SAME_PLACE_M**2 * np.eye(3)
-    return float(offset @ np.linalg.solve(spread, offset))
+    if len(moments[0] & moments[1]) > 1 or (
+        sure and names_differ(first.track.label, second.track.label)
+    ):
+        return 0.0
+    level = first.last.ecef_from_vehicle[:, :2]
+    offset_m = (first.placement.position - second.placement.position) @ level
+    covariance = level.T @ (first.placement.covariance + second.placement.covariance) @ level
+    covariance += _SAME_PLACE_M**2 * np.eye(2)
+    return float(same_sign(first.appearance, second.appearance, offset_m, covariance))

@@ -9,12 +9,13 @@ import numpy as np
 from ...geometry.earth import ecef_from_lon_lat, lon_lat_from_ecef
 from ...motion.pose import Pose
 from ...types import UNKNOWN, Array, Element
-from .tracks import names_differ
+from ..matching import LEAST_RATIO, measure_ratio, names_differ, same_mapped_sign
 
-_MOST_KEPT, _CELL_M = 5000, 40.0
-_GPS_LASTS_S = 120.0  # after which its error is another
-_GATE, _FACING_DEG, _HEIGHT_M, _ASIDE_M, _SIZE_SIGMA = 9.0, 20.0, 0.3, 1.8, 0.2
-_DETOUR_M, _UNNAMED_COST = 8.0, 1.5
+_MOST_KEPT = 5000
+_REACH_M = 40.0
+_GPS_LASTS_S = 120.0  # After this long, a receiver's error is independent of what it was.
+_ASIDE_SIGMA_M = 1.8
+_DETOUR_M = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,46 +43,32 @@ class Revisits:
         place = ecef_from_lon_lat(sign.lon_lat)
         aside_m = float((place - last.position) @ last.ecef_from_vehicle[:, 1])
         new = _Known(sign, place, aside_m, last.travelled_m, last.position, last.stretch, crop_px)
-        near = np.flatnonzero(np.abs(self._places - place).max(axis=1) < _CELL_M).tolist()
-        cost, at = min(((_cost(self._known[at], new), at) for at in near), default=(math.inf, 0))
-        if cost < _GATE:
+        near = np.flatnonzero(np.abs(self._places - place).max(axis=1) < _REACH_M).tolist()
+        ratio, at = max(((_same_sign(self._known[at], new), at) for at in near), default=(0, 0))
+        if ratio > LEAST_RATIO:
             new = _fused(self._known[at], new)
             del self._known[at]
             self._places = np.delete(self._places, at, axis=0)
         self._known.append(
-            replace(
-                new, element=replace(new.element, crop=None, sightings=new.element.sightings[:1])
-            )
+            replace(new, element=replace(new.element, crop=None, boxes=new.element.boxes[:1]))
         )
         self._places = np.vstack([self._places, new.place])[-_MOST_KEPT:]
         return new.element
 
 
-def _cost(old: _Known, new: _Known) -> float:
-    """In squared deviations. The vehicle must have come back, and not merely driven on."""
+def _same_sign(old: _Known, new: _Known) -> float:
+    """The vehicle must have come back, and not merely driven on. No sign changes its name."""
     first, second = old.element, new.element
     detour_m = new.travelled_m - old.travelled_m - 1.5 * math.dist(old.viewpoint, new.viewpoint)
-    came_back = second.first_s > first.last_s and (
-        detour_m > _DETOUR_M or old.stretch != new.stretch
+    came_back = detour_m > _DETOUR_M or old.stretch != new.stretch
+    if not came_back or second.first_s <= first.last_s or names_differ(first.label, second.label):
+        return 0.0
+    variance = sum(
+        (sign.sigma_geometry_m or 0) ** 2 + (sign.sigma_gps_m or 0) ** 2 * _renewed(first, second)
+        for sign in (first, second)
     )
-    if (
-        not came_back
-        or first.kind != second.kind
-        or names_differ(first.label or "", second.label or "")
-    ):
-        return math.inf
-    own = [
-        (e.sigma_geometry_m or 0) ** 2 + (e.sigma_gps_m or 0) ** 2 * _renewed(first, second)
-        for e in (first, second)
-    ]
-    misses = (
-        math.dist(old.place, new.place) / math.sqrt(sum(own) / 2),
-        math.remainder((first.facing_deg or 0) - (second.facing_deg or 0), 360) / _FACING_DEG,
-        ((first.height_m or 0) - (second.height_m or 0)) / _HEIGHT_M,
-        (old.aside_m - new.aside_m) / _ASIDE_M,
-        math.log((first.size_m or 1) / (second.size_m or 1)) / _SIZE_SIGMA,
-    )
-    return sum(miss**2 for miss in misses) / 1.5 + _UNNAMED_COST * (first.label != second.label)
+    aside = measure_ratio(old.aside_m - new.aside_m, _ASIDE_SIGMA_M)
+    return same_mapped_sign(first, second, variance / 2) * float(aside)
 
 
 def _renewed(first: Element, second: Element) -> float:
@@ -106,12 +93,13 @@ def _fused(old: _Known, new: _Known) -> _Known:
         lon_lat=lon_lat_from_ecef(place),
         label=first.label if second.label == UNKNOWN else second.label,
         confidence=max(first.confidence or 0, second.confidence or 0),
+        sigma_m=None,
         sigma_gps_m=mean("sigma_gps_m") * math.sqrt(kept),
         sigma_geometry_m=mean("sigma_geometry_m"),
         height_m=mean("height_m"),
         size_m=mean("size_m"),
         best=second.best if sharper else first.best,
         crop=second.crop if sharper else None,
-        replaces=first.sightings[0],
+        replaces=first.boxes[0],
     )
     return replace(new, element=element, place=place, crop_px=max(old.crop_px, new.crop_px))

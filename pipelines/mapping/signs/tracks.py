@@ -16,10 +16,13 @@ from ...types import (
     UNKNOWN,
     Array,
     Box,
+    Doubt,
     Element,
     Observation,
+    Shape,
     Sighting,
 )
+from ..matching import names_differ
 
 MOST_SIGHTINGS = 400  # only what travels with the camera is seen for longer
 _UNNAMED_FACTOR = 1.2  # a shop's logo is the likeliest thing to look like a sign and have no name
@@ -89,9 +92,9 @@ class Track:
         self.seen.append(seen)
         self.latest = seen
         weight = min(seen.legibility / _READABLE_PX, 1) ** 3 * (_CUT_VOTE if seen.cut else 1)
-        unsaid = 1 - sum(odds for _, odds in seen.box.names)
-        for name, odds in (*seen.box.names, (UNKNOWN, unsaid)):
-            self.votes[name] += weight * odds  # type: ignore[assignment]
+        unsaid = 1 - sum(probability for _, probability in seen.box.names)
+        for name, probability in (*seen.box.names, (UNKNOWN, unsaid)):
+            self.votes[name] += weight * probability  # type: ignore[assignment]
 
     @property
     def kind(self) -> str:
@@ -130,12 +133,13 @@ class Track:
         )
         return Element(
             self.kind,
-            self.seen[0].sighting.time_s,
-            self.latest.sighting.time_s,
+            Shape.POINT,
+            first_s=self.seen[0].sighting.time_s,
+            last_s=self.latest.sighting.time_s,
             label=self.label if self.kind == "sign" or best.box.names else None,
             confidence=confidence,
-            doubt="low confidence" if confidence < least else None,
-            sightings=tuple(seen.sighting for seen in self.seen),
+            doubt=Doubt.LOW_CONFIDENCE if confidence < least else None,
+            boxes=tuple(seen.sighting for seen in self.seen),
             best=best.sighting,
             crop=best.box.crop,
         )
@@ -149,10 +153,6 @@ class Forecast:
     sizes: Array
     costs: Array  # of each guess, given the track so far
     sigma: float  # of the centre, on top of what the box's own size adds
-
-
-def names_differ(first: str, second: str) -> bool:
-    return first != second and not {first, second} & {UNKNOWN, NOT_A_SIGN}
 
 
 def associate(forecasts: dict[Track, Forecast], seen: list[Seen]) -> dict[Seen, Track]:

@@ -9,17 +9,18 @@ import numpy as np
 
 from ...catalogue.names import name_of
 from ...geometry.vectors import lon_lat_of
-from ...types import ADDED, CHANGED, REMOVED, Array
+from ...mapping.matching import Appearance, appearance_ratio
+from ...types import Array, Change, Doubt, Element, Review
 from .aligning import Aligned
 from .lines import Votes, named
 from .points import fused_point, groups, members
 from .records import Fused
-from .scene import label_of
 from .strands import pieces, strands
-from .visibility import DOUBTS, GONE, Tally, Visibility
+from .visibility import DOUBTS, Tally, Visibility
 
-_MOST_MOVED_M, _SAME_FACING_DEG, _SHORTEST_M = 30.0, 55.0, 15.0
-_UNSTEADY = "seen by no more than half of its own side's passes"
+_MOST_MOVED_M = 30.0
+_SHORTEST_M = 15.0
+_LEAST_PURITY = 0.8
 _SAME, _GONE, _COME, _OTHER = range(4)
 
 
@@ -37,10 +38,8 @@ def _tallies(visibility: Visibility, first_new: int) -> tuple[Tally, Tally]:
 
 def _of_points(tile: Aligned, first_new: int) -> Iterator[Fused]:
     tallies = _tallies(Visibility(tile, tile.points), first_new)
-    lon_lat, is_new = (
-        lon_lat_of(tile.scene.plane, tile.points.marks["place"]),
-        tile.points.rows["drive"] >= first_new,
-    )
+    lon_lat = lon_lat_of(tile.scene.plane, tile.points.marks["place"])
+    is_new = tile.points.rows["drive"] >= first_new
     alone: tuple[dict[int, Fused], dict[int, Fused]] = {}, {}
     homes = {mark for mark, _ in groups(tile)}
     for mark, rows in groups(tile, everywhere=True):
@@ -50,40 +49,46 @@ def _of_points(tile: Aligned, first_new: int) -> Iterator[Fused]:
             _side(tile, mark, own, tally, lon_lat[mark]) if len(own) else None
             for own, tally in zip((rows[~is_new[rows]], rows[is_new[rows]]), tallies, strict=True)
         )
-        old, new = (one if one and one.has["doubt"] != GONE else None for one in (old, new))
+        old, new = (
+            one if one and one.element.doubt is not Doubt.GONE else None for one in (old, new)
+        )
         if old and new:
             if mark in homes and (renamed := _renamed(tile, rows, old, new)):
                 yield renamed
-        elif (one := old or new) and one.has["doubt"] in (None, _UNSTEADY):
+        elif (one := old or new) and one.element.doubt in (None, Doubt.UNSTEADY):
             misses = tallies[bool(old)].misses[mark]
             if misses:
-                alone[bool(new)][mark] = _as_change(one, REMOVED if old else ADDED, misses)
+                alone[bool(new)][mark] = _as_change(
+                    one, Change.REMOVED if old else Change.ADDED, misses
+                )
     yield from (one for mark, one in _with_moves(tile, *alone).items() if mark in homes)
 
 
 def _side(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -> Fused:
-    """As one side's map would show it, with what people decided."""
+    """Returns it as one side's map would show it, with what people decided."""
     one = fused_point(tile, mark, rows, tally, lon_lat)
     decided = {name: v for member in members(tile, rows) for name, v in member.decided.items()}
-    has = one.has | {name: decided[name] for name in ("label", "kind") if name in decided}
-    has["doubt"] = None if decided.get("review") == "accepted" else _doubt(one)
-    return replace(one, has=has)
+    doubt = None if decided.get("review") == Review.ACCEPTED else _doubt(one.element)
+    return one.having(
+        doubt=doubt, **{name: decided[name] for name in ("label", "kind") if name in decided}
+    )
 
 
 def _renamed(tile: Aligned, rows: Array, old: Fused, new: Fused) -> Fused | None:
     """An `unknown` sign says nothing of its name. It may have changed between two new passes."""
-    labels, own = (old.has["label"], new.has["label"]), members(tile, rows)
-    later = sorted(own[len(old.members) :], key=lambda one: tile.scene.drives[one.drive].start_s)
-    votes = list(filter(None, map(label_of, own[: len(old.members)] + later)))
-    if labels[0] == labels[1] or not all(label in votes for label in labels):
+    before, after, estimates = old.element, new.element, members(tile, rows)
+    later = sorted(estimates[len(old.members) :], key=lambda e: tile.scene.drives[e.drive].start_s)
+    votes = [one.label for one in estimates[: len(old.members)] + later if one.label]
+    if before.label == after.label or not (before.label in votes and after.label in votes):
         return None
-    since = list(dropwhile(labels[0].__eq__, filter(None, map(label_of, later))))
-    agreed = votes[: len(votes) - len(since)].count(labels[0]), since.count(labels[1])
+    since = list(
+        dropwhile(lambda label: label == before.label, (e.label for e in later if e.label))
+    )
+    agreed = votes[: len(votes) - len(since)].count(before.label), since.count(after.label)
     purity = sum(agreed) / len(votes)
-    sure = purity * _evidence(agreed[0], agreed[0], agreed[1]) * _trust(new)
-    doubt = "the passes disagree on its name" if purity < 0.8 else None
-    doubt = doubt or old.has["doubt"] or new.has["doubt"]
-    return _changed(old, new, name_of(old.has), sure, doubt)
+    sure = purity * _evidence(agreed[0], agreed[0], agreed[1]) * _trust(after)
+    doubt = Doubt.NAME_DISPUTED if purity < _LEAST_PURITY else before.doubt or after.doubt
+    return _changed(old, new, name_of(before), sure, doubt)
 
 
 def _with_moves(tile: Aligned, gone: dict[int, Fused], come: dict[int, Fused]) -> dict[int, Fused]:
@@ -94,27 +99,20 @@ def _with_moves(tile: Aligned, gone: dict[int, Fused], come: dict[int, Fused]) -
         for old in gone
         for new in come
         if (apart_m := abs(place[old] - place[new])) < _MOST_MOVED_M
-        and _are_alike(gone[old], come[new])
+        and gone[old].element.label == come[new].element.label
+        and appearance_ratio(Appearance.of(gone[old].element), Appearance.of(come[new].element))
     )
     found = gone | come
     for apart_m, old, new in pairs:
         if old in gone and new in come:
-            before, after = gone.pop(old), come.pop(new)
-            sure = max(before.has["confidence"], after.has["confidence"])
-            was = f"{name_of(before.has)}, {apart_m:.1f} m from here"
-            found[old] = _changed(
-                before, after, was, sure, before.has["doubt"] or after.has["doubt"]
+            before, after = gone.pop(old).element, come.pop(new).element
+            sure = max(before.confidence or 0, after.confidence or 0)
+            was, doubt = (
+                f"{name_of(before)}, {apart_m:.1f} m from here",
+                before.doubt or after.doubt,
             )
-            del found[new]
+            found[old] = _changed(found[old], found.pop(new), was, sure, doubt)
     return found
-
-
-def _are_alike(old: Fused, new: Fused) -> bool:
-    turned_deg = math.remainder(
-        (old.has.get("facing_deg") or 0) - (new.has.get("facing_deg") or 0), 360
-    )
-    is_same = all(old.has[name] == new.has[name] for name in ("kind", "label"))
-    return is_same and abs(turned_deg) < _SAME_FACING_DEG
 
 
 def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
@@ -130,7 +128,8 @@ def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
     ):
         at, looks = strand.stations, (old.look(strand), new.look(strand))
         has_old, has_new = (
-            side.has_seen(at) & (side.tally.doubt[at] != DOUBTS.index(GONE)) for side in (old, new)
+            side.has_seen(at) & (side.tally.doubt[at] != DOUBTS.index(Doubt.GONE))
+            for side in (old, new)
         )
         gone = has_old & ~has_new & (new.tally.misses[at] > 0)
         come = has_new & ~has_old & (old.tally.misses[at] > 0)
@@ -158,37 +157,43 @@ def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
                 yield _restyled(first, *second)
             else:
                 misses = (new if change == _GONE else old).tally.misses[piece.stations].mean()
-                one = replace(first, has=first.has | {"doubt": _doubt(first)})
-                yield _as_change(one, REMOVED if change == _GONE else ADDED, max(round(misses), 1))
+                one = first.having(doubt=_doubt(first.element))
+                yield _as_change(
+                    one, Change.REMOVED if change == _GONE else Change.ADDED, max(round(misses), 1)
+                )
 
 
 def _restyled(old: Fused, new: Fused) -> Fused:
-    sure = _evidence(old.has["passes"], old.has["passes"], new.has["passes"]) * _trust(new)
-    return _changed(old, new, name_of(old.has), sure, _doubt(old) or _doubt(new))
+    before, after = old.element, new.element
+    sure = _evidence(before.passes or 0, before.passes or 0, after.passes or 0) * _trust(after)
+    return _changed(old, new, name_of(before), sure, _doubt(before) or _doubt(after))
 
 
-def _doubt(one: Fused) -> str | None:
-    return one.has["doubt"] or (_UNSTEADY if one.has["passes"] <= one.has["misses"] else None)
+def _doubt(element: Element) -> Doubt | None:
+    is_unsteady = (element.passes or 0) <= (element.misses or 0)
+    return element.doubt or (Doubt.UNSTEADY if is_unsteady else None)
 
 
-def _as_change(one: Fused, change: str, misses: int) -> Fused:
+def _as_change(one: Fused, change: Change, misses: int) -> Fused:
     """`misses` are the other side's."""
-    passes = one.has["passes"]
-    sure = _evidence(passes, passes + one.has["misses"], misses) * _trust(one)
-    has = one.has | {"change": change, "confidence": sure, "misses": int(misses)}
-    return replace(one, has=has, before=one.best if change == REMOVED else None)
+    passes = one.element.passes or 0
+    sure = _evidence(passes, passes + (one.element.misses or 0), misses) * _trust(one.element)
+    one = one.having(change=change, confidence=sure, misses=int(misses))
+    return replace(one, before=one.best if change is Change.REMOVED else None)
 
 
-def _changed(old: Fused, new: Fused, was: str, sure: float, doubt: str | None) -> Fused:
-    own = {"id": old.has["id"], "change": CHANGED, "was": was, "confidence": sure, "doubt": doubt}
-    return replace(new, has=new.has | own, before=old.best, formerly=old.formerly)
+def _changed(old: Fused, new: Fused, was: str, sure: float, doubt: Doubt | None) -> Fused:
+    new = new.having(
+        id=old.element.id, change=Change.CHANGED, was=was, confidence=sure, doubt=doubt
+    )
+    return replace(new, before=old.best, formerly=old.formerly)
 
 
 def _evidence(hits: int, own: int, others: int) -> float:
-    """One less the chance that all the hits fall among one side's passes, with nothing changed."""
+    """Returns one less the chance that all the hits fall on one side, with nothing changed."""
     return 1 - math.comb(own, hits) / math.comb(own + int(others), hits)
 
 
-def _trust(one: Fused) -> float:
-    """That it was ever there."""
-    return float(1 - (1 - (one.has.get("confidence") or 0.5)) ** one.has["passes"] / 2)
+def _trust(element: Element) -> float:
+    """Returns the probability that it was ever there."""
+    return 1 - (1 - (element.confidence or 0.5)) ** (element.passes or 0) / 2

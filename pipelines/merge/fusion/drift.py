@@ -26,7 +26,7 @@ class _Equations(NamedTuple):
     step: Array
     unknown: Array  # of the landmarks'
     direction: Array
-    miss_m: Array
+    residual_m: Array
     weight: Array
 
 
@@ -47,7 +47,7 @@ def solved(scene: Scene, points: Points, stations: Stations, shifts: Array, ever
             stations, shifts, known, 1j * stations.marks["direction"][stations.of], 2 * first
         ),
     )
-    step, unknown, direction, miss_m, weight = map(np.concatenate, zip(*parts, strict=True))
+    step, unknown, direction, residual_m, weight = map(np.concatenate, zip(*parts, strict=True))
     if not len(step):
         return np.zeros(len(way), complex)
     between, prior = _between(way), _prior(scene)
@@ -55,7 +55,7 @@ def solved(scene: Scene, points: Points, stations: Stations, shifts: Array, ever
     marks, unknown = np.unique(unknown, return_inverse=True)
     marked = sparse.csr_matrix((-np.ones(len(step)), (np.arange(len(step)), unknown)))
     design = sparse.hstack([*moved, marked], "csr")
-    wanted = (shifts[step] * direction.conj()).real - miss_m
+    wanted = (shifts[step] * direction.conj()).real - residual_m
     normal = design.T @ sparse.diags(weight) @ design
     normal += sparse.block_diag([prior, prior, sparse.csr_matrix((len(marks), len(marks)))])
     factors = splu(normal.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
@@ -67,11 +67,13 @@ def _equations(
     known: Landmarks, shifts: Array, wanted: Array, direction: Array, first: int
 ) -> _Equations:
     rows = known.rows
-    misses = known.misses(rows["place"] + shifts[rows["step"]])
-    variance = rows["sigma_m"] ** 2 + np.square(np.abs(misses) / _ROBUST_SIGMAS)  # Cauchy's weights
+    residuals = known.residuals(rows["place"] + shifts[rows["step"]])
+    variance = rows["sigma_m"] ** 2 + np.square(
+        np.abs(residuals) / _ROBUST_SIGMAS
+    )  # Cauchy's weights
     weight = 1 / variance / (_LINE_REPEATS if isinstance(known, Stations) else 1)
     used = wanted & (np.bincount(known.of)[known.of] > 1)
-    columns = rows["step"], first + known.of, direction, (misses * direction.conj()).real, weight
+    columns = rows["step"], first + known.of, direction, (residuals * direction.conj()).real, weight
     return _Equations(*(column[used] for column in columns))
 
 

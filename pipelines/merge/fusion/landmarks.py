@@ -11,15 +11,19 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ...geometry.vectors import pairs_within, sums, unit
+from ...mapping.matching import LEAST_RATIO, Appearance, appearance_ratio, position_ratio, tail
 from ...types import Array
 
-NEW = 0.25  # the odds of a row that shows nothing known; those of a pair are against the same base
-_POINT_ROOM_M2, _LINE_ROOM_M = 200.0, 4.5  # for each thing that might be there by chance
-_SAME_NAME, _OTHER_NAME, _OTHER_LOOK, _OTHER_SIDE, _REJECTED = 4.0, 0.15, 0.35, 0.1, 0.3
-_HEIGHT_M, _LOG_SIZE, _BY_CHANCE = 0.3, 0.2, 3.0  # the last is how much wider strangers spread
-_FACING, _PARALLEL = math.cos(math.radians(55)), math.cos(math.radians(20))
-_LINE_GATE_M, _EDGE_GATE_M, _POINT_GATE_M = 1.2, 2.0, 8.0
-_TWO_LANES_M, _SAME_PASSING_S = 2.0, 15.0
+_LINE_SPACING_M = 4.5  # It sets how often an unrelated line lies nearby.
+_OTHER_LOOK = 0.35
+_OTHER_SIDE = 0.1
+_REJECTED = 0.3
+_PARALLEL = math.cos(math.radians(20))
+_LINE_GATE_M = 1.2
+_EDGE_GATE_M = 2.0
+_POINT_GATE_M = 8.0
+_TWO_LANES_M = 2.0
+_SAME_PASSING_S = 15.0
 
 
 @dataclass(frozen=True)
@@ -30,22 +34,21 @@ class Pairs:
     mark: Array
     apart: Array
     variance: Array
-    likeness: Array  # the odds from all but their places
+    likeness: Array  # the likelihood ratio from all but their places
     across: Array | None = None  # of lines: the one direction in which they can be apart
 
-    def odds(self, shifts: Array, slack_m: float) -> Array:
-        """For each pair, with the row moved by each shift. The tails are heavy."""
+    def ratios(self, shifts: Array, slack_m: float) -> Array:
+        """Returns the likelihood ratio of each pair, with the row moved by each shift."""
         variance = (self.variance + slack_m**2).astype(np.float32)[:, None]
-        moves = np.array([shifts.real, shifts.imag], np.float32)
+        likeness = self.likeness.astype(np.float32)[:, None]
         if self.across is None:
-            peak = _POINT_ROOM_M2 / (2 * math.pi * variance)
-            miss = np.abs((self.apart[:, None] + shifts).astype(np.complex64))
-        else:
-            peak = _LINE_ROOM_M / np.sqrt(2 * math.pi * variance)
-            miss = np.array([self.across.real, self.across.imag], np.float32).T @ moves
-            miss += self.aside_m.astype(np.float32)[:, None]
-        fall = np.square(np.square(1 + np.square(miss) / (8 * variance)))
-        return np.asarray(peak * self.likeness.astype(np.float32)[:, None] / fall)
+            apart_m = np.abs((self.apart[:, None] + shifts).astype(np.complex64))
+            return np.asarray(likeness * position_ratio(np.square(apart_m) / variance, variance))
+        moves = np.array([shifts.real, shifts.imag], np.float32)
+        apart_m = np.array([self.across.real, self.across.imag], np.float32).T @ moves
+        apart_m += self.aside_m.astype(np.float32)[:, None]
+        peak = likeness * _LINE_SPACING_M / np.sqrt(2 * math.pi * variance)
+        return np.asarray(peak * tail(np.square(apart_m) / variance))
 
     @property
     def aside_m(self) -> Array:
@@ -78,7 +81,7 @@ class Landmarks(ABC):
         rows = self.rows[chosen]
         rows["place"] += shifts[rows["step"]]
         pairs = self.pairs(rows, 0)
-        taken = self._matched(pairs, pairs.odds(np.zeros(1), slack_m)[:, 0])
+        taken = self._matched(pairs, pairs.ratios(np.zeros(1), slack_m)[:, 0])
         row, mark = pairs.row[taken], pairs.mark[taken]
         self.of[chosen[row]], weights = mark, rows["sigma_m"] ** -2
         np.add.at(self._weights, mark, weights[row])
@@ -91,7 +94,7 @@ class Landmarks(ABC):
     def move(self, places: Array) -> None:
         """To the mean of their rows, which are now at these places."""
         weights, marks = self.rows["sigma_m"] ** -2, self.marks
-        moves = weights * self.misses(places)
+        moves = weights * self.residuals(places)
         marks["place"] += sums(self.of, moves, len(marks)) / self._weights[: len(marks)]
 
     @abstractmethod
@@ -99,11 +102,11 @@ class Landmarks(ABC):
         """For rows that may be so far from where they belong."""
 
     @abstractmethod
-    def misses(self, places: Array) -> Array:
+    def residuals(self, places: Array) -> Array:
         """From its landmark to each row, in the directions that count."""
 
     @abstractmethod
-    def _matched(self, pairs: Pairs, odds: Array) -> Array: ...
+    def _matched(self, pairs: Pairs, ratios: Array) -> Array: ...
 
     @abstractmethod
     def _refine(self, pairs: Pairs, taken: Array, rows: Array, shares: Array) -> None: ...
@@ -125,26 +128,21 @@ class Points(Landmarks):
     def pairs(self, rows: Array, doubt_m: float) -> Pairs:
         row, mark, variance = self._near(rows, doubt_m + _POINT_GATE_M)
         ours, theirs = rows[row], self.marks[mark]
-        turn = ours["direction"] * theirs["direction"].conj()
-        likeness = np.where(ours["name"] == theirs["name"], _SAME_NAME, _OTHER_NAME)
-        likeness[(ours["name"] == 0) | (theirs["name"] == 0)] = 1
-        likeness *= ((turn == 0) | (turn.real > _FACING)) * _REJECTED ** ours["is_rejected"]
-        for name, sigma in (("height_m", _HEIGHT_M), ("log_size", _LOG_SIZE)):
-            spread = np.square((ours[name] - theirs[name]) / sigma)
-            likeness *= np.nan_to_num(_BY_CHANCE / (1 + spread / 4) ** 2, nan=1)
+        likeness = appearance_ratio(_appearance(ours), _appearance(theirs))
+        likeness *= _REJECTED ** ours["is_rejected"]
         return Pairs(row, mark, ours["place"] - theirs["place"], variance, likeness)
 
-    def misses(self, places: Array) -> Array:
+    def residuals(self, places: Array) -> Array:
         return np.asarray(places - self.marks["place"][self.of])
 
-    def _matched(self, pairs: Pairs, odds: Array) -> Array:
+    def _matched(self, pairs: Pairs, ratios: Array) -> Array:
         """One to one, so that signs on a pole stay apart."""
-        likely = np.flatnonzero(odds > NEW)
+        likely = np.flatnonzero(ratios > LEAST_RATIO)
         (rows, row), (marks, mark) = (
             np.unique(own[likely], return_inverse=True) for own in (pairs.row, pairs.mark)
         )
         gains, which = np.zeros((len(rows), len(marks))), np.full((len(rows), len(marks)), -1)
-        gains[row, mark], which[row, mark] = np.log(odds[likely] / NEW), likely
+        gains[row, mark], which[row, mark] = np.log(ratios[likely] / LEAST_RATIO), likely
         taken = which[linear_sum_assignment(gains, maximize=True)]
         return np.asarray(taken[taken >= 0])
 
@@ -187,24 +185,30 @@ class Stations(Landmarks):
         likeness *= ~(is_opposed & is_head_on & ~is_edge)
         return Pairs(row, mark, apart[fits], variance[fits], likeness, across[fits])
 
-    def misses(self, places: Array) -> Array:
+    def residuals(self, places: Array) -> Array:
         ahead = self.marks["direction"][self.of]
         across = _between(self.rows["direction"], ahead)[1]
         return np.asarray(
             ((places - self.marks["place"][self.of]) * across.conj()).real * 1j * ahead
         )
 
-    def _matched(self, pairs: Pairs, odds: Array) -> Array:
+    def _matched(self, pairs: Pairs, ratios: Array) -> Array:
         gate_m = np.where(self._marks["is_edge"][pairs.mark], _EDGE_GATE_M, _LINE_GATE_M)
-        near = np.flatnonzero((np.abs(pairs.aside_m) < gate_m) & (odds > 0))
+        near = np.flatnonzero((np.abs(pairs.aside_m) < gate_m) & (ratios > 0))
         # Of two on one line, the nearer. Of two lines, the likelier and better known.
-        merits = odds[near] * self._weights[pairs.mark[near]] / (1 + np.abs(pairs.apart[near]))
+        merits = ratios[near] * self._weights[pairs.mark[near]] / (1 + np.abs(pairs.apart[near]))
         near = near[np.lexsort((-merits, pairs.row[near]))]
         return np.asarray(near[np.diff(pairs.row[near], prepend=-1) > 0])
 
     def _refine(self, pairs: Pairs, taken: Array, rows: Array, shares: Array) -> None:
         left = 1j * self._marks["direction"][at := pairs.mark[taken]]
         np.add.at(self._marks["place"], at, shares * pairs.aside_m[taken] * left)
+
+
+def _appearance(rows: Array) -> Appearance:
+    facing_deg = np.where(rows["direction"] == 0, np.nan, np.angle(rows["direction"], deg=True))
+    size_m = np.exp(rows["log_size"])
+    return Appearance(rows["kind"], rows["name"], facing_deg, rows["height_m"], size_m)
 
 
 def _between(ours: Array, theirs: Array) -> tuple[Array, Array]:

@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from ...geometry.vectors import sums
-from ...types import Array
+from ...types import Array, Doubt
 from .aligning import Aligned
-from .points import error_bars, seen_by
-from .records import Estimate, Fused, Span
-from .scene import SAMPLE_M, sigma_geometry_m
+from .points import LEAST_SIGMA_M, with_errors, with_passes
+from .records import Estimate, Fused, Stretch
+from .scene import SAMPLE_M
 from .strands import Piece, Strand, pieces, strands
 from .visibility import DOUBTS, Tally, Visibility
 
 Look = tuple[str | None, ...]
 LOOK = ("style", "colour", "double")
-_NAMESPACE, _LEAST_SIGMA_M = uuid.UUID("6f1f3a0e-52c4-4c0b-9d55-3f7c1e8a9b21"), 0.02
+_NAMESPACE = uuid.UUID("6f1f3a0e-52c4-4c0b-9d55-3f7c1e8a9b21")
 
 
 class Votes:
@@ -37,13 +37,13 @@ class Votes:
         look = np.array([numbers[look] for look in looks], int)[which[rows]]
         is_opposed = (seen["direction"] * known.marks["direction"][at].conj()).real < 0
         look = np.where(is_opposed, self._mirrors[look], look)
-        sure = scene.each(lambda one: one.has.get("confidence", 1))[seen["estimate"]]
+        sure = scene.each(lambda one: one.confidence)[seen["estimate"]]
         says = sure + 0.01 + len(rows) * is_decided[which[rows]]
         votes = sums(at * len(self.looks) + look, says, count * len(self.looks))
         self._look = votes.reshape(count, -1).argmax(axis=1) if count else np.empty(0, int)
-        geometry_m = scene.each(sigma_geometry_m)[seen["estimate"]]
-        weights = np.maximum([tile.sigma_gps_m[seen["step"]], geometry_m], _LEAST_SIGMA_M) ** -2
-        is_doubted = scene.each(lambda one: "doubt" in one.has)[seen["estimate"]]
+        geometry_m = scene.each(lambda one: one.sigma_geometry_m)[seen["estimate"]]
+        weights = np.maximum([tile.sigma_gps_m[seen["step"]], geometry_m], LEAST_SIGMA_M) ** -2
+        is_doubted = scene.each(lambda one: bool(one.element.doubt))[seen["estimate"]]
         shares = np.array([sums(at, own, count) for own in (*weights, sure, is_doubted)])
         self._means = shares / np.maximum(np.diff(self._starts), 1)
 
@@ -55,7 +55,7 @@ class Votes:
     def has_seen(self, stations: Array) -> Array:
         return np.asarray(self._starts[stations + 1] > self._starts[stations])
 
-    def fused(self, piece: Piece, look: int, doubt: str | None) -> Fused:
+    def fused(self, piece: Piece, look: int, doubt: Doubt | None) -> Fused:
         """It has no id yet."""
         at, estimates = piece.stations[self.has_seen(piece.stations)], self._tile.scene.estimates
         sizes = self._starts[at + 1] - self._starts[at]
@@ -65,17 +65,21 @@ class Votes:
         passes, misses = (n[at].mean() for n in (self.tally.passes, self.tally.misses))
         gps, geometry, sure, doubted = self._means[:, at].mean(axis=1).tolist()
         if doubted > 0.5:
-            doubt = doubt or next(one.has["doubt"] for one in own if "doubt" in one.has)
-        has = first.has | dict(zip(LOOK, self.looks[look], strict=True))
-        has |= {"length_m": piece.length_m, "confidence": sure, "doubt": doubt}
-        has |= error_bars(gps * passes, geometry * passes, passes) | seen_by(own, passes, misses)
+            doubt = doubt or next(one.element.doubt for one in own if one.element.doubt)
+        style, colour, double = self.looks[look]
+        line = replace(first.element, lon_lat=piece.lon_lat, length_m=piece.length_m)
+        line = replace(
+            line, style=style, colour=colour, double=double, confidence=sure, doubt=doubt
+        )
+        line = with_passes(
+            with_errors(line, gps * passes, geometry * passes, passes), own, passes, misses
+        )
         most = (one for one, count in zip(own, counts, strict=True) if 2 * count >= len(at))
-        heeds = [one.has["id"] for one in most if one.decided]
-        spans = _spans(estimates, self._tile.stations.marks[piece.stations])
+        inherits = [one.element.id for one in most if one.decided]
+        stretches = _stretches(estimates, self._tile.stations.marks[piece.stations])
         was = zip(*np.unique(self._former[rows], return_counts=True), strict=True)
         formerly = {self._tile.scene.former[n - 1]: count * SAMPLE_M for n, count in was if n}
-        fids = [one.fid for one in own]
-        return Fused("lines", piece.lon_lat, has, first, fids, heeds, spans, formerly)
+        return Fused(line, first, [one.fid for one in own], inherits, stretches, formerly)
 
 
 def fused_lines(tile: Aligned) -> list[Fused]:
@@ -97,13 +101,13 @@ def _looks(tile: Aligned, as_decided: bool) -> tuple[list[Look], Array, Array]:
     for at, former in (divmod(key, len(scene.decided)) for key in keys.tolist()):
         one = scene.estimates[at]
         decided = {**one.decided, **scene.decided[former]} if as_decided else {}
-        looks.append(tuple(decided.get(name, one.has.get(name)) for name in LOOK))
+        looks.append(tuple(decided.get(name, getattr(one.element, name)) for name in LOOK))
         is_decided.append(not decided.keys().isdisjoint(LOOK))
     return looks, which, np.array(is_decided, bool)
 
 
 def named(lines: Sequence[Fused], former: Collection[str]) -> Iterator[Fused]:
-    """Each takes the id of the former line that it shares the most with, and heeds the decisions
+    """Each takes the id of the former line that it shares the most with, and inherits the decisions
     about any that it mostly is."""
     claims = [(m, at, key) for at, line in enumerate(lines) for key, m in line.formerly.items()]
     ids, taken = dict[int, str](), set[str]()
@@ -112,11 +116,11 @@ def named(lines: Sequence[Fused], former: Collection[str]) -> Iterator[Fused]:
             ids[at] = key
             taken.add(key)
     for at, line in enumerate(lines):
-        new = str(uuid.uuid5(_NAMESPACE, repr(line.spans[0][:2])))
+        new = str(uuid.uuid5(_NAMESPACE, repr(line.stretches[0][:2])))
         while new in former:
             new = str(uuid.uuid5(_NAMESPACE, new))
-        was = [key for key, m in line.formerly.items() if 2 * m >= line.has["length_m"]]
-        yield replace(line, has=line.has | {"id": ids.get(at, new)}, heeds=[*line.heeds, *was])
+        was = [key for key, m in line.formerly.items() if 2 * m >= (line.element.length_m or 0)]
+        yield replace(line.having(id=ids.get(at, new)), inherits=[*line.inherits, *was])
 
 
 def _mirrored(look: Look) -> Look:
@@ -125,14 +129,8 @@ def _mirrored(look: Look) -> Look:
     return (*rest, double and "_".join(double.split("_")[::-1]))
 
 
-def _spans(estimates: Sequence[Estimate], marks: Array) -> list[Span]:
+def _stretches(estimates: Sequence[Estimate], marks: Array) -> list[Stretch]:
     breaks = (np.diff(marks["estimate"]) != 0) | (np.abs(np.diff(marks["number"])) != 1)
     runs = np.split(marks[["estimate", "number"]], np.flatnonzero(breaks) + 1)
-    return [
-        (
-            estimates[run["estimate"][0]].has["id"],
-            int(run["number"].min()),
-            int(run["number"].max()),
-        )
-        for run in runs
-    ]
+    ends = ((run["estimate"][0], run["number"].min(), run["number"].max()) for run in runs)
+    return [(estimates[at].element.id, int(first), int(last)) for at, first, last in ends]

@@ -10,8 +10,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...mapping.matching import LEAST_RATIO
 from ...types import Array
-from .landmarks import NEW, Landmarks, Points
+from .landmarks import Landmarks, Points
 from .paths import DRIFT_S
 
 _AXIS = np.linspace(-3.3, 3.3, 27)  # in deviations
@@ -33,10 +34,10 @@ def shifts_of(
         rows["place"] += shifts[rows["step"]]
         if not len((pairs := landmarks.pairs(rows, _AXIS[-1] * sigma_m)).row):
             continue
-        own, odds = _summed(pairs.row, pairs.odds(_GRID * sigma_m, CELL * sigma_m))
+        own, ratios = _summed(pairs.row, pairs.ratios(_GRID * sigma_m, CELL * sigma_m))
         at = np.round(landmarks.way["knot"][rows["step"][own]] - steps["knot"][0]).astype(int)
-        say, least = (1, NEW) if isinstance(landmarks, Points) else (_LINE_SAY, _ELSEWHERE)
-        at, said = _summed(at, np.log(np.maximum(NEW + odds, least)))
+        say, least = (1, LEAST_RATIO) if isinstance(landmarks, Points) else (_LINE_SAY, _ELSEWHERE)
+        at, said = _summed(at, np.log(np.maximum(LEAST_RATIO + ratios, least)))
         votes[at] += said * say
         has_votes.update(at.tolist())
     if not (voted := sorted(has_votes)):
@@ -56,30 +57,30 @@ def _summed(groups: Array, values: Array) -> tuple[Array, Array]:
 
 
 def _smoothed(votes: Array, times_s: Array) -> Array:
-    """Forward and backward: each knot's odds over the grid, given all the votes."""
+    """Forward and backward: each knot's posterior over the grid, given all the votes."""
     side = len(_AXIS)
     said = np.exp(votes - votes.max(axis=1, keepdims=True), dtype=float).reshape(-1, side, side)
     moves = [_move(round(2 * step_s) / 2) for step_s in np.diff(times_s).tolist()]
-    odds, after = np.empty_like(said), np.ones((side, side))
-    odds[0] = said[0] * np.exp(-(np.abs(_GRID.reshape(side, side)) ** 2) / 2)
+    belief, after = np.empty_like(said), np.ones((side, side))
+    belief[0] = said[0] * np.exp(-(np.abs(_GRID.reshape(side, side)) ** 2) / 2)
     for at, move in enumerate(moves):
-        odds[at + 1] = move.T @ odds[at] @ move * said[at + 1] / odds[at].sum()
+        belief[at + 1] = move.T @ belief[at] @ move * said[at + 1] / belief[at].sum()
     for at, move in reversed(list(enumerate(moves))):
         after = move @ (after * said[at + 1]) @ move.T
         after /= after.sum()
-        odds[at] *= after
-    return np.reshape(odds, (len(odds), -1))
+        belief[at] *= after
+    return np.reshape(belief, (len(belief), -1))
 
 
 @lru_cache(256)
 def _move(step_s: float) -> Array:
     """From each cell of an axis to each."""
     kept = np.exp(-max(step_s, 0.5) / DRIFT_S)
-    odds = np.exp(-np.square(_AXIS - kept * _AXIS[:, None]) / (2 - 2 * kept**2)) + _JUMP
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    belief = np.exp(-np.square(_AXIS - kept * _AXIS[:, None]) / (2 - 2 * kept**2)) + _JUMP
+    return np.asarray(belief / belief.sum(axis=1, keepdims=True))
 
 
-def _peaks(odds: Array) -> Array:
+def _peaks(belief: Array) -> Array:
     """The middle of each knot's highest hill, and not a mean of several."""
-    near = odds * (np.abs(_GRID - _GRID[odds.argmax(axis=1), None]) < 2.5 * CELL)
+    near = belief * (np.abs(_GRID - _GRID[belief.argmax(axis=1), None]) < 2.5 * CELL)
     return np.asarray((near @ _GRID.real + 1j * (near @ _GRID.imag)) / near.sum(axis=1))

@@ -23,15 +23,19 @@ STEP = np.dtype(
         ("knot", float),  # the error is linear between whole numbers of this
     ]
 )
-_KNOTS_A_STEP, _BREAK_M, _TURNED_BACK_RAD = 0.25, 3 * STEP_M, np.radians(150)
-_MOST_ASIDE_M, _METRES_A_SECOND = 60.0, 0.2  # the second weighs time against distance
-_USUAL_SIGMA_M, _GAP_SLACK_S, _APART = 3.0, 60.0, 1e5
+_KNOTS_A_STEP = 0.25
+_BREAK_M = 3 * STEP_M
+_TURNED_BACK_RAD = np.radians(150)
+_MOST_ASIDE_M = 60.0
+_METRES_A_SECOND = 0.2  # This weighs time against distance.
+_GAP_SLACK_S = 60.0
+_APART = 1e5
 
 
 def steps_of(plane: Plane, estimates: Sequence[Estimate]) -> Array:
     """In order, with no legs or knots yet. A track has no times but at its ends."""
     steps, gaps = (
-        _along(plane, [one for one in estimates if one.layer == layer])
+        _along(plane, [one for one in estimates if one.element.layer == layer])
         for layer in ("tracks", "gaps")
     )
     at, gap = pairs_within(apart(steps), apart(gaps), STEP_M * 0.6)
@@ -64,17 +68,11 @@ def tied(steps: Array, seen: Array) -> tuple[Array, Array]:
     return way, at
 
 
-def sigma_gps_m(estimate: Estimate) -> float:
-    return float(estimate.has.get("sigma_gps_m", _USUAL_SIGMA_M))
-
-
 def _along(plane: Plane, lines: Sequence[Estimate]) -> Array:
-    line, _, share, lon_lat = sampled([one.lon_lat for one in lines], STEP_M)
-    facts = [(one.drive, one.has["first_s"], one.has["last_s"], sigma_gps_m(one)) for one in lines]
-    steps, (drive, first_s, last_s, sigma_m) = (
-        np.zeros(len(line), STEP),
-        np.reshape(facts, (-1, 4))[line].T,
-    )
+    line, _, share, lon_lat = sampled([one.element.points for one in lines], STEP_M)
+    facts = [(one.drive, one.element.first_s, one.element.last_s, one.sigma_gps_m) for one in lines]
+    drive, first_s, last_s, sigma_m = np.reshape(facts, (-1, 4))[line].T
+    steps = np.zeros(len(line), STEP)
     steps["place"], steps["drive"], steps["sigma_m"] = places(plane, lon_lat), drive, sigma_m
     steps["heading"] = tangents(steps["place"], line)
     steps["time_s"] = first_s + share * (last_s - first_s)

@@ -4,20 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ...catalogue.regions import speed_unit
 from ...geometry.vectors import bearing_of, lon_lat_of, places
-from ...types import UNKNOWN, Array
+from ...types import UNKNOWN, Array, Doubt, Element, Shape
 from .aligning import Aligned
 from .records import Estimate, Fused
-from .scene import label_of, sigma_geometry_m
 from .visibility import DOUBTS, Tally, Visibility
 
 _LATEST = 3  # passes that agree on a new name outvote all before them
-_LEAST_SIGMA_M = 0.02
+LEAST_SIGMA_M = 0.02
 
 
 def groups(tile: Aligned, everywhere: bool = False) -> Iterator[tuple[int, Array]]:
@@ -49,88 +47,94 @@ def members(tile: Aligned, rows: Array) -> list[Estimate]:
 
 
 def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -> Fused:
-    own, seen = members(tile, rows), tile.points.rows[rows]
-    label = voted([(tile.scene.drives[one.drive].start_s, one) for one in own])
-    at = max(range(len(own)), key=lambda at: _merit(own[at], label))
-    best, weights = own[at], (seen["sigma_m"] ** -2).tolist()
-    has = best.has | {"id": own[0].has["id"], "label": label, "doubt": _doubt(own, tally, mark)}
-    has |= {name: _mean(own, weights, name) for name in ("height_m", "confidence")}
-    has |= {"sightings": sum(one.has.get("sightings", 0) for one in own) or None}
-    has |= error_bars(
-        sum(max(sigma_m, _LEAST_SIGMA_M) ** -2 for sigma_m in tile.sigma_gps_m[seen["step"]]),
-        sum(max(sigma_geometry_m(one), _LEAST_SIGMA_M) ** -2 for one in own),
-        len(own),
+    estimates, seen = members(tile, rows), tile.points.rows[rows]
+    label = voted([(tile.scene.drives[one.drive].start_s, one) for one in estimates])
+    at = max(range(len(estimates)), key=lambda at: _merit(estimates[at], label))
+    best, weights = estimates[at].element, (seen["sigma_m"] ** -2).tolist()
+    facing, size_m = complex(seen["direction"].sum()), _mean(estimates, weights, "size_m")
+    if best.shape is not Shape.POINT:
+        shift, size_m = tile.points.marks["place"][mark] - seen["place"][at], best.size_m
+        lon_lat = lon_lat_of(tile.scene.plane, places(tile.scene.plane, best.points) + shift)
+    element = replace(
+        best,
+        id=estimates[0].element.id,
+        lon_lat=lon_lat,
+        label=label,
+        unit=speed_unit(label, best.region),
+        doubt=_doubt(estimates, tally, mark),
+        facing_deg=bearing_of(facing) if facing else None,
+        height_m=_mean(estimates, weights, "height_m"),
+        size_m=size_m,
+        confidence=_mean(estimates, weights, "confidence"),
+        sightings=sum(one.element.sightings or 0 for one in estimates) or None,
     )
-    has |= seen_by(own, tally.passes[mark], tally.misses[mark])
-    if best.lon_lat.ndim == 2:
-        shift = tile.points.marks["place"][mark] - seen["place"][at]
-        lon_lat = lon_lat_of(tile.scene.plane, places(tile.scene.plane, best.lon_lat) + shift)
-    else:
-        facing = complex(seen["direction"].sum())
-        has |= {"facing_deg": bearing_of(facing) if facing else None}
-        has |= {
-            "size_m": _mean(own, weights, "size_m"),
-            "unit": speed_unit(label, has.get("region")),
-        }
-    heeds = [one.has["id"] for one in own[1:] if one.decided]
-    return Fused(best.layer, lon_lat, has, best, [one.fid for one in own], heeds)
+    gps = sum(max(sigma_m, LEAST_SIGMA_M) ** -2 for sigma_m in tile.sigma_gps_m[seen["step"]])
+    geometry = sum(max(one.sigma_geometry_m, LEAST_SIGMA_M) ** -2 for one in estimates)
+    element = with_errors(element, gps, geometry, len(estimates))
+    element = with_passes(element, estimates, tally.passes[mark], tally.misses[mark])
+    inherits = [one.element.id for one in estimates[1:] if one.decided]
+    return Fused(element, estimates[at], [one.fid for one in estimates], inherits)
 
 
 def voted(timed: Sequence[tuple[float, Estimate]]) -> str | None:
-    """By confidence. `unknown` where none is named, or where none has half of the names' vote."""
+    """Votes by confidence. It is `unknown` if none is named, or none has half of the vote."""
     named = sorted(
-        (start_s, label, one.has.get("confidence", 1) + 0.01)
+        (start_s, label, one.confidence + 0.01)
         for start_s, one in timed
-        if (label := one.has.get("label")) not in (None, UNKNOWN)
+        if (label := one.element.label) not in (None, UNKNOWN)
     )
     if len(named) > _LATEST and len({label for _, label, _ in named[-_LATEST:]}) == 1:
-        return str(named[-1][1])
-    votes = defaultdict[str, float](float)
+        return named[-1][1]
+    votes = defaultdict[str | None, float](float)
     for _, label, weight in named:
         votes[label] += weight
     winner = max(votes, key=votes.__getitem__, default=UNKNOWN)
     if votes and 2 * votes[winner] >= sum(votes.values()):
         return winner
-    return UNKNOWN if any("label" in one.has for _, one in timed) else None
+    return UNKNOWN if any(one.element.label for _, one in timed) else None
 
 
-def error_bars(gps_weight: float, geometry_weight: float, count: float) -> dict[str, float]:
-    """From sums of inverse variances. Half of the geometry's is taken to be the same each time."""
-    gps_m, geometry_m = gps_weight**-0.5, math.sqrt((1 + count) / 2 / geometry_weight)
-    own = {"sigma_gps_m": gps_m, "sigma_geometry_m": geometry_m}
-    return own | {"sigma_m": math.hypot(gps_m, geometry_m)}
+def with_errors(
+    element: Element, gps_weight: float, geometry_weight: float, count: float
+) -> Element:
+    """The weights are sums of inverse variances. Half of the geometry's is the same each time."""
+    geometry_m = math.sqrt((1 + count) / 2 / geometry_weight)
+    return replace(element, sigma_m=None, sigma_gps_m=gps_weight**-0.5, sigma_geometry_m=geometry_m)
 
 
-def seen_by(own: Sequence[Estimate], passes: float, misses: float) -> dict[str, Any]:
-    times = [one.has["time"] for one in own if "time" in one.has]
-    span = {"first_seen": min(times, default=None), "last_seen": max(times, default=None)}
-    return {"passes": round(float(passes)), "misses": round(float(misses)), **span}
+def with_passes(
+    element: Element, estimates: Sequence[Estimate], passes: float, misses: float
+) -> Element:
+    times = [one.element.time for one in estimates if one.element.time]
+    first, last = min(times, default=None), max(times, default=None)
+    return replace(
+        element,
+        passes=round(float(passes)),
+        misses=round(float(misses)),
+        first_seen=first,
+        last_seen=last,
+    )
 
 
 def _merit(one: Estimate, label: str | None) -> tuple[object, ...]:
     """The picture must fit the name. A larger JPEG is a nearer and sharper one."""
-    fits = label_of(one) == label
-    return (
-        "last_s" in one.has,
-        one.crop_bytes > 0,
-        fits,
-        one.crop_bytes,
-        one.has.get("confidence", 0),
-    )
+    was_seen, confidence = not math.isnan(one.element.last_s), one.element.confidence or 0
+    return was_seen, one.crop_bytes > 0, one.label == label, one.crop_bytes, confidence
 
 
-def _mean(own: Sequence[Estimate], weights: Sequence[float], name: str) -> float | None:
-    known = [(w, one.has[name]) for one, w in zip(own, weights, strict=True) if name in one.has]
+def _mean(estimates: Sequence[Estimate], weights: Sequence[float], name: str) -> float | None:
+    values = (getattr(one.element, name) for one in estimates)
+    known = [(w, value) for value, w in zip(values, weights, strict=True) if value is not None]
     return sum(w * value for w, value in known) / sum(w for w, _ in known) if known else None
 
 
-def _doubt(own: Sequence[Estimate], tally: Tally, mark: int) -> str | None:
-    """The passes' own, where most have one."""
-    doubts = [one.has["doubt"] for one in own if "doubt" in one.has]
-    return DOUBTS[tally.doubt[mark]] or (doubts[0] if 2 * len(doubts) > len(own) else None)
+def _doubt(estimates: Sequence[Estimate], tally: Tally, mark: int) -> Doubt | None:
+    """The passes' own doubt counts where most have one."""
+    doubts = [one.element.doubt for one in estimates if one.element.doubt]
+    return DOUBTS[tally.doubt[mark]] or (doubts[0] if 2 * len(doubts) > len(estimates) else None)
 
 
 def _anchored(one: Fused, control: Estimate) -> Fused:
-    sigma_m = sigma_geometry_m(control)
-    has = one.has | {"sigma_gps_m": 0.0, "sigma_geometry_m": sigma_m, "sigma_m": sigma_m}
-    return replace(one, lon_lat=control.lon_lat, has=has, members=[*one.members, control.fid])
+    errors = {"sigma_m": None, "sigma_gps_m": 0.0, "sigma_geometry_m": control.sigma_geometry_m}
+    one = one.having(lon_lat=control.element.lon_lat, **errors)
+    return replace(one, members=[*one.members, control.fid])

@@ -10,11 +10,11 @@ import numpy as np
 from ...geometry import tiles
 from ...geometry.earth import Plane
 from ...geometry.vectors import as_pairs, from_bearing, places, sampled, tangents, tree
-from ...types import NOT_A_SIGN, UNKNOWN, Array
-from .paths import STEP, apart, sigma_gps_m, steps_of, tied
+from ...types import REVIEWED, Array, Element, Review, Shape
+from .paths import STEP, apart, steps_of, tied
 from .records import Estimate, Patch
 
-SAMPLE_M, EDGE = 2.5, "road_edge"
+SAMPLE_M = 2.5
 ROW = np.dtype(
     [
         ("place", complex),
@@ -37,10 +37,14 @@ ROW = np.dtype(
     ],
     align=True,
 )
-_LEAST_SIGMA_M, _EDGE_SIGMA_M, _SHAPE_SIGMA_M, _USUAL_SIGMA_M = 0.15, 0.5, 0.6, 1.0
-_WOBBLE = 0.1  # the share of a receiver's error that is too quick for the knots
-_HOME_SAMPLES = 8  # go to one tile together, so that a line along its edge isn't shredded
-_NO_LANE_M, _WAY_MARGIN_M, _MOST_SAMPLES = 2.3, 60.0, 2**30
+_LEAST_SIGMA_M = 0.15
+_EDGE_SIGMA_M = 0.5
+_SHAPE_SIGMA_M = 0.6
+_WOBBLE = 0.1  # This share of a receiver's error is too quick for the knots.
+_HOME_SAMPLES = 8  # They go to one tile together, so that a line along its edge isn't shredded.
+_NO_LANE_M = 2.3
+_PATH_MARGIN_M = 60.0
+_MOST_SAMPLES = 2**30
 
 
 class Scene:
@@ -48,8 +52,8 @@ class Scene:
         self.tile, self.drives, self.former = patch.tile, patch.drives, list(patch.former)
         self.decided = [{}, *(patch.decided.get(key, {}) for key in patch.former)]  # by `former`
         self.estimates = sorted(
-            (one for one in patch.estimates if one.layer not in ("tracks", "gaps")),
-            key=lambda one: (one.drive, one.has.get("first_s", 0), one.has["id"]),
+            (one for one in patch.estimates if one.element.layer in REVIEWED),
+            key=lambda one: (one.drive, _first_s(one.element), one.element.id),
         )
         corners = tiles.corners(patch.tile)
         self.plane = Plane(corners.mean(axis=0))
@@ -62,8 +66,11 @@ class Scene:
         rows, steps = rows[near], steps_of(self.plane, patch.estimates)
         seen = np.zeros(len(rows), STEP)
         seen["place"], seen["drive"], seen["time_s"] = rows["place"], rows["drive"], times_s[near]
-        seen["sigma_m"], seen["is_blind"] = self.each(sigma_gps_m)[rows["estimate"]], True
-        steps = steps[self._within(steps, tiles.HALO_M + _WAY_MARGIN_M)]
+        seen["sigma_m"], seen["is_blind"] = (
+            self.each(lambda one: one.sigma_gps_m)[rows["estimate"]],
+            True,
+        )
+        steps = steps[self._within(steps, tiles.HALO_M + _PATH_MARGIN_M)]
         self.way, rows["step"] = tied(steps, seen)
         rows["sigma_m"] = np.hypot(rows["sigma_m"], _WOBBLE * seen["sigma_m"])
         passed = self.way[rows["step"]]
@@ -84,39 +91,39 @@ class Scene:
         return np.isin(drives, [key for key, drive in self.drives.items() if drive.is_control])
 
     def _mark_former(self, patch: Patch) -> None:
-        numbers = {one.has["id"]: at for at, one in enumerate(self.estimates)}
+        numbers = {one.element.id: at for at, one in enumerate(self.estimates)}
         keys = self.samples["estimate"] * np.int64(_MOST_SAMPLES) + self.samples["number"]
         for number, spans in enumerate(patch.former.values(), start=1):
             for key, first, last in (span for span in spans if span[0] in numbers):
                 bounds = numbers[key] * _MOST_SAMPLES + np.array([first, last + 1])
                 own = self.samples[slice(*np.searchsorted(keys, bounds))]
                 own["former"] = number
-                own["is_rejected"] |= self.decided[number].get("review") == "rejected"
+                own["is_rejected"] |= self.decided[number].get("review") == Review.REJECTED
 
     def _within(self, rows: Array, margin_m: float) -> Array:
         return np.asarray((np.abs(as_pairs(rows["place"])) < self._half_m + margin_m).all(axis=1))
 
     def _points(self) -> tuple[Array, Array]:
-        chosen = [at for at, one in enumerate(self.estimates) if not one.is_strand]
+        chosen = [at for at, one in enumerate(self.estimates) if not one.is_sampled]
         own, rows = self._rows(chosen)
-        lon_lat = np.reshape([middle_of(one.lon_lat) for one in own], (-1, 2))
+        lon_lat = np.reshape([middle_of(one.element.points) for one in own], (-1, 2))
         rows["place"], rows["is_home"] = places(self.plane, lon_lat), self._is_home(lon_lat)
         facing_deg, rows["height_m"], size_m, last_s = (
             _column(own, name) for name in ("facing_deg", "height_m", "size_m", "last_s")
         )
         rows["direction"], rows["log_size"] = from_bearing(facing_deg), np.log(size_m + 0.01)
-        rows["name"] = [self._names[label_of(one)] for one in own]
-        is_shape = [one.lon_lat.ndim == 2 for one in own]
+        rows["name"] = [self._names[one.label] for one in own]
+        is_shape = [one.element.shape is not Shape.POINT for one in own]
         blur_m = np.hypot(_SHAPE_SIGMA_M, np.nan_to_num(size_m) / 6)  # of a shape's middle
         rows["sigma_m"] = np.hypot(rows["sigma_m"] / math.sqrt(2), blur_m * is_shape)
         return rows, last_s
 
     def _samples(self) -> tuple[Array, Array]:
-        own, lines = self._rows([at for at, one in enumerate(self.estimates) if one.is_strand])
-        lines["name"] = [self._names[one.has.get("style"), one.has.get("colour")] for one in own]
-        lines["is_edge"] = [one.has["kind"] == EDGE for one in own]
+        own, lines = self._rows([at for at, one in enumerate(self.estimates) if one.is_sampled])
+        lines["name"] = [self._names[one.element.style, one.element.colour] for one in own]
+        lines["is_edge"] = [one.element.kind == "road_edge" for one in own]
         lines["sigma_m"] = np.hypot(lines["sigma_m"], _EDGE_SIGMA_M * lines["is_edge"])
-        line, number, share, lon_lat = sampled([one.lon_lat for one in own], SAMPLE_M)
+        line, number, share, lon_lat = sampled([one.element.points for one in own], SAMPLE_M)
         rows = lines[line]
         rows["place"], rows["number"] = places(self.plane, lon_lat), number
         rows["direction"] = tangents(rows["place"], line)
@@ -127,9 +134,9 @@ class Scene:
     def _rows(self, chosen: list[int]) -> tuple[list[Estimate], Array]:
         own, rows = [self.estimates[at] for at in chosen], np.zeros(len(chosen), ROW)
         rows["estimate"], rows["drive"] = chosen, [one.drive for one in own]
-        rows["kind"] = [self.kinds[one.has["kind"]] for one in own]
-        rows["is_rejected"] = [one.decided.get("review") == "rejected" for one in own]
-        rows["sigma_m"] = np.maximum([sigma_geometry_m(one) for one in own], _LEAST_SIGMA_M)
+        rows["kind"] = [self.kinds[one.element.kind] for one in own]
+        rows["is_rejected"] = [one.is_rejected for one in own]
+        rows["sigma_m"] = np.maximum([one.sigma_geometry_m for one in own], _LEAST_SIGMA_M)
         return own, rows
 
     def _is_home(self, lon_lat: Array) -> Array:
@@ -137,25 +144,19 @@ class Scene:
 
 
 def middle_of(lon_lat: Array) -> Array:
-    """Of its bounds, which don't depend on how many points a shape has."""
-    if lon_lat.ndim == 1:
-        return lon_lat
+    """Returns the middle of its bounds, which don't depend on how many points a shape has."""
+    if len(lon_lat) == 1:
+        return np.asarray(lon_lat[0])
     whole = np.unwrap(lon_lat, period=360, axis=0)
     return np.asarray((whole.min(axis=0) + whole.max(axis=0)) / 2)
 
 
-def label_of(estimate: Estimate) -> str | None:
-    """A person's, or else the machine's. None where it has no name."""
-    label = estimate.decided.get("label", estimate.has.get("label"))
-    return None if label in (UNKNOWN, NOT_A_SIGN) else label
-
-
-def sigma_geometry_m(estimate: Estimate) -> float:
-    return float(estimate.has.get("sigma_geometry_m", _USUAL_SIGMA_M))
+def _first_s(element: Element) -> float:
+    return 0.0 if math.isnan(element.first_s) else element.first_s
 
 
 def _column(estimates: Sequence[Estimate], name: str) -> Array:
-    return np.array([one.has.get(name, math.nan) for one in estimates], float)
+    return np.array([getattr(one.element, name) for one in estimates], float)
 
 
 def _mark_sides(samples: Array) -> None:

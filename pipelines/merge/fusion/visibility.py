@@ -1,4 +1,4 @@
-"""Which drives saw each landmark, and which could have and didn't."""
+"""Could this pass have seen it? One rule answers that for merging, `diff` and the audit."""
 
 import math
 from collections.abc import Callable
@@ -8,17 +8,46 @@ from functools import cached_property
 import numpy as np
 
 from ...geometry.vectors import pairs_within
-from ...types import Array
+from ...types import Array, Doubt
 from .aligning import Aligned
 from .landmarks import Landmarks
 from .paths import STEP_M
 from .records import Drive
 
-_SAME_ROAD_M, _MOST_SLACK_M, _SAME_WAY = 5.0, 3.0, math.cos(math.radians(35))
-_SEEN_FROM = (4, 1)  # steps before a sign; a drive must have been at both
-_BEYOND_M = 1.0  # further aside than any drive saw a line from
-_LEAST_MISSES, _LEAST_SHARE, _BY_CHANCE = 3, 1 / 3, 0.02
-DOUBTS = _, RARE, GONE = None, "seen by few of the passes", "not seen by the latest passes"
+DOUBTS = (None, Doubt.RARE, Doubt.GONE)
+_SAME_WAY = math.cos(math.radians(45))
+_ABREAST_M = 0.6 * STEP_M
+_SAME_ROAD_M = 5.0
+_MOST_SLACK_M = 3.0  # So much of a pass's GPS error may be left after alignment.
+_SEEN_FROM = (4, 1)  # A pass must have been at both of these numbers of steps before a sign.
+_BEYOND_M = 1.0  # A line is taken to be visible this much further aside than it was seen from.
+_LEAST_MISSES = 3
+_LEAST_SHARE = 1 / 3
+_BY_CHANCE = 0.02
+
+
+def passings(
+    steps: Array,
+    place: Array,
+    heading: Array,
+    reach_m: Array | float,
+    lead_m: float = 0.0,
+    slack: bool = False,
+) -> tuple[Array, Array]:
+    """Returns pairs of a place's number and a step at which a pass drove by it with a picture.
+
+    The place lay `lead_m` ahead and within `reach_m` aside, and the pass went the way of `heading`,
+    unless that is zero. With `slack`, the reach grows with the pass's GPS error.
+    """
+    steps, reach_m = steps[~steps["is_blind"]], np.broadcast_to(reach_m, len(place))
+    far_m = math.hypot(lead_m + _ABREAST_M, reach_m.max(initial=0) + _MOST_SLACK_M * slack)
+    at, step = pairs_within(place, steps["place"], far_m)
+    near = steps[step]
+    offset = (place[at] - near["place"]) * near["heading"].conj()
+    aside_m = reach_m[at] + np.minimum(near["sigma_m"] / 2, _MOST_SLACK_M) * slack
+    fits = (np.abs(offset.real - lead_m) < _ABREAST_M) & (np.abs(offset.imag) < aside_m)
+    fits &= (heading[at] == 0) | ((near["heading"] * heading[at].conj()).real > _SAME_WAY)
+    return at[fits], near[fits]
 
 
 @dataclass(frozen=True)
@@ -42,20 +71,15 @@ class Visibility:
         self._saw = self._pairs(known.of[self.rows], known.rows["drive"][self.rows])
 
     def tally(self, among: Callable[[Array], Array] = np.isfinite) -> Tally:
-        """Of the drives whose numbers pass the test."""
+        """Counts only the drives whose numbers pass the test."""
         count = len(self._known.marks)
         (seen, seen_s), (missed, missed_s) = (self._split(own, among) for own in self._verdicts)
         first_s, last_s = np.full(count, np.inf), np.full(count, -np.inf)
         np.minimum.at(first_s, seen, seen_s)
         np.maximum.at(last_s, seen, seen_s)
+        after_first, after_last = (missed[missed_s > own[missed]] for own in (first_s, last_s))
         passes, misses, since, later = (
-            np.bincount(own, minlength=count)
-            for own in (
-                seen,
-                missed,
-                missed[missed_s > first_s[missed]],
-                missed[missed_s > last_s[missed]],
-            )
+            np.bincount(own, minlength=count) for own in (seen, missed, after_first, after_last)
         )
         # Drives from before a sign was put up count only against one that was seen just once.
         against = np.where(passes > 1, since, misses)
@@ -76,36 +100,29 @@ class Visibility:
         return self._saw, np.setdiff1d(could, self._saw, assume_unique=True)
 
     def _before_points(self) -> Array:
-        """Those that came the same way as the first drive that saw it."""
+        """Returns those that came the same way as the first drive that saw it."""
         rows, legs = self._known.rows[self.rows], self._steps["leg"]
         is_driven = self._steps["heading"][rows["step"]] != 0
         mark, first = np.unique(self._known.of[self.rows][is_driven], return_index=True)
         step, found = rows["step"][is_driven][first], []
         for before in _SEEN_FROM:
-            probes = self._steps[np.maximum(step - before, np.searchsorted(legs, legs[step]))]
-            at, near = self._near(probes["place"], _SAME_ROAD_M + _MOST_SLACK_M)
-            slack_m = np.minimum(near["sigma_m"] / 2, _MOST_SLACK_M)
-            fits = np.abs(near["place"] - probes["place"][at]) < _SAME_ROAD_M + slack_m
-            fits &= (near["heading"] * probes["heading"][at].conj()).real > _SAME_WAY
-            found.append(self._pairs(mark[at[fits]], near["drive"][fits]))
+            views = self._steps[np.maximum(step - before, np.searchsorted(legs, legs[step]))]
+            at, near = passings(
+                self._steps, views["place"], views["heading"], _SAME_ROAD_M, slack=True
+            )
+            found.append(self._pairs(mark[at], near["drive"]))
         return np.intersect1d(found[0], found[1], assume_unique=True)
 
     def _beside_lines(self) -> Array:
-        """Those that went along it, either way, as near as one that saw it."""
+        """Returns those that went along it, either way, as near as one that saw it."""
         marks, reach_m = self._known.marks, np.zeros(len(self._known.marks))
         np.maximum.at(reach_m, self._known.of, np.abs(self._known.rows["aside_m"]))
         reach_m = np.minimum(reach_m + _BEYOND_M, 2 * _SAME_ROAD_M)
-        at, near = self._near(marks["place"], math.hypot(reach_m.max(initial=0), STEP_M / 2))
-        ahead = marks["direction"][at].conj()
-        apart = (near["place"] - marks["place"][at]) * ahead
-        fits = (np.abs(apart.imag) < reach_m[at]) & (np.abs(apart.real) < 0.6 * STEP_M)
-        fits &= np.abs((near["heading"] * ahead).real) > _SAME_WAY
-        return self._pairs(at[fits], near["drive"][fits])
-
-    def _near(self, places: Array, reach_m: float) -> tuple[Array, Array]:
-        steps = self._steps[~self._steps["is_blind"]]
-        at, step = pairs_within(places, steps["place"], reach_m)
-        return at, steps[step]
+        ways = (
+            passings(self._steps, marks["place"], way * marks["direction"], reach_m)
+            for way in (1, -1)
+        )
+        return np.union1d(*(self._pairs(at, near["drive"]) for at, near in ways))
 
     def _pairs(self, marks: Array, drives: Array) -> Array:
         return np.unique(marks * self._stride + np.searchsorted(self._keys, drives))

@@ -109,7 +109,7 @@ class HeadSetup:
 
 @dataclass
 class Findings:
-    """In the frame's pixels. `records.Observation` describes the points."""
+    """In the frame's pixels. `types.Observation` describes the points."""
 
     boxes: list[Box] = field(default_factory=list)
     paint: Array = field(default_factory=no_points)  # with no tint

@@ -11,14 +11,13 @@ import numpy as np
 
 from ...errors import InputError
 from ...files import fingerprint
-from ...store.parts import Held, Part
-from ...types import Viewpoint
+from ...types import Part, Viewpoint
 from ..gps import GpsLog
 from ..photos.exif import Album, Photo, read_photo
 from . import clock
 from .context import Context, joint_fingerprint, without_copies
 from .footage import Stamp
-from .recording import Clock, Recording, first_of
+from .recording import Clock, Held, Recording, first_of
 from .viewpoints import Viewpoints
 
 _LONGEST_BREAK_S, _TICK_S = 600.0, 0.01

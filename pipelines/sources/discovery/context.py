@@ -5,17 +5,29 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from ...calibration.camera_file import CameraFile
 from ...errors import InputError
-from ...settings import Settings
-from ...store.parts import Held
+from ...geometry.camera import Camera
+from ...settings import GpsSettings, Settings
+from ...types import Span
+from ..gps import GpsLog
+from ..video.reel import Frames
 from .clock import Corrections
 from .logs import Logs
-from .recording import Recording, Span
+from .recording import Clock, Held, Recording
 
 T = TypeVar("T")
+# It reads a drive's frames to tell which of several clocks is right.
+ClockProbe = Callable[[Frames, Camera, GpsLog, GpsSettings, Sequence[Clock]], Clock | None]
+
+
+class Cameras(Protocol):
+    """What discovery asks of a camera file."""
+
+    def camera(self, width: int, height: int, focal_px: float | None = ..., /) -> Camera: ...
+
+    def own_size(self) -> tuple[int, int]: ...
 
 
 @dataclass(frozen=True)
@@ -58,10 +70,10 @@ class Plan:
 class Context:
     job: Job
     settings: Settings
-    camera_file: CameraFile
+    camera_file: Cameras
     logs: Logs
     held: Mapping[str, Held]  # by the fingerprint of each clip or photo that the survey holds
-    closely: bool  # frames may be read, to measure cuts and to settle clocks
+    probe: ClockProbe | None  # With none, only each clip's first frame is read.
     plan: Plan
     photos_moved_s: float | None = None  # by --start or --anchor
 

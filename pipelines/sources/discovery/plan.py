@@ -1,34 +1,39 @@
 """Works out all that a job would map, before anything is written."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ...calibration.camera_file import CameraFile
 from ...errors import InputError
 from ...files import fingerprint
 from ...settings import Settings
-from ...store import parts
-from ...store.survey import OTHER_FILE, open_survey
+from ...types import Part
 from ..tables.boxes import read_boxes
 from ..video.mp4 import is_overlay
 from .albums import add_photos
 from .card import find
 from .clock import NoOverlapError
-from .context import Context, Job, Plan
+from .context import Cameras, ClockProbe, Context, Job, Plan
 from .logs import Logs, bridged
-from .recording import Clock, Recording
+from .recording import Clock, Held, Recording
 from .videos import add_videos
 
 _MOST_STRAY_S = 600
 
 
-def make_plan(job: Job, settings: Settings, closely: bool = True) -> Plan:
-    """Unless `closely`, it reads only each clip's first frame."""
-    found, camera_file = find(job.footage), CameraFile.read(job.camera)
+def make_plan(
+    job: Job,
+    settings: Settings,
+    cameras: Cameras,
+    held: Mapping[str, Held],
+    probe: ClockProbe | None,
+) -> Plan:
+    found = find(job.footage)
     videos = [path for path in found.videos if path in found.named or not is_overlay(path)]
     logs = Logs(job.gps, [] if job.no_gps else found.logs, videos, job.corrections.zone)
     plan = Plan(passed_over=found.passed_over)
-    context = Context(job, settings, camera_file, logs, held_in(job.survey), closely, plan)
+    context = Context(job, settings, cameras, logs, held, probe, plan)
     if job.boxes:
         plan.recordings.append(_boxes_recording(job.boxes, context))
     add_videos(videos, context)
@@ -44,13 +49,6 @@ def make_plan(job: Job, settings: Settings, closely: bool = True) -> Plan:
     return plan
 
 
-def held_in(survey: Path | None) -> dict[str, parts.Held]:
-    if survey is None or not survey.is_file() or not survey.stat().st_size:
-        return {}
-    with open_survey(survey, remedy=OTHER_FILE) as db:
-        return parts.held(db)
-
-
 def _boxes_recording(path: Path, context: Context) -> Recording:
     """It lasts as long as the GPS log and the boxes together."""
     if (gps := context.logs.given) is None:
@@ -63,7 +61,7 @@ def _boxes_recording(path: Path, context: Context) -> Recording:
         remedy = "Give this drive's log, and the boxes' times with their zone."
         raise NoOverlapError("the boxes", min(boxes.frames), max(boxes.frames), gps, remedy)
     start_s, end_s = min(gps.start_s, *near), max(gps.end_s, *near)
-    part = parts.Part(fingerprint(path), path, 0.0, end_s - start_s)
+    part = Part(fingerprint(path), path, 0.0, end_s - start_s)
     when = Clock(start_s, "from the boxes' own times", exact=True)
     recording = Recording(
         (part,), part.fingerprint, camera, when, bridged(gps, settings.gps.longest_gap_s)
@@ -72,6 +70,6 @@ def _boxes_recording(path: Path, context: Context) -> Recording:
         recording.warnings.append(
             f"{path.name}: left out {strays} moments far outside the GPS log's time."
         )
-    return replace(
-        recording, given=lambda: boxes.observations(start_s, end_s, settings.sampling.longest_s)
-    )
+    given = partial(boxes.observations, start_s, end_s, settings.sampling.longest_s)
+    kinds = frozenset(box.kind for frame in boxes.frames.values() for box in frame)
+    return replace(recording, given=given, kinds=kinds)

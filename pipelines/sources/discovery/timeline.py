@@ -4,10 +4,9 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from ...calibration.clock_probe import by_motion
 from ...errors import InputError
 from ...geometry.camera import Camera
-from ...store.parts import Held, Part
+from ...types import Part
 from ..gps import GpsLog
 from ..times import EXAMPLE
 from . import clock
@@ -15,7 +14,7 @@ from .context import Context, joint_fingerprint
 from .drives import Drive
 from .footage import Stamp
 from .logs import bridged, covered_share, rolled_over
-from .recording import Clock, Recording
+from .recording import Clock, Held, Recording
 from .viewpoints import Viewpoints
 
 _SPARSE_S = 0.7  # between frames. Further apart, they are mapped as photos are
@@ -122,8 +121,11 @@ class Timeline:
         for start_s in filter(None, (held_s, alike_s)):
             same = (c for c in fits if abs((c.start_s or 0) - start_s) < _SAME_START_S)
             fits = {c: fits[c] for c in same} or fits
-        probe = partial(by_motion, drive.reel(), camera, gps, self._context.settings.gps)
-        when = clock.chosen(drive.name, fits, probe if self._context.closely else None)
+        probe, evidence = (
+            self._context.probe,
+            (drive.reel(), camera, gps, self._context.settings.gps),
+        )
+        when = clock.chosen(drive.name, fits, partial(probe, *evidence) if probe else None)
         self._found_s = None if when.warning else (when.start_s or 0) - stamp.time_s
         return when
 

@@ -6,11 +6,11 @@ from datetime import tzinfo
 from functools import partial
 from pathlib import Path
 
-from ...store.parts import Held
 from .context import Context, without_copies
 from .doubles import without_doubles
 from .drives import Drive, joined, ordered
 from .footage import Footage, read_footage, with_lost_chapters_untimed
+from .recording import Held
 from .timeline import Timeline
 
 
@@ -52,7 +52,7 @@ def _drives(footage: list[Footage], context: Context) -> list[tuple[Drive, Held 
             own = sorted(group, key=lambda one: held.offsets_s[one.fingerprint])
             drives.append((Drive(own, [held.offsets_s[one.fingerprint] for one in own]), held))
         else:
-            new = joined(group, context.job.corrections.moves_first, context.closely)
+            new = joined(group, context.job.corrections.moves_first, bool(context.probe))
             drives += [(drive, None) for drive in new]
     place = {one: at for at, one in enumerate(footage)}
     return sorted(drives, key=lambda pair: place[pair[0].footage[0]])

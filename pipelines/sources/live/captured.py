@@ -6,19 +6,19 @@ from pathlib import Path
 
 import cv2
 
-from ...box.settings import VideoSettings
 from ...errors import InputError
 from ...types import Array
-from ..frames import Shot, Shots
+from ..frames import RawFrame, RawFrames
 from ..video.clip import silence_opencv
 from .clock_sync import ClockSync
+from .settings import VideoSettings
 
 # Over UDP a lost packet smears the picture, and the default probing holds seconds of frames back.
 _FFMPEG_OPTIONS = "rtsp_transport;tcp|analyzeduration;500000|flags;low_delay"
 _SETTLES_S, _MOST_UNTIMED = 0.4, 3
 
 
-def shots(settings: VideoSettings) -> Shots:
+def raw_frames(settings: VideoSettings) -> RawFrames:
     silence_opencv()
     is_device = (settings.source or "").startswith("/")
     capture = _device(settings) if is_device else _stream(settings)
@@ -33,11 +33,11 @@ def shots(settings: VideoSettings) -> Shots:
             now_s, its_s = time.monotonic(), capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             untimed, last_s = (0 if its_s > last_s else untimed + 1), its_s
             if untimed > _MOST_UNTIMED:
-                yield Shot(now_s, picture)
+                yield RawFrame(now_s, picture)
             elif not sync.add(its_s, now_s):
                 yield None
             elif sync.locks == 1:
-                yield Shot(its_s + sync.delay_s, picture)
+                yield RawFrame(its_s + sync.delay_s, picture)
             else:
                 remedy = "If that recurs, lower its resolution or its frame rate."
                 raise InputError(settings.name, "its frames are seconds old", remedy)

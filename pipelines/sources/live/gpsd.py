@@ -7,11 +7,11 @@ import time
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...box.settings import ReceiverSettings
 from ...errors import InputError
 from ...types import Fix
 from .. import times
 from .reports import Report, Reports
+from .settings import ReceiverSettings
 
 _PORT, _POLL_S, _MOST_LINE_BYTES = 2947, 0.2, 1 << 16
 _WATCH = b'?WATCH={"enable":true,"json":true};\n'

@@ -12,17 +12,17 @@ from functools import partial
 import cv2
 import numpy as np
 
-from ...box.settings import VideoSettings
 from ...errors import InputError, without_passwords
 from ...types import Array
-from ..frames import Shot, Shots
+from ..frames import RawFrame, RawFrames
+from .settings import VideoSettings
 
 _POLL_S, _CHUNK_BYTES, _KEPT_COMPLAINT_BYTES, _MOST_JPEG_BYTES = 0.2, 1 << 20, 4000, 1 << 25
 _BYTES_PER_PIXEL = {"yuv420": 1.5, "bgr": 3}
 _START, _SCAN, _END = b"\xff\xd8\xff", 0xDA, b"\xff\xd9"
 
 
-def shots(settings: VideoSettings) -> Shots:
+def raw_frames(settings: VideoSettings) -> RawFrames:
     held = bytearray()
     with closing(_output(settings)) as chunks:
         for chunk in chunks:
@@ -31,7 +31,7 @@ def shots(settings: VideoSettings) -> Shots:
                 _jpegs(held, settings) if settings.format == "mjpeg" else _raw(held, settings)
             )
             if frames:  # any before the last were held up, and their times are unknown
-                yield Shot(time.monotonic(), partial(_decoded, frames[-1], settings))
+                yield RawFrame(time.monotonic(), partial(_decoded, frames[-1], settings))
             else:
                 yield None
 

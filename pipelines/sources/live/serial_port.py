@@ -7,12 +7,12 @@ import time
 
 import serial
 
-from ...box.settings import ReceiverSettings
 from ...errors import InputError
 from ...types import Fix
 from ..gps import nmea
 from ..gps.sentences import Sentences
 from .reports import Report, Reports
+from .settings import ReceiverSettings
 
 _POLL_S, _MOST_LINE_BYTES, _MOST_SENTENCES, _DAY_S = 0.2, 4096, 20, 86_400
 _REMEDIES = {

@@ -1,11 +1,10 @@
-"""National codes for signs: a CSV with a `label` column, and a column for each country."""
+"""A user's national codes: a CSV with a `label` column, and a column for each country."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 
+from ...catalogue.codes import SignCodes
 from ...catalogue.names import without_design
 from ...catalogue.regions import country
 from ...errors import InputError
@@ -15,20 +14,12 @@ _MOST_ROWS = 100_000
 _EXAMPLE = "Start it with a line such as label,FR and then give a row for each sign."
 
 
-@dataclass(frozen=True)
-class SignCodes:
-    by_country: dict[str, dict[str, str]]  # and then by label
-
-    @classmethod
-    def read(cls, own: Path | None = None) -> "SignCodes":
-        """The shipped ones, with the user's over them."""
-        codes = _table(Path(str(files("roadcap.configs") / "sign-codes.csv")))
-        for region, table in _table(own).items() if own else ():
-            codes[region] = codes.get(region, {}) | table
-        return cls(codes)
-
-    def of(self, label: str | None, region: str | None) -> str | None:
-        return self.by_country.get(region or "", {}).get(without_design(label or "").lower())
+def read_codes(path: Path | None) -> SignCodes:
+    """Returns the shipped codes, with the user's over them."""
+    codes = SignCodes.shipped().by_country
+    for region, table in _table(path).items() if path else ():
+        codes[region] = codes.get(region, {}) | table
+    return SignCodes(codes)
 
 
 def _table(path: Path) -> dict[str, dict[str, str]]:

@@ -8,15 +8,15 @@ from contextlib import closing
 import cv2
 import numpy as np
 import pytest
-from reviewing import add, held, signs, viewing
+from reviewing import add, execute, held, signs, viewing
 
+from roadcap.app.viewer import viewport
+from roadcap.app.viewer.footage import Footage
 from roadcap.app.viewer.tiles import Tiles
 from roadcap.pipelines.errors import InputError
-from roadcap.pipelines.review import listing, viewport
-from roadcap.pipelines.review.footage import Footage
-from roadcap.pipelines.store import layers
 from roadcap.pipelines.store.selection import Selection
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.survey import Survey
+from roadcap.pipelines.types import Element, Shape
 
 TOKEN = "0123456789abcdef"
 
@@ -63,10 +63,11 @@ def test_footage_is_found_by_its_content_wherever_it_has_gone(survey, drive, tmp
     (card := tmp_path / "card/DCIM").mkdir(parents=True)
     shutil.copy(drive.video, card)
     (tmp_path / drive.video.name).write_bytes(b"another clip of the same name")
-    with open_survey(survey) as db:
-        sign = layers.find(db, signs(survey)[0])
+    with Survey.read(survey) as db:
+        sign = db.layers.find(signs(survey)[0])
         assert Footage(survey).moment_of(db, sign).path == drive.video
-        db.execute("DELETE FROM runs")
+    execute(survey, "DELETE FROM runs")
+    with Survey.read(survey) as db:
         assert Footage(survey).moment_of(db, sign) is None
         assert Footage(survey, [card.parent]).moment_of(db, sign).path.parent == card
 
@@ -90,9 +91,9 @@ def test_a_region_given_later_doesnt_make_a_sign_look_relabelled(roadcap, survey
 
 def test_clusters_account_for_every_sign_and_a_pole_comes_apart(survey):
     places = np.random.default_rng(0).normal((20, 50), 0.01, (400, 2)).tolist() + [(20, 50)] * 5
-    with open_survey(survey) as db, db:
+    with Survey.edit(survey) as db:
         for at, lon_lat in enumerate(places):
-            layers.insert(db, "signs", {"id": str(at), "kind": "sign"}, np.array(lon_lat))
+            db.layers.put(Element("sign", Shape.POINT, np.array(lon_lat), id=str(at)))
         for zoom in (3, 12, 16):
             seen = viewport.scene(db, Selection(bbox=(19.9, 49.9, 20.1, 50.1)), zoom)
             assert sum(cluster.count for cluster in seen.clusters) + len(seen.signs) == len(places)
@@ -103,9 +104,9 @@ def test_clusters_account_for_every_sign_and_a_pole_comes_apart(survey):
 
 def test_the_table_sorts_across_layers_and_its_pages_join_up(survey):
     add(survey, lon_lat=[(7.5, 47)])
-    with open_survey(survey) as db:
-        pages = [listing.page(db, Selection(), "-confidence", at, 4) for at in range(0, 40, 4)]
-    *sure, last = (row.properties for rows, _ in pages for row in rows)
+    with Survey.read(survey) as db:
+        pages = [db.search.page(Selection(), "-confidence", at, 4) for at in range(0, 40, 4)]
+    *sure, last = (row.properties() for rows, _ in pages for row in rows)
     assert [has["confidence"] for has in sure] == sorted(
         (h["confidence"] for h in sure), reverse=True
     )

@@ -70,8 +70,8 @@ def piped_pictures(tmp_path, pieces, *sets):
     script = 'for f in "$0"/*; do cat "$f"; sleep 0.15; done; echo no more >&2'
     command, found = json.dumps(["sh", "-c", script, str(tmp_path)]), []
     with pytest.raises(InputError, match="it ended, saying 'no more'"):
-        for shot in filter(None, piped.shots(box(f"video.command={command}", *sets).video)):
-            found.append(shot.picture(None))
+        for raw in filter(None, piped.raw_frames(box(f"video.command={command}", *sets).video)):
+            found.append(raw.convert(None))
     return [round(picture.mean() / 10) for picture in found]
 
 

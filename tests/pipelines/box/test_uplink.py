@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reviewing import execute
 from rig import query, until
 
 from roadcap.pipelines.box.uplink.broker import Broker
@@ -19,8 +20,7 @@ from roadcap.pipelines.box.uplink.receiving import receive
 from roadcap.pipelines.box.uplink.sender import Sender
 from roadcap.pipelines.box.uplink.settings import BrokerSettings
 from roadcap.pipelines.errors import InputError
-from roadcap.pipelines.store import layers, passes
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.survey import Survey
 
 SIGN = "(SELECT {}(fid) FROM signs WHERE doubt IS NULL)"
 REVISIONS = (
@@ -34,12 +34,15 @@ def outbox(tmp_path):
     return Outbox(tmp_path / "outbox.sqlite")
 
 
+@pytest.fixture
+def survey(survey):
+    return survey.rename(survey.with_name("trip.gpkg"))
+
+
 def queue(outbox, survey, *statements):
-    with open_survey(survey) as db:
-        with db:
-            for statement in statements:
-                db.execute(statement)
-        outbox.queue(db, passes.latest_first(db)[0], "van-7", "trip", crops=False)
+    execute(survey, *statements, "SELECT 1")
+    with Survey.read(survey) as opened:
+        outbox.queue(opened, opened.passes.all()[0], "van-7", crops=False)
 
 
 def drained(outbox):
@@ -51,8 +54,8 @@ def drained(outbox):
 
 
 def held(survey):
-    with open_survey(survey) as db:
-        return {f.properties["id"]: f for f in layers.features(db) if f.trusted}
+    with Survey.read(survey) as db:
+        return {one.id: one for one in db.layers.all() if one.is_trusted}
 
 
 def broker(url, **own):
@@ -77,8 +80,8 @@ def test_revisions_arrive_in_any_order_and_any_number_of_times(roadcap, outbox, 
         found = held(copy := tmp_path / f"{seed}/van-7/trip.gpkg")
         assert found.keys() == wanted.keys()
     for key, one in found.items():
-        own, has = one.properties, wanted[key].properties
-        assert own.keys() == has.keys() - {"aside_m"}  # which only re-mapping needs
+        own, has = one.properties(), wanted[key].properties()
+        assert own.keys() == has.keys() and one.shape is wanted[key].shape
         assert [own.get(name) for name in ("label", "style")] == [
             has.get("label"),
             has.get("style"),
@@ -107,7 +110,7 @@ def test_a_damaged_outbox_is_begun_anew_and_still_revises(outbox, survey, tmp_pa
     queue(outbox, survey, *REVISIONS)
     receive(tmp_path, *drained(outbox))
     found, wanted = (
-        {key: one.properties.get("label") for key, one in held(path).items()}
+        {key: one.label for key, one in held(path).items()}
         for path in (tmp_path / "van-7/trip.gpkg", survey)
     )
     assert found == wanted

@@ -15,7 +15,8 @@ from roadcap.pipelines.calibration.camera_file import CameraFile
 from roadcap.pipelines.calibration.camera_file.layers import presets
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.geometry.camera import Lens
-from roadcap.pipelines.store.passes import Pass, Setup
+from roadcap.pipelines.store.passes import Origin, Pass, Setup
+from roadcap.pipelines.store.survey import Survey
 
 MATRIX = [900.0, 0, 650, 0, 905, 350, 0, 0, 1]
 LENS = Lens(1280, 720, 900, 905, 650, 350, (-0.25, 0.08, 1e-05, 0, 0.01))
@@ -133,22 +134,13 @@ def test_the_mask_scales_with_the_picture(read, bonnet, shape):
     )
 
 
-def test_a_camera_comes_back_from_the_survey_as_it_went_in(read, settings):
+def test_a_camera_comes_back_from_the_survey_as_it_went_in(read, settings, tmp_path):
     camera = read("preset: gopro-wide\nbonnet: 0.1\nmask: [[0, 0, 9, 9]]").camera(1280, 720)
     camera.lens.rays(np.zeros((1, 2)))
-    stored = Pass(
-        1,
-        "",
-        "",
-        Setup(camera, settings, 0, None, {}, "drive").to_json(),
-        0,
-        0,
-        0,
-        "open",
-        None,
-        None,
-    )
-    assert stored.calibration().camera == camera != replace(camera, mask=())
+    setup = Setup(camera, settings, {})
+    new = Pass(origin=Origin.VIDEO, kinds=frozenset(), fingerprint="a", source="a", setup=setup)
+    with Survey.write(tmp_path / "survey.gpkg") as survey:
+        assert survey.passes.add(new).setup.camera == camera != replace(camera, mask=())
 
 
 BAD = {

@@ -19,17 +19,16 @@ import shapefile
 import shapely.geometry
 from hypothesis import given
 from hypothesis import strategies as st
-from reviewing import NASTY, add, decide, held, signs
+from reviewing import NASTY, add, decide, execute, held, signs
 
 from roadcap.app import api
+from roadcap.pipelines.catalogue.codes import SignCodes
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.export import exporting, markup
 from roadcap.pipelines.export.extract import Options
 from roadcap.pipelines.perception.cards import read_card
-from roadcap.pipelines.sources.tables.sign_codes import SignCodes
 from roadcap.pipelines.store import geometry
 from roadcap.pipelines.store.selection import Selection
-from roadcap.pipelines.store.survey import open_survey
 
 TRIANGLE = [(7.5, 47.0), (7.5, 47.0001), (7.5001, 47.0)]  # clockwise
 
@@ -79,7 +78,7 @@ def test_a_spreadsheet_for_decimal_commas_has_lines_and_national_codes(survey, e
 
 def test_every_shipped_code_is_for_a_label_that_the_namer_has():
     labels = read_card("signnet")[0].branches["name"].labels
-    for table in SignCodes.read().by_country.values():
+    for table in SignCodes.shipped().by_country.values():
         assert len(table) > 100
         assert table.keys() <= set(labels)
 
@@ -232,8 +231,7 @@ def test_reviewed_crops_are_sorted_into_folders(survey, export):
 def test_an_export_that_fails_part_way_leaves_the_earlier_one(survey, export, name):
     folder = export(name).parent
     before = {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-    with open_survey(survey) as db, db:
-        db.execute("UPDATE signs SET machine = 'damaged' WHERE id = ?", (signs(survey)[-1],))
+    execute(survey, f"UPDATE signs SET machine = 'damaged' WHERE id = '{signs(survey)[-1]}'")
     with pytest.raises(ValueError, match="Expecting value"):
         export(name)
     assert {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")} == before

@@ -4,13 +4,12 @@ import pytest
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.geometry.earth import Plane
 from roadcap.pipelines.jobs.evaluation import evaluate, read_truth
-from roadcap.pipelines.store.layers import Feature
+from roadcap.pipelines.types import Element, Shape
 
 
 def feature(kind, metres, **properties):
-    return Feature(
-        Plane(np.array([5, 52])).lon_lat(np.array(metres, float)), {"kind": kind, **properties}
-    )
+    lon_lat = Plane(np.array([5, 52])).lon_lat(np.array(metres, float))
+    return Element(kind, Shape.POINT if lon_lat.ndim == 1 else Shape.LINE, lon_lat, **properties)
 
 
 def test_points_are_matched_one_to_one():

@@ -48,7 +48,7 @@ def test_signs_that_are_passed_twice_are_joined_and_known_better(settings):
         seen = [replace(one, time_s=one.time_s + later_s) for one in observed(ROAD)]
         made += [e for record in in_order(fixes, seen, ROAD.start_s) for e in mapper.add(record)]
     signs = [element for element in made + mapper.finish() if element.kind == "sign"]
-    first = {sign.sightings[0]: sign for sign in signs if not sign.replaces}
+    first = {sign.boxes[0]: sign for sign in signs if not sign.replaces}
     assert len(first) == len(ROAD.signs) == len(signs) / 2
     for again in (sign for sign in signs if sign.replaces):
         once = first.pop(again.replaces)

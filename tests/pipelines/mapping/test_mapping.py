@@ -15,7 +15,6 @@ from roadcap.pipelines.simulator.receiver import Receiver
 from roadcap.pipelines.simulator.road import Marking, Sign
 from roadcap.pipelines.simulator.trial import calibrated, in_order
 from roadcap.pipelines.simulator.world import CAMERA, World
-from roadcap.pipelines.store.layers import Feature
 from roadcap.pipelines.types import NOT_A_SIGN, Box, no_points
 
 WORLD = World(receiver=Receiver(drift_m=0, jitter_m=0.02))
@@ -34,9 +33,7 @@ class Mapped:
         self.mapper = Mapper(self.calibration, settings, start_s if gps else None)
         self.early = [element for record in records for element in self.mapper.add(record)]
         self.elements = [e for e in self.early + self.mapper.finish() if not e.doubt]
-        placed = [
-            Feature(e.lon_lat, {**vars(e), "sigma_m": e.sigma_geometry_m}) for e in self.elements
-        ]
+        placed = [replace(e, sigma_m=e.sigma_geometry_m) for e in self.elements]
         self.scores = evaluate(placed, ideal.truth(world))
 
     def of(self, kind):

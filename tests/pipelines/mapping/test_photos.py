@@ -10,7 +10,6 @@ from roadcap.pipelines.mapping.photos import PhotoMapper
 from roadcap.pipelines.simulator import ideal
 from roadcap.pipelines.simulator.receiver import Receiver
 from roadcap.pipelines.simulator.world import CAMERA, World
-from roadcap.pipelines.store.layers import Feature
 from roadcap.pipelines.types import Viewpoint
 
 WORLD = World(length_m=300, receiver=Receiver(drift_m=0, jitter_m=0.05))
@@ -18,9 +17,7 @@ WORLD = World(length_m=300, receiver=Receiver(drift_m=0, jitter_m=0.05))
 
 def sign_scores(mapper, records, world=WORLD):
     elements = [e for record in records for e in mapper.add(record)] + mapper.finish()
-    placed = [
-        Feature(e.lon_lat, {**vars(e), "sigma_m": e.sigma_m}) for e in elements if not e.doubt
-    ]
+    placed = [e for e in elements if not e.doubt]
     return evaluate(placed, ideal.truth(world))["sign"]
 
 

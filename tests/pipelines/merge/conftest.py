@@ -1,13 +1,10 @@
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 import streets
 
-from roadcap.pipelines.export.extract import Options
-from roadcap.pipelines.merge import merging
-from roadcap.pipelines.merge.comparing import compare_drives
-from roadcap.pipelines.merge.findings import findings
-from roadcap.pipelines.pool import Where
+from roadcap.app import api
 
 
 @pytest.fixture
@@ -19,11 +16,11 @@ def surveyed(tmp_path):
 
 @pytest.fixture
 def merged(tmp_path):
-    """The map of these surveys. The command's own function, without the time it takes to start."""
+    """The map of these surveys."""
 
     def merge(*surveys, name="map", **how):
         out = tmp_path / f"{name}.gpkg"
-        merge.last = merging.merge(merging.Merge(surveys, out, **how), lambda *_: None)
+        merge.last = SimpleNamespace(**api.merge(surveys, out, **how))
         return out
 
     return merge
@@ -34,8 +31,7 @@ def changes(tmp_path):
     """The trusted ones from some drives to others."""
 
     def compare(old, new):
-        with findings(out := tmp_path / "changes.gpkg", (), Options()) as (found, _):
-            compare_drives(old, new, found, Where(), lambda *_: None)
+        api.diff(old, new, out := tmp_path / "changes.gpkg")
         return streets.found(out, ("sign", "lane_line", "road_edge"))
 
     return compare

@@ -4,11 +4,10 @@ import json
 import shutil
 
 import pytest
-from reviewing import add, decide, held
+from reviewing import add, decide, execute, held
 from streets import LIMIT_30, LIMIT_50, LINES, STOP, YIELD, Line, Pass, Sign, Street, daily, found
 
 from roadcap.app import api
-from roadcap.pipelines.store.survey import open_survey
 
 STREET = Street()
 FIRST, GONE, KEPT, MOVED, *REST = STREET.signs
@@ -109,9 +108,8 @@ def test_a_sign_that_a_person_added_to_the_new_drives_is_not_removed(surveyed, c
 
 def test_a_change_that_one_side_doubts_is_doubted(surveyed, changes, tmp_path):
     old, new = surveyed(*daily(STREET, range(2))), surveyed(*daily(REBUILT, range(5, 7)))
-    with open_survey(new) as db, db:
-        for layer in ("signs", "lines"):
-            db.execute(f"UPDATE {layer} SET doubt = 'faint', review = 'doubted'")
+    for layer in ("signs", "lines"):
+        execute(new, f"UPDATE {layer} SET doubt = 'faint', review = 'doubted'")
     assert {one["change"] for one in changes(old, new)} == {"removed"}
     assert len(held(tmp_path / "changes.gpkg", review="doubted", kind="lane_line")) == 1
 

@@ -12,7 +12,7 @@ from roadcap.app import api
 from roadcap.pipelines.merge import merging
 from roadcap.pipelines.simulator.drive import write_gpx
 from roadcap.pipelines.sources.gps import read_gps
-from roadcap.pipelines.store.layers import LAYERS
+from roadcap.pipelines.types import LAYERS
 
 STREET = Street()
 FAR = STREET.but(start=5000)

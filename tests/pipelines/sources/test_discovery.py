@@ -9,10 +9,10 @@ import pytest
 from gps_files import blackvue_video
 
 from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.jobs.resuming import plan_job
 from roadcap.pipelines.simulator.drive import write_gpx
 from roadcap.pipelines.sources.discovery.clock import Corrections
 from roadcap.pipelines.sources.discovery.context import Job
-from roadcap.pipelines.sources.discovery.plan import make_plan
 from roadcap.pipelines.sources.times import parse_zone
 from roadcap.pipelines.sources.video.mp4 import set_creation_time
 from roadcap.pipelines.sources.video.writing import video_writer
@@ -50,7 +50,7 @@ def log(path, from_s, to_s):
 @pytest.fixture
 def plan(settings, tmp_path):
     def planned(*footage, gps=(), **said):
-        return make_plan(
+        return plan_job(
             Job(None, footage or (tmp_path,), gps=gps, corrections=Corrections(**said)), settings
         )
 
@@ -269,4 +269,4 @@ def test_a_wait_in_a_log_that_is_kept_by_distance_is_bridged_but_a_tunnel_is_not
 
 def test_a_folder_with_no_footage_is_refused(settings, tmp_path):
     with pytest.raises(InputError, match="no video or JPEG"):
-        make_plan(replace(Job(None), footage=(tmp_path,)), settings)
+        plan_job(replace(Job(None), footage=(tmp_path,)), settings)

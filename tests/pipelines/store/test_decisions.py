@@ -1,5 +1,7 @@
 """What people decide, and what becomes of it when the map is made again."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from reviewing import add, decide, held, signs, undo
@@ -8,24 +10,23 @@ from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.jobs.remap import Changes, remap
 from roadcap.pipelines.monitor import Monitor
 from roadcap.pipelines.simulator.drive import write_gpx
-from roadcap.pipelines.store import decisions, elements, parts, passes
 from roadcap.pipelines.store.selection import Selection
-from roadcap.pipelines.store.survey import open_survey
-from roadcap.pipelines.types import Element
+from roadcap.pipelines.store.survey import Survey
+from roadcap.pipelines.types import Element, Shape
 
 LIMIT = "regulatory--maximum-speed-limit-35"
 
 
 def machine_adds(survey, *made, is_new_drive=False, again=False):
-    with open_survey(survey) as db, db:
-        mapped = passes.latest_first(db)[0]
-        own = parts.of_pass(db, mapped.fid)
+    with Survey.edit(survey) as db:
+        mapped = db.passes.all()[0]
+        parts = db.passes.parts(mapped.fid)
         if again:
-            elements.retire(db, mapped)
+            db.derived.retire(mapped)
         if is_new_drive:
-            mapped = passes.add_pass(db, own, "another", mapped.setup(), 0, 0)
+            mapped = db.passes.add(replace(mapped, fid=0, fingerprint="another"), parts)
         for element in made:
-            elements.add(db, mapped, own, element)
+            db.derived.add(mapped, parts, element)
 
 
 def test_each_decision_shows_beside_the_machines_answer_and_undo_takes_each_back(survey):
@@ -59,9 +60,9 @@ def test_accepting_in_bulk_spares_the_rejected_and_is_one_step(survey):
     first, *others = signs(survey)
     decide(survey, first, review="rejected")
     before = held(survey)
-    with open_survey(survey) as db, db:
+    with Survey.edit(survey) as db:
         asked = Selection.parse("sign", review="unreviewed,rejected")
-        assert decisions.accept_all(db, asked) == len(others)
+        assert db.decisions.accept_all(asked) == len(others)
     assert list(held(survey, review="accepted")) == others
     undo(survey)
     assert held(survey) == before
@@ -116,7 +117,9 @@ def test_a_rejected_line_that_is_cut_anew_stays_rejected_and_taints_no_longer_on
         points = np.array(
             [(7 + time_s * 1e-4, 47 + aside_m * 1e-5) for time_s in (first_s, last_s)]
         )
-        return Element("lane_line", first_s, last_s, points, style="solid", aside_m=aside_m)
+        return Element(
+            "lane_line", Shape.LINE, points, first_s=first_s, last_s=last_s, aside_m=aside_m
+        )
 
     machine_adds(survey, line(100, 110), line(100, 102, -2), again=True)
     for key in held(survey):
@@ -134,7 +137,7 @@ def test_another_drive_doesnt_bring_back_what_was_rejected_or_double_what_was_ad
 
     def seen(label, turned_deg=0):
         own = {"label": label, "facing_deg": has["facing_deg"] + turned_deg, "sigma_gps_m": 2.0}
-        return Element("sign", 0, 1, np.add(has["at"], 2e-5), **own)
+        return Element("sign", Shape.POINT, np.add(has["at"], 2e-5), first_s=0, last_s=1, **own)
 
     news = seen(has["label"]), seen("mine"), seen("other"), seen(has["label"], 180)
     machine_adds(survey, *news, is_new_drive=True)

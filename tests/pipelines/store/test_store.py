@@ -8,17 +8,17 @@ import pytest
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.files import fingerprint
 from roadcap.pipelines.mapping.mapper import Mapper
-from roadcap.pipelines.store import layers, passes
-from roadcap.pipelines.store.replay import replay
-from roadcap.pipelines.store.survey import open_survey
+from roadcap.pipelines.store.survey import Survey
 
 
 def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings):
-    with open_survey(survey) as db:
-        (mapped,) = passes.passes_of(db, fingerprint(drive.video))
-        mapper = Mapper(mapped.calibration(), settings, mapped.start_s)
-        again = [e for record in replay(db, mapped) for e in mapper.add(record)] + mapper.finish()
-        stored = [feature.lon_lat.ravel().tolist() for feature in layers.features(db)]
+    with Survey.read(survey) as db:
+        (mapped,) = db.passes.of(fingerprint(drive.video))
+        mapper = Mapper(mapped.calibration, settings, mapped.start_s)
+        again = [
+            e for record in db.log.replay(mapped) for e in mapper.add(record)
+        ] + mapper.finish()
+        stored = [feature.lon_lat.ravel().tolist() for feature in db.layers.all()]
     assert len(stored) > 5
     # To a micrometre: the number of BLAS threads changes the last bits.
     made = sorted(element.lon_lat.ravel().tolist() for element in again)
@@ -26,7 +26,7 @@ def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings):
 
 
 def test_only_each_signs_best_crop_is_kept(survey):
-    with open_survey(survey) as db:
+    with closing(sqlite3.connect(survey)) as db:
         kept = sorted(jpeg for (jpeg,) in db.execute("SELECT jpeg FROM crops"))
         assert kept == sorted(crop for (crop,) in db.execute("SELECT crop FROM signs"))
         trusted = db.execute("SELECT crop FROM signs WHERE doubt IS NULL").fetchall()
@@ -38,7 +38,7 @@ def test_another_programs_database_is_left_as_it_is(tmp_path):
     with closing(sqlite3.connect(path)) as db:
         db.execute("CREATE TABLE parcels (owner)")
     before = path.read_bytes()
-    with pytest.raises(InputError, match="not a roadcap survey"), open_survey(path, write=True):
+    with pytest.raises(InputError, match="not a roadcap survey"), Survey.write(path):
         pass
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
@@ -47,11 +47,11 @@ def test_another_programs_database_is_left_as_it_is(tmp_path):
 def test_a_survey_from_a_later_release_is_refused(survey):
     with closing(sqlite3.connect(survey)) as db, db:
         db.execute("UPDATE roadcap_format SET version = 99")
-    with pytest.raises(InputError, match="Upgrade"), open_survey(survey, write=True):
+    with pytest.raises(InputError, match="Upgrade"), Survey.write(survey):
         pass
 
 
 def test_a_damaged_survey_is_named(survey):
     survey.write_bytes(survey.read_bytes()[:9000])
-    with pytest.raises(InputError, match=r"survey\.gpkg.*malformed"), open_survey(survey):
+    with pytest.raises(InputError, match=r"survey\.gpkg.*malformed"), Survey.read(survey):
         pass

@@ -5,15 +5,15 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from ....catalogue.names import known_labels, name_of, plain_words
+from ....catalogue.names import known_labels, name_of_type, plain_words
 from ....catalogue.osm_tags import sign_tags
 from ....catalogue.regions import country
 from ....errors import InputError
-from ....types import NOT_A_SIGN, UNKNOWN, kind_named
-from ..sign_codes import SignCodes
+from ....types import GAP, MARKINGS, NOT_A_SIGN, TRACK, UNKNOWN, kind_named
+from ..sign_codes import read_codes
 
 _LIGHT = "traffic_light"
-_NO_SIGNS = (_LIGHT, "lane_line", "road_edge", "stop_line", "crosswalk", "track", "gap")
+_NO_SIGNS = (_LIGHT, *MARKINGS, TRACK, GAP)
 _OTHER_WORDS = dict.fromkeys(("traffic_lights", "traffic_signal", "signal"), _LIGHT)
 _PREFIX = re.compile(r"^(?:[a-z]{2}:|(?:zeichen|vz|z|mutcd)[ .]*(?=\d|[a-z]\d))")
 _WITH_SPEED = re.compile(r"(.*?)[-\s(\[]+(\d{1,3})[)\]]?")
@@ -27,11 +27,11 @@ class Meanings:
             own = region and country(region)
         except ValueError as error:
             raise InputError(f"region {region}", "it isn't known", f"{error}.") from error
-        tables = SignCodes.read(codes).by_country
+        tables = read_codes(codes).by_country
         self._labels: dict[str, set[str]] = defaultdict(set)
         for label in {*known_labels(), *(label for table in tables.values() for label in table)}:
             named = [table.get(label) for key, table in tables.items() if own in (None, key)]
-            names = label, plain_words(label), name_of({"kind": "sign", "label": label})
+            names = label, plain_words(label), name_of_type("sign", label)
             for name in filter(None, (*names, *named, sign_tags(label, None)["traffic_sign"])):
                 self._labels[_plain(name)].add(label)
         for vague in ("yes", UNKNOWN, NOT_A_SIGN, plain_words(NOT_A_SIGN)):

@@ -1,6 +1,5 @@
 """The frame that an element was seen in, where its video or photo is at hand."""
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,16 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import fingerprint
-from ..store.layers import Feature
-
-_PART = """SELECT parts.* FROM parts JOIN passes ON passes.fid = parts.pass
-    WHERE name = :source AND json_extract(setup, '$.method') != 'boxes'
-    ORDER BY parts.pass IS (SELECT pass FROM {} WHERE id = :id) DESC,
-        abs(offset_s + :source_s - :first_s) LIMIT 1"""
-_RUN_FROM = """SELECT DISTINCT json_extract(inputs, '$.source') FROM runs JOIN parts USING (pass)
-    WHERE fingerprint = ? AND json_extract(inputs, '$.source') NOT NULL"""
+from ...pipelines.errors import InputError
+from ...pipelines.files import fingerprint
+from ...pipelines.store.survey import Survey
+from ...pipelines.types import Element, Part
 
 
 @dataclass(frozen=True)
@@ -40,23 +33,27 @@ class Footage:
             raise InputError(folder, "there is no such folder", "Name one that holds the videos.")
         self._beside, self._folders = survey.parent, folders
 
-    def moment_of(self, db: sqlite3.Connection, feature: Feature) -> Moment | None:
-        has, query = feature.properties, _PART.format(feature.layer)
-        if "source_s" not in has or not (part := db.execute(query, has).fetchone()):
+    def moment_of(self, survey: Survey, element: Element) -> Moment | None:
+        if (time_s := element.source_s) is None:
             return None
-        for path in self._places(db, part):
-            with suppress(OSError, ValueError):
-                if (
-                    path.is_file()
-                    and _known_as(path, path.stat().st_mtime_ns) == part["fingerprint"]
-                ):
-                    times = has["source_s"], part["duration_s"]
-                    return Moment(path, *times, part["pass"], part["offset_s"])
+
+        def rank(found: tuple[int, Part]) -> tuple[bool, float]:
+            """Clips of several drives, or of one, may have the same name."""
+            return found[0] != element.pass_fid, abs(found[1].offset_s + time_s - element.first_s)
+
+        for fid, part in sorted(survey.passes.with_file(element.source or ""), key=rank)[:1]:
+            for path in self._places(survey, part):
+                with suppress(OSError, ValueError):
+                    if (
+                        path.is_file()
+                        and _known_as(path, path.stat().st_mtime_ns) == part.fingerprint
+                    ):
+                        return Moment(path, time_s, part.duration_s, fid, part.offset_s)
         return None
 
-    def _places(self, db: sqlite3.Connection, part: sqlite3.Row) -> Iterator[Path]:
-        name = Path(part["name"]).name
-        for (source,) in db.execute(_RUN_FROM, (part["fingerprint"],)).fetchall():
+    def _places(self, survey: Survey, part: Part) -> Iterator[Path]:
+        name = part.path.name
+        for source in survey.passes.read_from(part):
             if not source.replace("/", "\\").startswith("\\\\"):  # another computer's share
                 yield Path(source).parent / name
         yield self._beside / name

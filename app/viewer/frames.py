@@ -1,31 +1,33 @@
 """A frame of the footage, with an element's box drawn on it."""
 
 import math
-import sqlite3
 
 import cv2
 import numpy as np
 
-from ..errors import InputError
-from ..export import drawing
-from ..sources.photos import pictures
-from ..sources.video.clip import Clip, Decoder
-from ..store import elements, log
-from ..types import Array
+from ...pipelines.errors import InputError
+from ...pipelines.export import drawing
+from ...pipelines.sources.photos import pictures
+from ...pipelines.sources.video.clip import Clip, Decoder
+from ...pipelines.store.survey import Survey
+from ...pipelines.types import Array
 from .footage import Moment
 
-_WIDEST_PX, _TICK_S, _MARGIN_PX = 1600, 0.002, 5
-_WIDTH = "SELECT json_extract(setup, '$.camera.lens.width') FROM passes WHERE fid = ?"
+_WIDEST_PX = 1600
+_TICK_S = 0.002
+_MARGIN_PX = 5
 
 
-def frame_jpeg(db: sqlite3.Connection, element: str, moment: Moment) -> bytes:
+def frame_jpeg(survey: Survey, element: str, moment: Moment) -> bytes:
     picture = _picture(moment)
     if (scale := _WIDEST_PX / picture.shape[1]) < 1:
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     at_s, fid = moment.offset_s + moment.time_s, moment.pass_fid
-    for seen in log.observations(db, fid, (at_s - _TICK_S, at_s + _TICK_S)):
-        scale = picture.shape[1] / db.execute(_WIDTH, (fid,)).fetchone()[0]
-        for number, key in elements.sighted(db, fid, seen.time_s).items():
+    for seen in survey.log.observations(fid, (at_s - _TICK_S, at_s + _TICK_S)):
+        setup = survey.passes.get(fid).setup
+        assert setup
+        scale = picture.shape[1] / setup.camera.lens.width
+        for number, key in survey.derived.sighted(fid, seen.time_s).items():
             if key == element:
                 margin = _MARGIN_PX * np.array([-1, -1, 1, 1])
                 corners = np.multiply(seen.boxes[number].corners, scale) + margin

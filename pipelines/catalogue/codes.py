@@ -1,0 +1,22 @@
+"""National codes for signs."""
+
+import csv
+from dataclasses import dataclass
+from importlib.resources import files
+
+from .names import without_design
+
+
+@dataclass(frozen=True)
+class SignCodes:
+    by_country: dict[str, dict[str, str]]  # and then by label
+
+    @classmethod
+    def shipped(cls) -> "SignCodes":
+        text = (files("roadcap.configs") / "sign-codes.csv").read_text(encoding="utf-8")
+        rows = list(csv.DictReader(text.splitlines()))
+        countries = [name for name in rows[0] if name != "label"]
+        return cls({c: {row["label"]: row[c] for row in rows if row[c]} for c in countries})
+
+    def of(self, label: str | None, region: str | None) -> str | None:
+        return self.by_country.get(region or "", {}).get(without_design(label or "").lower())

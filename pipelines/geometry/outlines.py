@@ -1,0 +1,34 @@
+"""An element's geometry, as Shapely has it."""
+
+import math
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ..types import Array, Element
+
+# By layer, in the words of GeoJSON and Shapely.
+GEOMETRY_TYPES = {
+    "signs": "Point",
+    "lines": "LineString",
+    "areas": "Polygon",
+    "tracks": "LineString",
+    "gaps": "LineString",
+}
+
+
+def outline(element: Element) -> Any:
+    """Returns None for an element with no position."""
+    make = getattr(shapely, GEOMETRY_TYPES[element.layer])
+    return None if element.lon_lat is None else make(element.lon_lat)
+
+
+def point_on(element: Element) -> Array | None:
+    if element.lon_lat is None or element.layer == "signs":
+        return element.lon_lat
+    if element.layer == "areas":
+        return np.array(outline(element).point_on_surface().coords[0])
+    line = shapely.LineString(np.unwrap(element.lon_lat, period=360, axis=0))
+    lon, lat = line.interpolate(0.5, normalized=True).coords[0]
+    return np.array([math.remainder(lon, 360), lat])

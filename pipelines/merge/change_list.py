@@ -1,0 +1,50 @@
+"""A list of changes. It is written as a survey, so that it is viewed and exported as one."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import InputError
+from ..monitor import Progress
+from ..store.survey import Survey
+from ..types import LAYERS, REVIEWED, Element
+from .inputs import surveys_in
+from .intake import Intake
+
+_NAMESPACE = uuid.UUID("0d0c6f6e-8a3b-4b57-a1de-5b1f0c7d2e44")
+
+
+class ChangeList:
+    """`only` are the changes that are wanted, if not all are. `folder` is for scratch maps."""
+
+    def __init__(self, survey: Survey, only: Sequence[str], folder: Path) -> None:
+        self.survey, self._only, self.folder = survey, only, folder
+        self.warnings: list[str] = []
+
+    def take(self, scratch: Survey, path: Path, progress: Progress) -> Intake:
+        """Takes one side's surveys into a scratch map."""
+        intake = Intake(scratch, first_pass=scratch.passes.next_fid())
+        if refused := intake.take_all(surveys_in([path]), progress):
+            raise InputError.joined(refused)
+        if not intake.added + intake.replaced + intake.held:
+            raise InputError(path, "it has no drive with GPS", "Map one with --gps first.")
+        self.warnings += dict.fromkeys(intake.warnings)
+        return intake
+
+    def cover(self, source: Survey, first_pass: int) -> None:
+        """Takes a map's passes, with the tracks and gaps of those from this number on."""
+        for mapped in source.passes.all():
+            self.survey.passes.add(mapped, source.passes.parts(mapped.fid))
+            self.survey.passes.add_run(mapped.fid, source.passes.inputs(mapped.fid), {})
+        for element in source.layers.all(LAYERS[len(REVIEWED) :]):
+            if (element.pass_fid or 0) >= first_pass:
+                self.survey.layers.put(element)
+
+    def add(self, change: Element, before: bytes | None = None, after: bytes | None = None) -> None:
+        """Its id follows from `id` and from what happened, so a decision holds for just that."""
+        if change.change in self._only or not self._only:
+            key = uuid.uuid5(_NAMESPACE, repr([change.id, str(change.change), change.label]))
+            self.survey.decisions.put(
+                replace(change, id=str(key), crop_before=before, crop=after or before)
+            )

@@ -1,1 +1,0 @@
-"""What a person who looks a survey over is shown of it."""

@@ -1,0 +1,118 @@
+"""The numbered changes of the survey's format. A released one is never edited.
+
+A command that writes applies them to the file. One that only reads sees their outcome through
+temporary views, which have the tables' names, so that the rest of the store knows one format.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Column(NamedTuple):
+    table: str
+    name: str
+    type: str
+    value: str = "NULL"  # It is SQL that gives the value for a row that is already there.
+
+
+class Migration(NamedTuple):
+    columns: tuple[Column, ...]
+    statements: tuple[str, ...] = ()  # They run only on the file, so no reader may need them.
+
+
+_STOP_LINE = "CASE WHEN {} IS NULL AND {} = 'stop_line' THEN 'transverse' END"
+MIGRATIONS = {
+    2: Migration(
+        (
+            Column("passes", "origin", "TEXT", "v1_origin(setup, fingerprint)"),
+            Column("passes", "kinds", "TEXT", "v1_kinds(setup)"),
+            Column(
+                "lines",
+                "shape_type",
+                "TEXT",
+                _STOP_LINE.format("aside_m", "ifnull(json_extract(machine, '$.kind'), kind)"),
+            ),
+            Column(
+                "estimates",
+                "shape_type",
+                "TEXT",
+                _STOP_LINE.format(
+                    *(f"json_extract(properties, '$.{n}')" for n in ("aside_m", "kind"))
+                ),
+            ),
+        ),
+        # Format 1 merged collected lines by their middles, so the next merge solves them again.
+        (
+            """INSERT OR REPLACE INTO stale_tiles (tile)
+            SELECT DISTINCT tile FROM neighbourhoods CROSS JOIN estimates ON fid = estimate
+            WHERE layer = 'lines' AND shape_type IS NULL
+                AND json_extract(properties, '$.aside_m') IS NULL
+                AND json_extract(properties, '$.first_s') NOT NULL""",
+        ),
+    ),
+}
+FORMAT_VERSION = max(MIGRATIONS)
+# Format 1 and the first uplink messages don't say what a pass looked for. These are its models'.
+V1_SIGNS = ("sign", "traffic_light")
+V1_MARKINGS = ("lane_line", "road_edge", "stop_line", "crosswalk")
+_V1_BRANCHES = (
+    ("roadnet", "detect", V1_SIGNS),
+    ("roadnet", "segment", V1_MARKINGS),
+    ("damagenet", "damage", ("pothole", "crack")),
+)
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT max(version) FROM roadcap_format").fetchone()[0] or 0)
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """The caller holds a transaction, so that a kill leaves the file as it was."""
+    for migration in _pending(db):
+        for table, name, sql_type, value in migration.columns:
+            db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {sql_type}")
+            db.execute(f"UPDATE {table} SET {name} = {value} WHERE {value} NOT NULL")
+        for statement in migration.statements:
+            db.execute(statement)
+    db.execute("UPDATE roadcap_format SET version = ?", (FORMAT_VERSION,))
+
+
+def view_as_latest(db: sqlite3.Connection) -> None:
+    queries: dict[str, str] = {}
+    for migration in _pending(db):
+        for table, name, _, value in migration.columns:
+            earlier = f"({queries[table]})" if table in queries else f"main.{table}"
+            queries[table] = f"SELECT *, {value} AS {name} FROM {earlier}"
+    for table, query in queries.items():
+        db.execute(f"CREATE TEMP VIEW {table} AS {query}")
+
+
+def _pending(db: sqlite3.Connection) -> Iterator[Migration]:
+    db.create_function("v1_origin", 2, _v1_origin, deterministic=True)
+    db.create_function("v1_kinds", 1, _v1_kinds, deterministic=True)
+    return (MIGRATIONS[number + 1] for number in range(version_of(db), FORMAT_VERSION))
+
+
+def _v1_origin(setup_json: str, fingerprint: str) -> str:
+    setup = json.loads(setup_json)
+    if setup["method"] != "merged":
+        return "video" if setup["method"].startswith("drive") else str(setup["method"])
+    if loose := {"control points": "control", "kept by review": "review"}.get(fingerprint):
+        return loose
+    return "boxes" if not setup["is_filmed"] else "video" if setup["fixes"] else "collected"
+
+
+def _v1_kinds(setup_json: str) -> str:
+    setup = json.loads(setup_json)
+    if setup["method"] in ("merged", "boxes", "collected"):
+        usual = ["sign"] if setup["method"] == "boxes" else V1_SIGNS + V1_MARKINGS
+        return json.dumps(sorted(setup.get("kinds", usual)))
+    kinds: list[str] = []
+    for name, branch, found in _V1_BRANCHES[: 1 if setup["method"] == "photos" else None]:
+        model = setup["settings"]["models"].get(name, {"enabled": False})
+        is_on = model["enabled"] and model["branches"].get(branch, {}).get("enabled", True)
+        if is_on and (name == "roadnet" or model["card"] == name):
+            kinds += found
+    return json.dumps(sorted(kinds))

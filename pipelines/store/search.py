@@ -1,0 +1,146 @@
+"""Counts, sorted pages and clusters of a selection. Indexes answer them, without a crop read."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..catalogue.names import name_of
+from ..errors import InputError, did_you_mean
+from ..types import REVIEWED, TRACK, TRUSTED, Array, Element, Review, Shape
+from . import geometry, geopackage
+from .layers import Layers
+from .selection import REVIEWS, Selection, coverage
+from .sql import AMONG, Table
+
+_SORT_KEYS = {  # The first of each pair is for lines, and the second for the rest.
+    "name": ("name_of(kind, NULL, style)", "name_of(kind, label, NULL)"),
+    "size": ("length_m", "size_m"),
+    **{name: (name, name) for name in ("kind", "confidence", "sigma_m", "time", "review")},
+}
+
+
+class Count(NamedTuple):
+    kind: str
+    label: str | None
+    review: str
+    change: str | None
+    total: int
+    length_m: float
+
+
+class Cell(NamedTuple):
+    """The signs in one cell of a grid."""
+
+    total: int
+    fids: str  # joined by commas
+    middle: tuple[float, ...]
+    bounds: tuple[float, ...]
+
+
+class Search(Table):
+    def counts(self, selection: Selection) -> list[Count]:
+        """Counts each kind, label, change and review state, chosen or not, for filters to offer."""
+        found, wider = [], replace(selection, kinds=(), labels=(), changes=(), reviews=REVIEWS)
+        for layer in REVIEWED:
+            where, values = wider.where(layer)
+            label, length = ("NULL", "total(length_m)") if layer == "lines" else ("label", "0")
+            groups = "kind, review, change" + ", label" * (layer != "lines")
+            rows = f"main.{layer} INDEXED BY {layer}_by_kind WHERE {where} GROUP BY {groups}"
+            query = f"SELECT kind, {label}, review, change, count(*), {length} FROM {rows}"
+            found += [Count(*row) for row in self._db.execute(query, values)]
+        return found
+
+    def totals(self, by: str) -> tuple[Counter[str], int]:
+        """Returns the trusted elements by `kind` or by `change`, and how many are doubted."""
+        trusted, counts = Counter[str](), self.counts(Selection())
+        for count in (count for count in counts if count.review in TRUSTED):
+            trusted[getattr(count, by)] += count.total
+        return trusted, sum(count.total for count in counts if count.review == Review.DOUBTED)
+
+    def labels(self) -> list[str]:
+        return self._values("SELECT DISTINCT label FROM signs WHERE label NOT NULL")
+
+    def anchored(self) -> int:
+        return int(self._value("SELECT count(*) FROM signs WHERE sigma_gps_m = 0"))
+
+    def driven_m(self, selection: Selection) -> float:
+        rows, values = coverage(selection, TRACK).rows("tracks")
+        return float(self._value(f"SELECT total(length_m) FROM {rows}", *values))
+
+    def bounds(self) -> list[float] | None:
+        """Returns west, south, east and north of the tracks, or with none, of the elements."""
+        extents = (geopackage.extent(self._db, layer) for layer in ("tracks", *REVIEWED))
+        return next(filter(None, extents), None)
+
+    def page(
+        self, selection: Selection, sort: str, offset: int, limit: int
+    ) -> tuple[list[Element], int]:
+        """Returns the rows, and how many there are in all. A - before `sort` reverses it."""
+        if (keys := _SORT_KEYS.get(sort.removeprefix("-"))) is None:
+            raise InputError(f"sort {sort}", "this isn't a column", did_you_mean(sort, _SORT_KEYS))
+        self._db.create_function("name_of", 3, _sorting_name, deterministic=True)
+        parts, values, total = [], [], 0
+        for layer in REVIEWED:
+            rows, own = selection.rows(layer)
+            parts.append(f"SELECT '{layer}', fid, {keys[layer != 'lines']} AS key FROM {rows}")
+            values += own
+            total += self._value(f"SELECT count(*) FROM {rows}", *own)
+        order = f"key {'DESC' if sort.startswith('-') else 'ASC'} NULLS LAST, 1, 2"
+        query = f"SELECT * FROM ({' UNION ALL '.join(parts)}) ORDER BY {order} LIMIT ? OFFSET ?"
+        chosen = self._db.execute(query, (*values, limit, offset)).fetchall()
+        layers = Layers(self._db)
+        return [
+            one for layer, fid, _ in chosen for one in layers.read(layer, "fid = ?", fid)
+        ], total
+
+    def unplaced(self, selection: Selection, offset: int, limit: int) -> tuple[list[Element], int]:
+        """The surest come first. Doubted ones count as unreviewed, since no position is a doubt."""
+        reviews = (*selection.reviews, *[Review.DOUBTED] * (Review.UNREVIEWED in selection.reviews))
+        tests, values = replace(selection, reviews=reviews, bbox=None).where("signs")
+        where = f"geom IS NULL AND {tests}"
+        query = f"SELECT count(*) FROM main.signs INDEXED BY unplaced_signs WHERE {where}"
+        order = "ORDER BY confidence DESC, fid LIMIT ? OFFSET ?"
+        rows = Layers(self._db).read("signs", f"{where} {order}", *values, limit, offset)
+        return list(rows), self._value(query, *values)
+
+    def cells(self, selection: Selection, cell_deg: tuple[float, float]) -> list[Cell]:
+        rows, values = selection.rows("signs")
+        query = f"""SELECT count(*), group_concat(fid), avg(minx), avg(miny),
+            min(minx), min(miny), max(maxx), max(maxy) FROM {rows}
+            GROUP BY CAST((minx + 180) / ? AS INTEGER), CAST((miny + 90) / ? AS INTEGER)"""
+        found = self._db.execute(query, (*values, *cell_deg)).fetchall()
+        return [Cell(row[0], row[1], tuple(row[2:4]), tuple(row[4:])) for row in found]
+
+    def first(self, layer: str, selection: Selection, most: int) -> list[int]:
+        rows, values = selection.rows(layer)
+        return self._fids(f"SELECT fid FROM {rows} LIMIT ?", *values, most)
+
+    def thinned(self, layer: str, selection: Selection, step_deg: float) -> list[int]:
+        """Returns one of each group of rows whose bounds are alike, to within a step."""
+        rows, values = selection.rows(layer)
+        alike = ", ".join(
+            f"CAST({edge} / ? AS INTEGER)" for edge in ("minx", "miny", "maxx", "maxy")
+        )
+        query = f"SELECT max(fid) AS fid FROM {rows} GROUP BY {alike}"
+        return self._fids(query, *values, *[step_deg] * 4)
+
+    def shapes(self, layer: str, fids: list[int]) -> list[Array | None]:
+        query = f"SELECT group_concat(hex(geom), ' ') FROM {layer} WHERE fid {AMONG}"
+        blobs = self._value(query, json.dumps(fids)) or ""
+        return [geometry.decode(bytes.fromhex(blob)) for blob in blobs.split()]
+
+    def _fids(self, query: str, *values: object) -> list[int]:
+        """They come in one row, since each row takes a turn at the GIL, which requests share."""
+        return list(
+            json.loads(self._value(f"SELECT json_group_array(fid) FROM ({query})", *values))
+        )
+
+
+@lru_cache(maxsize=4096)
+def _sorting_name(kind: str, label: str | None, style: str | None) -> str:
+    """Limit 5 comes before limit 30."""
+    name = name_of(Element(kind, Shape.POINT, label=label, style=style))
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
