@@ -11,6 +11,7 @@ from loguru import logger
 from numpy.random import Generator
 from torch import Tensor, nn
 
+from ...pipelines.files import replacing
 from .augment import Picture
 
 Losses = Callable[[nn.Module, Generator], dict[str, Tensor]]
@@ -112,6 +113,5 @@ def _save(
     network: nn.Module, optimisers: list[torch.optim.Optimizer], step: int, path: Path
 ) -> None:
     states = [optimiser.state_dict() for optimiser in optimisers]
-    part = path.with_suffix(".part")
-    torch.save({"network": network.state_dict(), "optimisers": states, "step": step}, part)
-    part.replace(path)
+    with replacing(path) as staged:
+        torch.save({"network": network.state_dict(), "optimisers": states, "step": step}, staged)

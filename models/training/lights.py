@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from loguru import logger
 
+from ...pipelines.files import replacing
 from ...pipelines.perception.crops import cut
 from ...pipelines.perception.metrics import overlap
 from ...pipelines.types import Corners
@@ -34,9 +35,8 @@ def prepare(data: Path, work: Path, scenes: list[Scene]) -> None:
     logger.info("Looking for traffic lights in {} pictures", len(searched))
     teacher = Yolox(data)
     found = {scene.key: _find(teacher, read(scene.path)) for scene in searched}
-    part = work / "lights.part"
-    part.write_text(json.dumps(found))
-    part.replace(work / _FILE)
+    with replacing(work / _FILE) as staged:
+        staged.write_text(json.dumps(found))
 
 
 def with_lights(scenes: list[Scene], work: Path) -> list[Scene]:

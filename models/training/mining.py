@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ...pipelines.files import replacing
 from ...pipelines.monitor import Stopwatch
 from ...pipelines.perception.metrics import overlap
 from ...pipelines.perception.perceiver import Perceiver
@@ -42,9 +43,8 @@ def mine(scenes: list[Scene], round_folder: Path, data: Path) -> None:
         found = finder.look(read(scene.path), ["roadnet.detect"], Stopwatch()).boxes
         boxes = [box for box in found if box.score >= _LEAST_SCORE]
         mined[scene.key] = [*_signs(scene, boxes, namer), *_lights(scene, boxes, teacher)]
-    part = round_folder / "mined.part"
-    part.write_text(json.dumps(mined))
-    part.replace(round_folder / _FILE)
+    with replacing(round_folder / _FILE) as staged:
+        staged.write_text(json.dumps(mined))
 
 
 def with_mined(scenes: list[Scene], round_folders: list[Path]) -> list[Scene]:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from loguru import logger
 
+from ...pipelines.files import replacing
 from .augment import Picture
 from .datasets import Scene
 from .teachers import Teacher
@@ -32,9 +33,8 @@ def prepare(data: Path, work: Path, scenes: list[Scene]) -> None:
     teacher = Teacher(data / TEACHER)
     for scene in missing:
         shares = _from_rtk(scene) if scene.source == "rtk" else _from_teacher(teacher, scene)
-        part = work / "surfaces/part.png"
-        cv2.imwrite(str(part), shares)
-        part.replace(target_path(work, scene))
+        with replacing(target_path(work, scene)) as staged:
+            cv2.imwrite(str(staged), shares)
 
 
 def _from_teacher(teacher: Teacher, scene: Scene) -> Picture:

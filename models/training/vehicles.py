@@ -7,6 +7,7 @@ and lamps for signs.
 import json
 from pathlib import Path
 
+from ...pipelines.files import replacing
 from ...pipelines.perception.crops import cut
 from ...pipelines.perception.metrics import overlap
 from ...pipelines.types import Corners
@@ -26,9 +27,8 @@ def prepare(data: Path, work: Path, scenes: list[Scene]) -> None:
     teacher = Yolox(data)
     streets = (scene for scene in scenes if scene.source in _SEARCHED)
     found = {scene.key: _find(teacher, read(scene.path)) for scene in streets}
-    part = work / "vehicles.part"
-    part.write_text(json.dumps(found))
-    part.replace(work / _FILE)
+    with replacing(work / _FILE) as staged:
+        staged.write_text(json.dumps(found))
 
 
 def load_vehicles(work: Path, scenes: list[Scene]) -> list[Picture]:
