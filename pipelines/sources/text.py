@@ -1,33 +1,34 @@
 """Text files in whichever encoding an editor or a spreadsheet saved them."""
 
-import codecs
+import io
+import sys
 from pathlib import Path
+from typing import TextIO
+
+import chardet
 
 from ..errors import InputError, require_file
 
-_SNIFFED_BYTES = 1 << 16
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-def encoding_of(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(_SNIFFED_BYTES)
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if head[1:8:2] == b"\0\0\0\0" and all(head[:8:2]):
-        return "utf-16-le"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def decoded(data: bytes) -> TextIO:
+    """chardet names no encoding for binary data, such as NMEA among a receiver's own packets."""
+    found = chardet.detect(data, max_bytes=sys.maxsize, include_encodings=_ENCODINGS)
+    return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "cp1252", errors="replace")
+
+
+def open_text(
+    path: Path, what: str, most_mb: int, remedy: str = "Check that this is the right file."
+) -> TextIO:
+    require_file(path, what)
+    if path.stat().st_size > most_mb * 1_000_000:
+        raise InputError(path, f"a {what} can be {most_mb} MB at most", remedy)
+    return decoded(path.read_bytes())
 
 
 def read_text(path: Path, what: str, most_mb: int) -> str:
-    require_file(path, what)
-    if path.stat().st_size > most_mb * 1_000_000:
-        cause = f"a {what} can be {most_mb} MB at most"
-        raise InputError(path, cause, "Check that this is the right file.")
-    return path.read_text(encoding_of(path), errors="replace")
+    return open_text(path, what, most_mb).read()
 
 
 def fraction(text: str) -> float:

@@ -6,7 +6,7 @@ from datetime import tzinfo
 from pathlib import Path
 
 from ...errors import InputError, require_file
-from ..text import encoding_of
+from ..text import decoded, open_text
 from ..video.atoms import Atom, is_mp4
 from . import blackvue, camm, csv_log, gopro, gpx, nmea, novatek, seventy_mai
 from .csv_columns import find_columns
@@ -17,7 +17,8 @@ __all__ = ["Embedded", "GpsLog", "NoFixError", "is_gps_log", "read_embedded", "r
 
 _LOGS = (gpx, blackvue, seventy_mai, csv_log, nmea)  # the first that fits reads it
 _IN_VIDEO = (gopro, camm, blackvue, novatek)
-_SNIFFED_CHARS, _MOST_MB = 1 << 16, 1000
+_SNIFFED_BYTES = 1 << 16
+_MOST_MB = 1000
 # JPEG, PNG, AVI, Matroska, ZIP, gzip, SQLite and MPEG-TS, any of which may have NMEA inside.
 _CONTAINER = re.compile(
     rb"\xff\xd8\xff|\x89PNG|RIFF|\x1aE\xdf\xa3|PK\x03\x04|\x1f\x8b|SQLite|(G[\0-\x1f@-_].{186}){4}",
@@ -33,10 +34,7 @@ def read_gps(path: Path, zone: tzinfo | None = None) -> GpsLog:
     head = _head(path)
     if not (reader := next((reader for reader in _LOGS if reader.looks_like(head)), None)):
         raise _unknown(path, head)
-    if path.stat().st_size > _MOST_MB * 1_000_000:
-        raise InputError(path, f"a GPS log can be {_MOST_MB} MB at most", "Split it by day.")
-    with path.open(encoding=encoding_of(path), errors="replace") as file:
-        log: GpsLog = reader.read(path, file, zone)
+    log: GpsLog = reader.read(path, open_text(path, "GPS log", _MOST_MB, "Split it by day."), zone)
     return log
 
 
@@ -59,15 +57,13 @@ def read_embedded(video: Path, zone: tzinfo | None = None) -> Embedded | None:
 
 def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(1024)
+        return file.read(_SNIFFED_BYTES)
 
 
 def _head(path: Path) -> str:
-    """Empty for a video, a picture or an archive."""
-    if is_mp4(start := _start(path)) or _CONTAINER.match(start):
-        return ""
-    with path.open(encoding=encoding_of(path), errors="replace") as file:
-        return file.read(_SNIFFED_CHARS)
+    """Returns the start of the file's text, or nothing for a video, a picture or an archive."""
+    start = _start(path)
+    return "" if is_mp4(start) or _CONTAINER.match(start) else decoded(start).read()
 
 
 def _unknown(path: Path, head: str) -> InputError:

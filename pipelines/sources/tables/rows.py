@@ -10,12 +10,13 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TextIO
 
-from ...errors import InputError, require_file
+from ...errors import InputError
 from .. import times
-from ..text import encoding_of
+from ..text import open_text
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS, _MOST_LINE_CHARS = 50, 100_000
+_MOST_MB = 1000
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,7 @@ def _rows(
     path: Path, what: str, either: Sequence[Sequence[str]], advice: str
 ) -> Iterator[tuple[int, list[str], list[str]]]:
     """Each one's line, the titles, and its cells."""
-    require_file(path, what)
-    with path.open(encoding=encoding_of(path), errors="replace") as file:
+    with open_text(path, what, _MOST_MB) as file:
         lines = bounded_lines(path, file)
         start, separator, titles = _header(path, lines, either, advice)
         header = column_names(titles)
