@@ -71,6 +71,7 @@ def _unknown(path: Path, head: str) -> InputError:
         cause = "this video has no GPS fixes inside that can be read"
         return NoFixError(path, cause, "Give the log that was recorded with it.")
     if columns := find_columns(head.splitlines()):
-        return InputError(path, "no column is named time", "Name the fixes' time so.", columns.line)
+        remedy = "Name the fixes' time so."
+        return InputError(path, "no column is named time", remedy, columns.header.line)
     cause = "this isn't GPX, NMEA, a dashcam's log, or CSV with columns named time, lat and lon"
     return InputError(path, cause, "Export or convert it to one of those.")

@@ -1,15 +1,14 @@
 """Which columns of a CSV file hold a fix, by the names that apps and people give them."""
 
-import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 
-from ..tables.rows import MOST_TITLE_ROWS, SEPARATORS, column_names
+from ..tables.rows import Header, column_names, find_header
 
-# Each role's names, best first, less the prefixes and units that _DRESSING takes off.
-_NAMES = {
+# Each role's names are listed best first, without the prefixes and units that _AFFIXES takes off.
+# FixTable unpacks a row's cells in this order.
+NAMES = {
     "lat": "lat latitude breite breitengrad latitud latitudine",
     "lon": "lon lng long longitude länge längengrad longitud longitudine",
     "time": "datetime timestamp time isotime unixtime unixtimestamp epoch epochtime unix utc ts t "
@@ -24,27 +23,22 @@ _NAMES = {
     "north": "ns",
     "east": "ew",
 }
-_DRESSING = re.compile(
+_AFFIXES = re.compile(
     r"(?:gps|gnss|location|position|utc|local)?(.+?)"
     r"(?:utc|gmt|local|iso|iso8601|unix|wgs84|deg|degrees|dd|e7|m|ft|feet|kmh|kph|mph|mps|knots|kn|s|ms|millis|us|ns)?"
 )
 _ROLES = {
-    name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+    name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())
 }
 
 
 @dataclass(frozen=True)
 class Columns:
-    line: int
-    separator: str
-    titles: list[str]
-    found: dict[str, list[int]]  # by role, best first
-
-    def at(self, role: str) -> int | None:
-        return self.found[role][0] if role in self.found else None
+    header: Header
+    found: dict[str, list[int]]  # Each role's column numbers are listed best first.
 
     def title(self, role: str) -> str:
-        return self.titles[self.found[role][0]].strip() if role in self.found else ""
+        return self.header.titles[self.found[role][0]] if role in self.found else ""
 
     @property
     def is_timed(self) -> bool:
@@ -52,23 +46,20 @@ class Columns:
 
 
 def find_columns(lines: Iterable[str]) -> Columns | None:
-    """From the first line that names a latitude and a longitude, unless it is a boxes file's."""
-    for number, line in enumerate(islice(lines, MOST_TITLE_ROWS), start=1):
-        for separator in SEPARATORS:
-            try:
-                titles = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            except csv.Error:
-                continue
-            found = _roles(titles)
-            if "lat" in found and "lon" in found and not {"x1", "y1"} <= {*column_names(titles)}:
-                return Columns(number, separator, titles, found)
-    return None
+    """Finds the first line that names a latitude and a longitude, unless it is a boxes file's."""
+    header = find_header(lines, _missing_from)
+    return None if header.missing else Columns(header, _roles(header.titles))
+
+
+def _missing_from(titles: list[str]) -> list[str]:
+    found = {} if {"x1", "y1"} <= set(column_names(titles)) else _roles(titles)
+    return [role for role in ("lat", "lon") if role not in found]
 
 
 def _roles(titles: list[str]) -> dict[str, list[int]]:
     ranked = []
     for at, name in enumerate(column_names([title[:100] for title in titles])):
-        bare = _DRESSING.fullmatch(name)
+        bare = _AFFIXES.fullmatch(name)
         if known := _ROLES.get(name) or _ROLES.get(bare[1] if bare else ""):
             title = titles[at].lower()
             ranked.append(("local" in title, "utc" not in title, known[1], at, known[0]))

@@ -1,6 +1,5 @@
 """CSV logs, as apps and spreadsheets write them."""
 
-import csv
 import re
 from collections.abc import Iterator
 from datetime import tzinfo
@@ -11,13 +10,15 @@ import numpy as np
 
 from ...errors import InputError
 from ...types import Array
-from ..tables.rows import bounded_lines
-from .csv_columns import Columns, find_columns
+from ..tables.rows import bounded_lines, rows_under
+from .csv_columns import find_columns
 from .csv_rows import DATE_AND_TIME, FixTable
 from .log import GpsLog, NoFixError, as_rows, is_placed
 
 _METRES_PER_FOOT = 0.3048
-_MOST_ROW_LINES, _LONGEST_STEP_S, _DAY_S = 20, 600, 86_400
+_MOST_ROW_LINES = 20
+_LONGEST_STEP_S = 600
+_DAY_S = 86_400
 
 
 def looks_like(head: str) -> bool:
@@ -30,7 +31,8 @@ def read(path: Path, file: TextIO, zone: tzinfo | None) -> GpsLog:
     if not (columns := find_columns(lines)):
         raise InputError(path, "its header can't be read", "Start it with time,lat,lon.")
     table = FixTable(path, columns)
-    rows = as_rows(table.fixes(_rows(path, _whole(lines, columns.separator), columns)))
+    lines = _complete_lines(lines, columns.header.separator)
+    rows = as_rows(table.fixes(rows_under(path, columns.header, lines, _MOST_ROW_LINES)))
     rows[:, 0] = table.times.seconds(zone, warnings)
     usable = is_placed(rows) & np.isfinite(rows[:, 0])
     if table.fault:
@@ -44,28 +46,12 @@ def read(path: Path, file: TextIO, zone: tzinfo | None) -> GpsLog:
     return GpsLog.cleaned(path, rows, warnings, "CSV")
 
 
-def _whole(lines: Iterator[str], separator: str) -> Iterator[str]:
-    """Less a last line that a power cut ended early, perhaps inside a number."""
+def _complete_lines(lines: Iterator[str], separator: str) -> Iterator[str]:
+    """Drops a last line that a power cut ended early, perhaps inside a number."""
     before = ""
     for line in lines:
         if line.endswith("\n") or line.count(separator) >= before.count(separator):
             yield (before := line)
-
-
-def _rows(path: Path, lines: Iterator[str], columns: Columns) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=columns.separator, skipinitialspace=True)
-    last = columns.line
-    try:
-        for cells in reader:
-            first, last = last + 1, columns.line + reader.line_num
-            if last - first > _MOST_ROW_LINES:
-                raise InputError(path, "a quote is never closed", "Check its quotes.", first)
-            if "".join(cells).strip() and cells != columns.titles and cells[0][:1] != "#":
-                yield first, cells
-    except csv.Error as error:
-        raise InputError(
-            path, f"this isn't CSV ({error})", "Check its quotes.", last + 1
-        ) from error
 
 
 def _require_seconds(path: Path, times_s: Array) -> None:

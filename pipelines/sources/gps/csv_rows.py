@@ -6,26 +6,12 @@ from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
 
-from ...errors import InputError
 from .. import times
-from ..tables.rows import column_names
-from .csv_columns import Columns
+from ..tables.rows import QUOTE_CELLS, TOO_MANY_CELLS, column_names, require_unique
+from .csv_columns import NAMES, Columns
 from .csv_times import TimeColumn
 from .log import number
 
-_ROLES: tuple[str, ...] = (
-    "date",
-    "time",
-    "lat",
-    "north",
-    "lon",
-    "east",
-    "altitude",
-    "hdop",
-    "valid",
-    "status",
-)
-_ROLES += ("speed", "course")
 _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(
     rf"([NSEW+-]?)\s*{_PART}(?:[°º\s]+(?:{_PART}(?:['\u2032\s]+(?:{_PART}[\"\u2033']*)?)?)?)?\s*([NSEW]?)"
@@ -43,36 +29,34 @@ class FixTable:
         self.fault: tuple[str, str, int] | None = None
         self.faults = 0
         self._columns = columns
-        for role in ("lat", "lon"):
-            titles = [columns.titles[at].strip().lower() for at in columns.found[role]]
-            if titles.count(titles[0]) > 1:
-                raise InputError(
-                    path, f"two columns are named {titles[0]}", "Keep one.", columns.line
-                )
+        titles = [title.lower() for title in columns.header.titles]
+        used = [columns.title(role).lower() for role in ("lat", "lon")]
+        require_unique(path, columns.header, used, titles)
 
     def fixes(self, rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[float, ...]]:
-        pick = itemgetter(*(self._columns.found.get(role, [-1])[0] for role in _ROLES))
-        width = len(self._columns.titles)
+        pick = itemgetter(*(self._columns.found.get(role, [-1])[0] for role in NAMES))
+        width = len(self._columns.header.titles)
         unit = 1e-7 if column_names([self._columns.title("lat")])[0].endswith("e7") else 1
         for line, cells in rows:
-            spills = len(cells) > width and "".join(cells[width:]).strip()
-            cells.extend([""] * max(width - len(cells), 1))  # the last stands for absent columns
-            date, time, north, ns, east, ew, altitude, hdop, valid, status, *moving = pick(cells)
+            if cells[0].startswith("#"):
+                continue
+            is_too_wide = any(cells[width:])
+            cells.extend([""] * max(width - len(cells), 1))  # The last stands for absent columns.
+            north, east, time, date, altitude, hdop, *velocity, valid, status, ns, ew = pick(cells)
             when = f"{date} {time}" if date and not _is_dated(time) else time
             lat, lon = _degrees(north, ns) * unit, _degrees(east, ew) * unit
             timed = self.times.add(when, line)
-            if spills:
-                remedy = "Put quotes round any cell that holds the separator."
-                lat = self._note("the row has more cells than the header", remedy, line)
+            if is_too_wide:
+                lat = self._note(TOO_MANY_CELLS, QUOTE_CELLS, line)
             elif (valid or status) and _is_flagged(valid, status):
                 lat = math.nan
             elif not timed and when.strip():
                 self._note(f"the time can't be {when.strip()[:40]!r}", DATE_AND_TIME, line)
-            elif not abs(lat) <= 90 and north.strip():
+            elif not abs(lat) <= 90 and north:
                 self._note(f"the latitude can't be {north[:40]!r}", _DEGREES, line)
-            elif not abs(lon) <= 180 and east.strip():
+            elif not abs(lon) <= 180 and east:
                 self._note(f"the longitude can't be {east[:40]!r}", _DEGREES, line)
-            yield math.nan, lat, lon, number(altitude), number(hdop), *map(number, moving)
+            yield math.nan, lat, lon, number(altitude), number(hdop), *map(number, velocity)
 
     def _note(self, cause: str, remedy: str, line: int) -> float:
         self.fault, self.faults = self.fault or (cause, remedy, line), self.faults + 1
@@ -84,12 +68,11 @@ def _is_dated(time: str) -> bool:
 
 
 def _is_flagged(valid: str, status: str) -> bool:
-    valid = valid.strip().lower()
-    return valid == "0" or valid in _INVALID or status.strip().lower() in _INVALID
+    return valid == "0" or valid.lower() in _INVALID or status.lower() in _INVALID
 
 
 def _degrees(text: str, hemisphere: str) -> float:
-    """Also with a hemisphere's letter, or in degrees, minutes and seconds."""
+    """Reads decimal degrees, or degrees, minutes and seconds, with or without a hemisphere."""
     if math.isnan(value := number(text)):
         found = _ANGLE.fullmatch(text[:40].strip().upper().replace("\N{MINUS SIGN}", "-"))
         if not found:
@@ -97,4 +80,4 @@ def _degrees(text: str, hemisphere: str) -> float:
         before, *parts, after = found.groups("0")
         value = sum(number(part) / 60**power for power, part in enumerate(parts))
         value = -value if {before, after} & {"-", "S", "W"} else value
-    return -abs(value) if hemisphere and hemisphere.strip().upper() in ("S", "W") else value
+    return -abs(value) if hemisphere.upper() in ("S", "W") else value

@@ -3,20 +3,31 @@
 import csv
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from ...errors import InputError
 from .. import times
 from ..text import open_text
 
-SEPARATORS = ",;\t|"
-MOST_TITLE_ROWS, _MOST_LINE_CHARS = 50, 100_000
+TOO_MANY_CELLS = "the row has more cells than the header"
+QUOTE_CELLS = "Put quotes round any cell that holds the separator."
+_SEPARATORS = ",;\t|"
+_MOST_TITLE_ROWS = 50
+_MOST_LINE_CHARS = 100_000
 _MOST_MB = 1000
+_NOT_IN_NAME = re.compile(r"\(.*\)|\[.*\]|[\W_]")
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    titles: list[str]
+    missing: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,49 +61,86 @@ class Row:
 
 
 def read_rows(path: Path, what: str, required: Sequence[str]) -> Iterator[Row]:
-    """The rows under the first line that names every required column, less the empty ones."""
-    header: list[str] = []
+    """Yields the rows under the first line that names every required column, less comments."""
     remedy = f"Start the file with this line: {','.join(required)}"
-    for line, titles, cells in _rows(path, what, [required], remedy):
-        header = header or column_names(titles)
-        if cells[0][:1] != "#":
-            yield Row(path, line, dict(zip(header, cells, strict=False)))
+    names: list[str] = []
+    for line, titles, cells in _table(path, what, [required], remedy):
+        names = names or column_names(titles)
+        if not cells[0].startswith("#"):
+            yield Row(path, line, dict(zip(names, cells, strict=False)))
 
 
 def read_titled(
     path: Path, what: str, either: Sequence[Sequence[str]], remedy: str
 ) -> Iterator[dict[str, str]]:
-    """Whole rows, under their own titles. The header has all of one of `either`."""
-    header: list[str] = []
-    for _, titles, cells in _rows(path, what, either, remedy):
-        header = header or _distinct(titles)
-        yield dict(zip_longest(header, cells[: len(header)], fillvalue=""))
+    """Yields whole rows under their own titles. The header has all of one set in `either`."""
+    keys: list[str] = []
+    for _, titles, cells in _table(path, what, either, remedy):
+        keys = keys or _distinct(titles)
+        yield dict(zip_longest(keys, cells[: len(keys)], fillvalue=""))
 
 
-def _rows(
-    path: Path, what: str, either: Sequence[Sequence[str]], advice: str
+def _table(
+    path: Path, what: str, either: Sequence[Sequence[str]], remedy: str
 ) -> Iterator[tuple[int, list[str], list[str]]]:
-    """Each one's line, the titles, and its cells."""
-    with open_text(path, what, _MOST_MB) as file:
-        lines = bounded_lines(path, file)
-        start, separator, titles = _header(path, lines, either, advice)
-        header = column_names(titles)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        try:
-            for given in reader:
-                line, cells = start + reader.line_num, list(map(str.strip, given))
-                if any(cells[len(header) :]):
-                    remedy = "Put quotes round any cell that holds the separator."
-                    raise InputError(path, "the row has more cells than the header", remedy, line)
-                if any(cells) and (
-                    column_names(cells[:1]) != header[:1] or column_names(cells) != header
-                ):
-                    yield line, titles, cells
-        except csv.Error as error:
-            remedy = "Check its quotes."
-            raise InputError(
-                path, f"this isn't CSV ({error})", remedy, start + reader.line_num
-            ) from error
+    """Yields each row's line number, the header's titles, and the row's cells."""
+
+    def required(names: list[str]) -> Sequence[str]:
+        return next(filter(set(names).issuperset, either), either[0])
+
+    def missing_from(titles: list[str]) -> list[str]:
+        names = column_names(titles)
+        return [name for name in required(names) if name not in names]
+
+    lines = bounded_lines(path, open_text(path, what, _MOST_MB))
+    if (header := find_header(lines, missing_from)).missing:
+        raise InputError(path, f"no column is named {', '.join(header.missing)}", remedy)
+    names = column_names(header.titles)
+    require_unique(path, header, required(names), names)
+    for line, cells in rows_under(path, header, lines):
+        if any(cells[len(names) :]):
+            raise InputError(path, TOO_MANY_CELLS, QUOTE_CELLS, line)
+        yield line, header.titles, cells
+
+
+def find_header(lines: Iterable[str], missing_from: Callable[[list[str]], list[str]]) -> Header:
+    """Returns the first line that misses no column, with any separator, or else the closest."""
+    closest = Header(0, ",", [], missing_from([]))
+    for line, text in enumerate(islice(lines, _MOST_TITLE_ROWS), start=1):
+        for separator in _SEPARATORS:
+            with suppress(csv.Error):
+                cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+                titles = [cell.strip() for cell in cells]
+                if len(missing := missing_from(titles)) < len(closest.missing):
+                    closest = Header(line, separator, titles, missing)
+            if not closest.missing:
+                return closest
+    return closest
+
+
+def require_unique(path: Path, header: Header, used: Iterable[str], names: list[str]) -> None:
+    if twice := [name for name in used if names.count(name) > 1]:
+        raise InputError(path, f"two columns are named {twice[0]}", "Keep one.", header.line)
+
+
+def rows_under(
+    path: Path, header: Header, lines: Iterator[str], most_row_lines: float = math.inf
+) -> Iterator[tuple[int, list[str]]]:
+    """Yields each row's first line number and its cells, less empty rows and repeated headers."""
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+    names, last = column_names(header.titles), header.line
+    try:
+        for given in reader:
+            first, last = last + 1, header.line + reader.line_num
+            if last - first > most_row_lines:
+                raise InputError(path, "a quote is never closed", "Check its quotes.", first)
+            cells = list(map(str.strip, given))
+            is_header = column_names(cells[:1]) == names[:1] and column_names(cells) == names
+            if any(cells) and not is_header:
+                yield first, cells
+    except csv.Error as error:
+        cause = f"this isn't CSV ({error})"
+        raise InputError(path, cause, "Check its quotes.", last + 1) from error
 
 
 def bounded_lines(path: Path, file: TextIO) -> Iterator[str]:
@@ -103,33 +151,15 @@ def bounded_lines(path: Path, file: TextIO) -> Iterator[str]:
         yield line.replace("\0", "").replace("\x1a", "")
 
 
-def _header(
-    path: Path, lines: Iterator[str], either: Sequence[Sequence[str]], remedy: str
-) -> tuple[int, str, list[str]]:
-    absent = list(either[0])
-    for number, line in enumerate(islice(lines, MOST_TITLE_ROWS), start=1):
-        for separator in SEPARATORS:
-            titles = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = Counter(column_names(titles))
-            for required in either:
-                lacking = [name for name in required if name not in names]
-                if twice := [name for name in required if names[name] > 1]:
-                    raise InputError(path, f"two columns are named {twice[0]}", "Keep one.", number)
-                if not lacking:
-                    return number, separator, list(map(str.strip, titles))
-                absent = min(absent, lacking, key=len) if required is either[0] else absent
-    raise InputError(path, f"no column is named {', '.join(absent)}", remedy)
-
-
 def _distinct(titles: list[str]) -> list[str]:
-    """One that is repeated, or empty, gets its place in the row added."""
+    """A title that is repeated, or empty, gets its column's number added."""
     first = {title: at for at, title in reversed(list(enumerate(titles, start=1)))}
     return [
-        t if t and first[t] == at else f"{t or 'column'} {at}"
-        for at, t in enumerate(titles, start=1)
+        title if title and first[title] == at else f"{title or 'column'} {at}"
+        for at, title in enumerate(titles, start=1)
     ]
 
 
 def column_names(cells: list[str]) -> list[str]:
-    """Column names without case, quotes or a unit in brackets."""
-    return [re.sub(r"\(.*\)|\[.*\]|[\W_]", "", cell).lower() for cell in cells]
+    """Returns the titles without case, punctuation or a unit in brackets."""
+    return [_NOT_IN_NAME.sub("", cell).lower() for cell in cells]
