@@ -1,6 +1,7 @@
 """Text files in whichever encoding an editor or a spreadsheet saved them."""
 
 import io
+import math
 import sys
 from pathlib import Path
 from typing import TextIO
@@ -31,8 +32,16 @@ def read_text(path: Path, what: str, most_mb: int) -> str:
     return open_text(path, what, most_mb).read()
 
 
+def number(text: str) -> float:
+    """Reads a number with a decimal point or comma. Returns NaN for anything else."""
+    try:
+        return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-")) if text else math.nan
+    except ValueError:
+        return math.nan
+
+
 def fraction(text: str) -> float:
-    """A number, which may be written as 1/255."""
+    """Reads a number, which may be written as 1/255."""
     above, _, below = text.partition("/")
     try:
         return float(above) / float(below or 1)

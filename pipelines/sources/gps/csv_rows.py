@@ -8,9 +8,9 @@ from pathlib import Path
 
 from .. import times
 from ..tables.rows import QUOTE_CELLS, TOO_MANY_CELLS, column_names, require_unique
+from ..text import number
 from .csv_columns import NAMES, Columns
 from .csv_times import TimeColumn
-from .log import number
 
 _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(

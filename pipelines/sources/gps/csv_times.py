@@ -13,8 +13,8 @@ from dateutil import parser
 from ...errors import InputError
 from ...types import Array
 from .. import times
+from ..text import number
 from . import zones
-from .log import number
 
 _CLOCK = re.compile(
     r"(?<![\d:+])(\d\d?):([0-5]\d)(?::([0-6]\d(?:[.,]\d+)?))?\s*(?:([AP])\.?M\b\.?)?"

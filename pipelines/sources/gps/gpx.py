@@ -10,8 +10,9 @@ from xml.parsers import expat
 
 from ...errors import InputError
 from .. import times
+from ..text import number
 from . import zones
-from .log import FIELDS, GpsLog, as_rows, number
+from .log import FIELDS, GpsLog, as_rows
 
 _CHUNK_CHARS = 1 << 16
 _MOST_DEPTH, _MOST_TEXT_CHARS = 100, 100

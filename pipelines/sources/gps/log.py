@@ -129,11 +129,3 @@ def is_placed(rows: Array) -> Array:
     lat, lon = rows[:, 1], rows[:, 2]
     placed: Array = (np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0))
     return placed
-
-
-def number(text: str) -> float:
-    """NaN if it is none."""
-    try:
-        return float(text.replace(",", ".")) if text else math.nan
-    except ValueError:
-        return math.nan

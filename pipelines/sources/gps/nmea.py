@@ -13,8 +13,9 @@ import numpy as np
 
 from ...errors import InputError
 from ...types import Array
+from ..text import number
 from . import rollover
-from .log import FIELDS, GpsLog, as_rows, is_placed, number
+from .log import FIELDS, GpsLog, as_rows, is_placed
 from .sentences import Sentences
 from .velocity import KNOT_MPS
 from .zones import calendar_s

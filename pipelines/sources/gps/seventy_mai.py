@@ -11,8 +11,9 @@ from typing import NamedTuple, TextIO
 import numpy as np
 
 from ..tables.rows import bounded_lines
+from ..text import number
 from . import zones
-from .log import GpsLog, as_rows, is_placed, number
+from .log import GpsLog, as_rows, is_placed
 
 # Seconds, status, latitude, longitude, course and speed in hundredths, accelerations, clip.
 _LINE = re.compile(

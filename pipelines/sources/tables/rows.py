@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 
 from ...errors import InputError
 from .. import times
-from ..text import open_text
+from ..text import number, open_text
 
 TOO_MANY_CELLS = "the row has more cells than the header"
 QUOTE_CELLS = "Put quotes round any cell that holds the separator."
@@ -40,11 +40,7 @@ class Row:
         return self.cells.get(column, "")
 
     def number(self, column: str) -> float:
-        try:
-            value = float(self.text(column).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+        if not math.isfinite(value := number(self.text(column))):
             raise self.error(column, "Write a plain number, such as 12.5.")
         return value
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from ....errors import InputError, did_you_mean
 from ....types import Array
+from ...text import number
 from ..rows import column_names
 from .meanings import Meanings
 
@@ -124,11 +125,13 @@ class Reading:
                 if own.get("x") and own.get("y")
                 else written and written.groups()
             )
-        place = np.array([number(str(value)) for value in point], float) if point else None
+        place = (
+            np.array([_formatted_number(str(value)) for value in point], float) if point else None
+        )
         kind, labels = self.meanings.of(
             own.get("type", ""), own.get("speed", ""), own.get("kind", "")
         )
-        sigma_m = number(own.get("sigma", ""))
+        sigma_m = _formatted_number(own.get("sigma", ""))
         facing_deg = bearing(own.get("facing", ""))
         return Record(
             cells,
@@ -141,22 +144,19 @@ class Reading:
         )
 
 
-def number(text: str) -> float | None:
-    """With a decimal comma, or with separators of thousands, as a spreadsheet shows it."""
+def _formatted_number(text: str) -> float | None:
+    """Reads a number as a spreadsheet shows it, perhaps with separators of thousands."""
     text = unicodedata.normalize("NFKC", text[:60])
-    text = re.sub(r"[\s'°]", "", text).replace("\N{MINUS SIGN}", "-")
+    text = re.sub(r"[\s'°]", "", text)
     if "," in text and "." in text:
         text = text.replace("," if text.rfind(".") > text.rfind(",") else ".", "")
-    try:
-        value = float(text.replace(",", "." if text.count(",") == 1 else ""))
-    except ValueError:
-        return None
+    value = number(text.replace(",", "") if text.count(",") > 1 else text)
     return value if math.isfinite(value) else None
 
 
 def bearing(text: str) -> float | None:
-    """From degrees, or from a point of the compass such as NW or South."""
+    """Reads degrees, or a point of the compass such as NW or South."""
     letters = re.sub(r"(n)orth|(e)ast|(s)outh|(w)est|[\s-]", r"\1\2\3\4", text[:60].lower())
     if letters in _POINTS:
         return 22.5 * _POINTS.index(letters)
-    return None if (degrees := number(text)) is None else degrees % 360
+    return None if (degrees := _formatted_number(text)) is None else degrees % 360
