@@ -14,7 +14,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 def decoded(data: bytes) -> TextIO:
-    """chardet names no encoding for binary data, such as NMEA among a receiver's own packets."""
+    """Returns the text. chardet names no encoding for NMEA that lies among binary packets."""
     found = chardet.detect(data, max_bytes=sys.maxsize, include_encodings=_ENCODINGS)
     return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "cp1252", errors="replace")
 

@@ -15,9 +15,9 @@ from .log import GpsLog, NoFixError
 
 __all__ = ["Embedded", "GpsLog", "NoFixError", "is_gps_log", "read_embedded", "read_gps"]
 
-_LOGS = (gpx, blackvue, seventy_mai, csv_log, nmea)  # the first that fits reads it
+_LOGS = (gpx, blackvue, seventy_mai, csv_log, nmea)  # The first that fits reads it.
 _IN_VIDEO = (gopro, camm, blackvue, novatek)
-_SNIFFED_BYTES = 1 << 16
+_SNIFFED_CHARS = 1 << 16
 _MOST_MB = 1000
 # JPEG, PNG, AVI, Matroska, ZIP, gzip, SQLite and MPEG-TS, any of which may have NMEA inside.
 _CONTAINER = re.compile(
@@ -57,13 +57,14 @@ def read_embedded(video: Path, zone: tzinfo | None = None) -> Embedded | None:
 
 def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(_SNIFFED_BYTES)
+        return file.read(2 * _SNIFFED_CHARS)  # UTF-16 takes two bytes a character.
 
 
 def _head(path: Path) -> str:
     """Returns the start of the file's text, or nothing for a video, a picture or an archive."""
-    start = _start(path)
-    return "" if is_mp4(start) or _CONTAINER.match(start) else decoded(start).read()
+    if is_mp4(start := _start(path)) or _CONTAINER.match(start):
+        return ""
+    return decoded(start).read(_SNIFFED_CHARS)
 
 
 def _unknown(path: Path, head: str) -> InputError:

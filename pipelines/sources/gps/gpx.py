@@ -15,11 +15,10 @@ from . import zones
 from .log import FIELDS, GpsLog, as_rows
 
 _CHUNK_CHARS = 1 << 16
-_MOST_DEPTH, _MOST_TEXT_CHARS = 100, 100
-_NUMBERS, _VELOCITY = (
-    ("lat", "lon", "ele", "hdop", "speed", "course"),
-    ("speed", "course", "bearing"),
-)
+_MOST_DEPTH = 100
+_MOST_TEXT_CHARS = 100
+_NUMBERS = ("lat", "lon", "ele", "hdop", "speed", "course")
+_VELOCITY = ("speed", "course", "bearing")
 _Point = tuple[float, ...]  # a Fix's fields, and whether its time states no zone
 
 

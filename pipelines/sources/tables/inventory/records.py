@@ -125,13 +125,11 @@ class Reading:
                 if own.get("x") and own.get("y")
                 else written and written.groups()
             )
-        place = (
-            np.array([_formatted_number(str(value)) for value in point], float) if point else None
-        )
+        place = np.array([_cell_number(str(value)) for value in point], float) if point else None
         kind, labels = self.meanings.of(
             own.get("type", ""), own.get("speed", ""), own.get("kind", "")
         )
-        sigma_m = _formatted_number(own.get("sigma", ""))
+        sigma_m = _cell_number(own.get("sigma", ""))
         facing_deg = bearing(own.get("facing", ""))
         return Record(
             cells,
@@ -144,7 +142,7 @@ class Reading:
         )
 
 
-def _formatted_number(text: str) -> float | None:
+def _cell_number(text: str) -> float | None:
     """Reads a number as a spreadsheet shows it, perhaps with separators of thousands."""
     text = unicodedata.normalize("NFKC", text[:60])
     text = re.sub(r"[\s'°]", "", text)
@@ -159,4 +157,4 @@ def bearing(text: str) -> float | None:
     letters = re.sub(r"(n)orth|(e)ast|(s)outh|(w)est|[\s-]", r"\1\2\3\4", text[:60].lower())
     if letters in _POINTS:
         return 22.5 * _POINTS.index(letters)
-    return None if (degrees := _formatted_number(text)) is None else degrees % 360
+    return None if (degrees := _cell_number(text)) is None else degrees % 360
