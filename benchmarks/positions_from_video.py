@@ -78,13 +78,12 @@ def real(survey: Path) -> None:
                 calibration = calibrated(records, camera, settings, start_s, clock_is_exact=False)
                 found = mapped(records, calibration, settings, start_s)
                 for one in truth:
-                    plane, has = Plane(np.asarray(one.lon_lat)), one.properties
+                    plane, starts = Plane(one.points[0]), (one.label or "").rstrip("*")
                     errors_m.append(
                         min(
                             math.hypot(*plane.metres(np.asarray(e.lon_lat)))
                             for e in found
-                            if e.kind == has["kind"]
-                            and (e.label or "").startswith(has.get("label_starts") or "")
+                            if e.kind == one.kind and (e.label or "").startswith(starts)
                         )
                     )
             print(f"{name}, {'with' if path else 'without'} a file: {np.mean(errors_m):.2f} m")

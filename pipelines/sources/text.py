@@ -1,5 +1,6 @@
 """Text files in whichever encoding an editor or a spreadsheet saved them."""
 
+import codecs
 import io
 import math
 import sys
@@ -10,11 +11,12 @@ import chardet
 
 from ..errors import InputError, require_file
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def decoded(data: bytes) -> TextIO:
     """Returns the text. chardet names no encoding for NMEA that lies among binary packets."""
+    data = data.removeprefix(codecs.BOM_UTF8)
     found = chardet.detect(data, max_bytes=sys.maxsize, include_encodings=_ENCODINGS)
     return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "cp1252", errors="replace")
 

@@ -89,7 +89,8 @@ def test_a_log_that_a_power_cut_ended(saved, encoding, padding):
 def test_a_damaged_byte_in_utf_8_loses_no_row(saved):
     assert len(streets(saved(f"{LONG_INVENTORY}48,11,Süd\n".encode() + b"48,11,\xff\n"))) == 4002
     for text in (files.csv(TRACK), files.nmea(TRACK), files.gpx(TRACK)):
-        assert fix_count(saved(text.encode() + b"\xff")) == len(TRACK)
+        for encoding in ("utf-8", "utf-8-sig"):
+            assert fix_count(saved(text.encode(encoding) + b"\xff")) == len(TRACK)
 
 
 @pytest.mark.parametrize(
