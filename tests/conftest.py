@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import textwrap
 from pathlib import Path
 
@@ -152,6 +153,18 @@ def mapped(roadcap, run_args, tmp_path_factory):
     """The drive's survey and its summary. Not to be changed."""
     path = tmp_path_factory.mktemp("mapped") / "survey.gpkg"
     return path, roadcap(*run_args, "-o", path)
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """Unpacks what the release that brought a format stored. `formats/make.py` wrote it."""
+
+    def unpacked(version):
+        with tarfile.open(ROOT / f"tests/formats/{version}.tar.xz") as archive:
+            archive.extractall(tmp_path / "stored")
+        return tmp_path / "stored"
+
+    return unpacked
 
 
 @pytest.fixture

@@ -58,12 +58,12 @@ THINGS = {
 }
 
 
-def film(time_s):
+def film(time_s, without=()):
     lens = WORLD.camera.lens
     picture = np.full((lens.height, lens.width, 3), COLOURS["other"], np.uint8)
     for kind, faces in THINGS.items():
         for points in (WORLD.in_camera(face, time_s) for face in faces):
-            if points[:, 2].min() > 1:
+            if points[:, 2].min() > 1 and kind not in without:
                 cv2.fillPoly(picture, [(lens.pixels(points) * 16).astype(int)], COLOURS[kind], 8, 4)
     return picture
 
@@ -98,12 +98,11 @@ def only(**cards):
     return [word for one in sets for word in ("--set", one)]
 
 
-@pytest.fixture(scope="module")
-def own_survey(roadcap, tmp_path_factory):
-    folder, lens = tmp_path_factory.mktemp("own"), WORLD.camera.lens
+def surveyed(roadcap, folder, *options, without=()):
+    lens = WORLD.camera.lens
     with video_writer(folder / "drive.mp4", FPS, (lens.width, lens.height)) as write:
         for number in range(int(WORLD.duration_s * FPS)):
-            write(film(number / FPS))
+            write(film(number / FPS, without))
     write_gpx(WORLD.fixes(), folder / "drive.gpx")
     write_camera(WORLD, folder / "camera.yaml")
     with (folder / "camera.yaml").open("a") as file:
@@ -111,9 +110,26 @@ def own_survey(roadcap, tmp_path_factory):
     roadcap(
         *("run", folder / "drive.mp4", "-o", folder / "survey.gpkg", "--start", iso(WORLD.start_s)),
         *("--gps", folder / "drive.gpx", "--camera", folder / "camera.yaml"),
-        *only(mine=write_card(folder, "mine", nearest_colour())),
+        *(options or only(mine=write_card(folder, "mine", nearest_colour()))),
     )
     return folder / "survey.gpkg"
+
+
+@pytest.fixture(scope="module")
+def own_survey(roadcap, tmp_path_factory):
+    return surveyed(roadcap, tmp_path_factory.mktemp("own"))
+
+
+@pytest.mark.slow
+def test_the_only_one_of_a_kind_is_removed_if_the_new_pass_looked_for_it(
+    roadcap, own_survey, tmp_path_factory
+):
+    gone, shipped_models = ("patch", "speed_camera", "tram_rail"), ("--set", "region=DE")
+    for options, removed in (((), gone), (shipped_models, ())):
+        new = surveyed(roadcap, tmp_path_factory.mktemp("later"), *options, without=gone)
+        roadcap("diff", own_survey, new, "-o", out := new.with_name("changes.gpkg"))
+        found = roadcap.elements(out, None, "--change", "removed")
+        assert {one["properties"]["kind"] for one in found} == set(removed)
 
 
 @pytest.fixture(scope="module")

@@ -70,6 +70,10 @@ def test_a_stall_is_ridden_out_and_a_new_size_or_clock_starts_a_pass(rig, servic
     assert [setup["camera"]["lens"]["fx"] for setup in setups] == [680, 340, 340]
     assert setups[2]["start_s"] - setups[1]["start_s"] == pytest.approx(-86_400, abs=15)
     assert len(list(box.folder.glob("frames/*.jpg"))) == 2
+    # No flow leads from one pass's last picture into the next one's first.
+    firsts = query(box.trips[0], "SELECT min(time_s), flow FROM observations GROUP BY pass")
+    assert [flow for _, flow in firsts] == [None] * 3
+    assert query(box.trips[0], "SELECT 1 FROM observations WHERE pass = 3 AND flow NOT NULL")
 
 
 def test_nothing_is_recorded_within_sight_of_a_zone(roadcap, rig, service):
