@@ -23,7 +23,7 @@ box:
   storage:
     quota_mb: 8000          # for the whole folder
     keep_free_mb: 200       # of its disk
-    uncertain_crops: 0      # keep the latest so many that the namer was unsure of, for retraining
+    uncertain_crops: 0      # keep the latest so many that the classifier was unsure of, for retraining
     frames: 0               # keep the latest so many whole frames,
     frame_every_s: 10.0     # this far apart
     parked_s: 300.0         # standing for this long ends a trip

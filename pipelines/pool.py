@@ -148,9 +148,8 @@ class _Cluster:
         try:
             import ray  # noqa: PLC0415 - only once it has been told to report nothing
         except ImportError as error:
-            raise InputError(
-                self._where, "Ray isn't installed", 'Run: pip install "roadcap[ray]"'
-            ) from error
+            remedy = 'Run: pip install "roadcap[ray]"'
+            raise InputError(self._where, "Ray isn't installed", remedy) from error
         self._ray: Any = ray
         self._require_head(address)
         try:
@@ -159,9 +158,7 @@ class _Cluster:
             cause = f"it can't be joined ({str(error).splitlines()[0]})"
             remedy = "Run this on a node of the cluster, with the same Python and Ray."
             raise InputError(self._where, cause, remedy) from error
-        sizes = [
-            int(node["Resources"].get("CPU", 0)) for node in self._ray.nodes() if node["Alive"]
-        ]
+        sizes = [int(n["Resources"].get("CPU", 0)) for n in self._ray.nodes() if n["Alive"]]
         cores_each = min(cores_each, max(sizes) or cores_each)
         self.width = most or max(sum(sizes) // cores_each, 1)
         self._remote: Any = ray.remote(num_cpus=cores_each, max_retries=_TRIES - 1)(_run)
@@ -207,6 +204,4 @@ def _run(release: str, work: Callable[[], Result]) -> Result:
 
 
 def _other_release(where: str) -> InputError:
-    return InputError(
-        where, "a node lacks this release of roadcap", "Install the same one on each."
-    )
+    return InputError(where, "a node lacks this release of roadcap", "Install it on every node.")

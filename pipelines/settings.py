@@ -125,9 +125,7 @@ class Settings(Section):
         stored, defaults = deepcopy(stored), _defaults()
         while True:
             # A model that the defaults have gained since didn't run on that pass.
-            models = {
-                n: own for n, own in defaults["models"].items() if n in stored.get("models", ())
-            }
+            models = {n: m for n, m in defaults["models"].items() if n in stored.get("models", ())}
             try:
                 return cls.model_validate(merged(defaults | {"models": models}, stored))
             except ValidationError as error:

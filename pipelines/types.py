@@ -133,9 +133,7 @@ class Box:
     corners: Corners
     kind: str
     score: float
-    names: tuple[
-        tuple[str, float], ...
-    ] = ()  # the likeliest labels and their probabilities, best first
+    names: tuple[tuple[str, float], ...] = ()  # labels and their probabilities, best first
     crop: bytes | None = None  # JPEG
     on_road: Literal["point", "area"] | None = None  # how it is mapped, if it lies flat
     outline: tuple[tuple[float, float], ...] = ()  # of such a one, where more than a box is known

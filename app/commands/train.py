@@ -24,7 +24,7 @@ def train(
     as_json: options.AsJson = False,
     _verbose: options.Verbose = False,
 ) -> None:
-    """Teach the namer your own types of sign."""
+    """Teach the classifier your own types of sign."""
     from ...models.training.own_signs import read_own_signs
 
     model = _model_beside(out, overwrite)

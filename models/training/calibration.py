@@ -25,7 +25,7 @@ _TEMPERATURES = np.geomspace(0.4, 2.5, 93).tolist()
 def favour_drawn(network: SignNet, real: set[str]) -> None:
     """Raises the odds of the types that were learnt from drawings alone.
 
-    A namer learns that whatever looks real is one of the `real` types. trial.py measures this.
+    A classifier learns that whatever looks real is one of the `real` types. trial.py measures this.
     """
     assert network.logits.bias is not None
     drawn = [label not in (*real, NOT_A_SIGN, LIGHT) for label in LABELS]

@@ -76,7 +76,7 @@ def gtsrb(data: Path, every_nth_track: int = 15) -> list[Scene]:
 
 
 def unseen_types(data: Path) -> list[Scene]:
-    """Real signs of types that the namer knows only from drawings."""
+    """Real signs of types that the classifier knows only from drawings."""
     return [s for s in _indonesia(data, INDONESIA_UNSEEN) if any(sign.label for sign in s.signs)]
 
 

@@ -1,4 +1,4 @@
-"""Pictures that a namer takes for each of its types, found by gradient ascent.
+"""Pictures that a classifier takes for each of its types, found by gradient ascent.
 
 They stand in for its training data, which a user doesn't have (Yin et al. 2020).
 """

@@ -22,7 +22,7 @@ _FIELDS = {"--maximum-speed-limit": (1.0, 1.0, 1.0), "warning--": (0.08, 0.74, 1
 
 @dataclass(frozen=True)
 class Face:
-    """A BGRA picture, trimmed to the sign. Its label is None if the namer shouldn't learn it."""
+    """A BGRA picture, trimmed to the sign. Its label is None if it shouldn't be learnt."""
 
     picture: Picture
     label: str | None

@@ -1,4 +1,4 @@
-"""Teaches the shipped namer a user's own signs.
+"""Teaches the shipped classifier a user's own signs.
 
 Only the last layer's rows for the user's labels change, so the other types keep their order among
 themselves. Dreams of those types keep the changed rows from taking their pictures.
@@ -70,7 +70,7 @@ def _shipped(classes: int) -> SignNet:
 
 
 def _others(network: SignNet, rng: Generator, progress: Progress) -> Iterator[Picture]:
-    """What the namer already knows. Limits differ so little that they are drawn as well."""
+    """What the classifier already knows. Limits differ so little that they are drawn as well."""
     limits = [face for _, face in drawn_limits()]
     for done, dream in enumerate(dreams(network, rng)):
         progress("recalling the known types", done, EACH * network.logits.out_channels)
@@ -83,7 +83,7 @@ def _others(network: SignNet, rng: Generator, progress: Progress) -> Iterator[Pi
 
 
 def _views(signs: OwnSigns, rng: Generator, progress: Progress) -> Iterator[Picture]:
-    """As many of each type, in order. A tight crop gets the margin that the namer is used to."""
+    """As many of each type, in order. A tight crop gets the margin that the classifier expects."""
     for done, pictures in enumerate(signs.learnt.values()):
         progress("learning yours", done, len(signs.learnt))
         for _ in range(_VIEWS_A_TYPE):

@@ -1,7 +1,7 @@
 """Drawn pictograms, put into real signs in place of their own.
 
-With them, a real frame, light and background no longer tell the namer that a sign is one of the few
-types that it has real pictures of.
+With them, a real frame, light and background no longer tell the classifier that a sign is one of
+the few types that it has real pictures of.
 """
 
 from collections import defaultdict

@@ -1,6 +1,6 @@
 """Runs one round's models over the training pictures, to label what their authors didn't.
 
-The sets box only some types of sign. Of the other detections, the namer sorts out true signs,
+The sets box only some types of sign. Of the other detections, the classifier sorts out true signs,
 which stop being penalised, from lookalikes, which the next round sees more often. YOLOX picks out
 the false lights likewise.
 """
@@ -37,12 +37,12 @@ Mined = tuple[str, Corners, str | None]  # the verdict, the box and the sign's l
 def mine(scenes: list[Scene], round_folder: Path, data: Path) -> None:
     if (round_folder / _FILE).exists():
         return
-    finder, namer = (perceiver_of(round_folder, name) for name in ("roadnet", "signnet"))
+    finder, classifier = (perceiver_of(round_folder, name) for name in ("roadnet", "signnet"))
     teacher, mined = Yolox(data), {}
     for scene in sorted((s for s in scenes if s.source in MINED), key=lambda s: read(s.path).shape):
         found = finder.look(read(scene.path), ["roadnet.detect"], Stopwatch()).boxes
         boxes = [box for box in found if box.score >= _LEAST_SCORE]
-        mined[scene.key] = [*_signs(scene, boxes, namer), *_lights(scene, boxes, teacher)]
+        mined[scene.key] = [*_signs(scene, boxes, classifier), *_lights(scene, boxes, teacher)]
     with replacing(round_folder / _FILE) as staged:
         staged.write_text(json.dumps(mined))
 
@@ -81,15 +81,17 @@ def _with_verdicts(scene: Scene, standing: list[Mined]) -> Scene:
     )
 
 
-def _signs(scene: Scene, boxes: list[Box], namer: Perceiver) -> Iterator[Mined]:
+def _signs(scene: Scene, boxes: list[Box], classifier: Perceiver) -> Iterator[Mined]:
     """Names the boxed signs that have no type, and judges the detections that have no box."""
     picture, known = read(scene.path), [sign.corners for sign in scene.signs] + scene.lights
     for sign in scene.signs:
-        if not sign.label and (label := _label(namer.named(picture, Box(sign.corners, "sign", 1)))):
+        if not sign.label and (
+            label := _label(classifier.named(picture, Box(sign.corners, "sign", 1)))
+        ):
             yield "sign", sign.corners, label
     for box in boxes:
         if box.kind == "sign" and _is_clear(box.corners, known, 0.02):
-            named = namer.named(picture, box)
+            named = classifier.named(picture, box)
             label = _label(named) if scene.source != "roads" else None  # its signs look pasted in
             yield _verdict(scene, box, named), box.corners, label
 

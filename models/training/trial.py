@@ -2,8 +2,8 @@
 
 python -m roadcap.models.training.trial DATA WORK, with the WORK folder of a recipe's run.
 
-Two namers train from scratch. Each lacks every real picture of another quarter of GTSRB's types,
-so each of those types is scored once with real pictures behind it and once without.
+Two classifiers train from scratch. Each lacks every real picture of another quarter of GTSRB's
+types, so each of those types is scored once with real pictures behind it and once without.
 """
 
 from dataclasses import replace

@@ -68,7 +68,7 @@ INDONESIA_UNSEEN = {
     "u_turn": "regulatory--u-turn",
 }
 
-LIGHT = "traffic_light"  # no sign: the namer checks roadnet's lights with it
+LIGHT = "traffic_light"  # no sign: the classifier checks roadnet's lights with it
 LABELS = [NOT_A_SIGN, UNKNOWN, LIGHT, *sorted(_listed("types"))]
 FAMILIES = {
     "vienna": sorted(_listed("types") - _listed("mutcd_only")),

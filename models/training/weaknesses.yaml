@@ -9,7 +9,7 @@ signnet:
   - Most types, and nearly all American faces, were learnt from drawings, and real signs of those
     types are often misnamed. Four such Indonesian types score 0.43, and the two whose real face is
     like a drawing 0.8.
-  - A face unlike any drawing of its type gets another type's name, often with high odds. Odds are
+  - A face unlike any drawing of its type gets another type's name, often confidently. Scores are
     calibrated only for types with real pictures.
   - In a trial, drawn limits and warning triangles were most often taken for types with real pictures.
   - A shop's logo on a pole may pass as an unknown sign.

@@ -32,8 +32,14 @@ from .video_feed import VideoFeed
 
 Verdict = Literal["ok", "weak", "fails"]
 Result = tuple[Verdict, str]
-_WATCH_S, _TIMED_FRAMES, _LEAST_FPS, _LEAST_WIDTH_PX, _LEAST_CONTRAST = 2.0, 5, 8, 900, 8
-_MOST_HDOP, _USABLE_APART_M, _TOWN_KMH = 5.0, 5.0, 50
+_WATCH_S = 2.0
+_TIMED_FRAMES = 5
+_LEAST_FPS = 8
+_LEAST_WIDTH_PX = 900
+_LEAST_CONTRAST = 8
+_MOST_HDOP = 5.0
+_USABLE_APART_M = 5.0
+_TOWN_KMH = 50
 
 
 @dataclass(frozen=True)

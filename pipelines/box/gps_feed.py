@@ -20,7 +20,10 @@ from ..sources.live.settings import ReceiverSettings
 from ..types import Fix
 from .worker import Worker
 
-_MOST_WAIT_S, _SETTLES_S, _MOST_WAITING, _SPEED_SPAN_S = 4.0, 0.8, 1200, 2.0
+_MOST_WAIT_S = 4.0
+_SETTLES_S = 0.8
+_MOST_WAITING = 1200
+_SPEED_SPAN_S = 2.0
 _LAST_ROLLOVER_S = 1_554_595_200  # April 2019: no live fix is older
 _SEARCHING = "It has no fix. Give its antenna a view of the sky; a cold start can take minutes."
 

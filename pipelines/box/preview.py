@@ -37,7 +37,6 @@ class Preview:
         drawing.points(shown, seen, np.full(2, scale))
         for box in seen.boxes:
             label = box.label if box.kind == "sign" else box.kind
-            drawing.box(
-                shown, np.multiply(box.corners, scale), label if box.score > _SURE else None
-            )
+            corners = np.multiply(box.corners, scale)
+            drawing.box(shown, corners, label if box.score > _SURE else None)
         self._latest = time.monotonic(), cv2.imencode(".jpg", shown)[1].tobytes()

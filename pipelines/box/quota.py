@@ -32,9 +32,8 @@ class Quota:
         self._held_at, self._keep_free_mb = -math.inf, 0.0
 
     def has_room(self) -> bool:
-        return (
-            os.access(self._folder.trips, os.W_OK) and self._folder.free_mb() > self._keep_free_mb
-        )
+        is_writable = os.access(self._folder.trips, os.W_OK)
+        return is_writable and self._folder.free_mb() > self._keep_free_mb
 
     def hold(
         self, settings: StorageSettings, busy: Collection[Path], on_step: Callable[[], None]
@@ -54,9 +53,8 @@ class Quota:
         if over_mb > 0:
             what = "quota is used up" if self.used_mb > settings.quota_mb else "disk is full"
             remedy = "Move trips off the box, or make room."
-            problem = str(
-                InputError(self._folder.root, f"its {what}, so recording has stopped", remedy)
-            )
+            cause = f"its {what}, so recording has stopped"
+            problem = str(InputError(self._folder.root, cause, remedy))
         if problem and not self.problem:
             logger.error("{}", problem)
         self.problem = problem

@@ -107,9 +107,8 @@ class Recorder:
             self._pipeline = self._pipeline or self._begin_pass(frame.size, utc_s)
         if not (pipeline := self._pipeline):
             return None
-        time_s = round(
-            max(utc_s - (pipeline.log.mapped.start_s or 0), pipeline.log.until_s + 0.001), 3
-        )
+        log = pipeline.log
+        time_s = round(max(utc_s - (log.mapped.start_s or 0), log.until_s + 0.001), 3)
         seen = pipeline.add(frame._replace(time_s=time_s), self._bundle.perceiver)
         if any(box.score >= _SEEN_SCORE for box in seen.boxes):
             self._sighted_s = time_s

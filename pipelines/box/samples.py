@@ -42,9 +42,8 @@ class _Shelf:
     def put(self, jpeg: bytes, name: str, steady_s: float) -> None:
         number, self._last_s = next_number([self._paths[-1]] if self._paths else []), steady_s
         self._folder.mkdir(parents=True, exist_ok=True)
-        self._paths.append(
-            self._folder / f"{number:08}-{re.sub(r'[^A-Za-z0-9-]', '_', name)[:80]}.jpg"
-        )
+        plain = re.sub(r"[^A-Za-z0-9-]", "_", name)[:80]
+        self._paths.append(self._folder / f"{number:08}-{plain}.jpg")
         self._paths[-1].write_bytes(jpeg)
         while len(self._paths) > self._most:
             self._paths.popleft().unlink(missing_ok=True)

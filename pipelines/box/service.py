@@ -134,9 +134,8 @@ class Service:
             self._limiter.took(time.monotonic() - began)
         if self.preview.is_due:
             whole = frame._replace(branches=tuple(perceiver.branches))
-            self.preview.draw(
-                frame.picture, seen or perceive(whole, perceiver, Flow(frame.size), self._watch)
-            )
+            seen = seen or perceive(whole, perceiver, Flow(frame.size), self._watch)
+            self.preview.draw(frame.picture, seen)
 
     def _take_readings(self) -> None:
         before, self.health = self.health, self._health()

@@ -27,9 +27,7 @@ class Trip:
 
     def begin_pass(self, new: Pass, inputs: dict[str, Any], stages: dict[str, Any]) -> LogWriter:
         with self._survey.transaction():
-            begun = self._survey.passes.add(
-                new, [Part(new.fingerprint, Path(new.source), 0.0, 0.0)]
-            )
+            begun = self._survey.passes.add(new, [Part(new.fingerprint, Path(new.source), 0, 0)])
             self._survey.passes.add_run(begun.fid, inputs, stages)
         return LogWriter(self._survey, begun)
 

@@ -38,9 +38,8 @@ class VideoFeed:
                     return
                 if raw:
                     self.frames += 1
-                    self._taken_s = max(
-                        raw.time_s - settings.latency_s, self._taken_s + _LEAST_STEP_S
-                    )
+                    taken_s = raw.time_s - settings.latency_s
+                    self._taken_s = max(taken_s, self._taken_s + _LEAST_STEP_S)
                     sample(raw._replace(time_s=self._taken_s), self._due, self.queue, self._watch)
                 if raw and self.queue.is_sound:
                     worker.well()

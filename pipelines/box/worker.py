@@ -8,7 +8,8 @@ from loguru import logger
 
 from ..errors import InputError
 
-_FIRST_WAIT_S, _SETTLED_S = 0.25, 10.0
+_FIRST_WAIT_S = 0.25
+_SETTLED_S = 10.0
 
 
 class Worker:

@@ -7,13 +7,21 @@ from ..catalogue.names import plain_words
 from ..types import LEAST_TINT, Array, Element, Observation
 
 Colour = tuple[int, int, int]  # BGR
-SIGN, SOLID, DASHED, EDGE = (90, 225, 90), (255, 120, 40), (255, 225, 90), (205, 110, 235)
-YELLOW, CROSSING, OTHER = (40, 210, 255), (90, 90, 255), (60, 150, 255)
-INK, FAINT = (32, 28, 24), (170, 170, 170)
+SIGN = (90, 225, 90)
+SOLID = (255, 120, 40)
+DASHED = (255, 225, 90)
+EDGE = (205, 110, 235)
+YELLOW = (40, 210, 255)
+CROSSING = (90, 90, 255)
+OTHER = (60, 150, 255)
+INK = (32, 28, 24)
+FAINT = (170, 170, 170)
 _STYLES = {"solid": SOLID, "dashed": DASHED}
 _KINDS = {"road_edge": EDGE, "stop_line": CROSSING, "crosswalk": CROSSING}
 _SUBPIXEL_BITS = 4
-_TEXT_SCALE, _LEAST_NAMED_PX = 0.55, 18
+FONT = cv2.FONT_HERSHEY_SIMPLEX
+_TEXT_SCALE = 0.55
+_LEAST_NAMED_PX = 18
 
 
 def _colour_of(element: Element) -> Colour:
@@ -44,9 +52,8 @@ def points(picture: Array, observation: Observation, scale: Array) -> None:
 def box(picture: Array, corners: Array, label: str | None) -> None:
     """Faint if it has no label."""
     x1, y1, x2, y2 = np.round(corners).astype(int).tolist()
-    cv2.rectangle(
-        picture, (x1 - 2, y1 - 2), (x2 + 1, y2 + 1), *((SIGN, 2) if label else (FAINT, 1))
-    )
+    colour, width = (SIGN, 2) if label else (FAINT, 1)
+    cv2.rectangle(picture, (x1 - 2, y1 - 2), (x2 + 1, y2 + 1), colour, width)
     if label and y2 - y1 >= _LEAST_NAMED_PX:  # beside it, since signs on a pole are stacked
         side = 1 if x1 < picture.shape[1] / 2 else -1
         at = (x2 + 8 if side > 0 else x1 - 8, (y1 + y2) / 2)
@@ -60,10 +67,8 @@ def polyline(picture: Array, pixels: Array, colour: Colour, width: int) -> None:
 
 def caption(picture: Array, text: str, at: tuple[float, float], colour: Colour, side: int) -> None:
     """Text on a plate, to the left (-1) or the right (1) of the point, and inside the picture."""
-    (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, _TEXT_SCALE, 1)
+    (width, height), below = cv2.getTextSize(text, FONT, _TEXT_SCALE, 1)
     x = int(np.clip(at[0] - width * (side < 0), 3, max(picture.shape[1] - width - 3, 3)))
     y = int(np.clip(at[1] + height / 2 - 1, height + 3, picture.shape[0] - below))
     cv2.rectangle(picture, (x - 3, y - height - 2), (x + width + 3, y + below), INK, -1)
-    cv2.putText(
-        picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, _TEXT_SCALE, colour, 1, cv2.LINE_AA
-    )
+    cv2.putText(picture, text, (x, y), FONT, _TEXT_SCALE, colour, 1, cv2.LINE_AA)

@@ -65,9 +65,8 @@ def _format(out: Path, options: Options) -> _Format:
         form = _CROPS
     elif (suffix := out.suffix.lower()) not in FORMATS:
         cause = f"'{out.suffix}' isn't a format that can be exported"
-        advice = did_you_mean(suffix, FORMATS) + " For a folder of crops, add --crops." * (
-            not suffix
-        )
+        hint = "" if suffix else " For a folder of crops, add --crops."
+        advice = did_you_mean(suffix, FORMATS) + hint
         raise InputError(out, cause, advice)
     elif out.is_dir() or role_of(out) not in ("other", "unknown"):
         what = "folder" if out.is_dir() else "survey"

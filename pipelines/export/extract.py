@@ -93,9 +93,7 @@ class Extract:
         """Returns an inventory's own columns, and then these."""
         if not self.survey.own_columns:
             return properties
-        ours = {
-            self.title_of(name): value for name, value in properties.items() if name != "record"
-        }
+        ours = {self.title_of(key): value for key, value in properties.items() if key != "record"}
         return dict(json.loads(properties.get("record", "{}"))) | ours
 
     def warn(self, text: str) -> None:

@@ -13,9 +13,8 @@ DECIMALS = 8  # So many decimals of a degree are about a millimetre.
 
 
 def write(extract: Extract, path: Path) -> None:
-    write_features(
-        ((f.element, extract.with_record(f.properties())) for f in extract.features()), path
-    )
+    features = ((f.element, extract.with_record(f.properties())) for f in extract.features())
+    write_features(features, path)
 
 
 def write_features(features: Iterable[tuple[Element, Mapping[str, Any]]], path: Path) -> None:

@@ -18,9 +18,7 @@ def write(extract: Extract, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write(f"{DECLARATION}{opening('kml', xmlns=_NAMESPACE)}\n<Document>\n")
         file.write("\n".join([tag("name", extract.title), *map(_style, COLOURS)]))
-        for layer, own in groupby(
-            extract.features(needs_place=True), lambda one: one.element.layer
-        ):
+        for layer, own in groupby(extract.features(needs_place=True), lambda f: f.element.layer):
             file.write(f"\n<Folder>{tag('name', layer)}\n")
             file.writelines(_placemark(feature) + "\n" for feature in own)
             file.write("</Folder>")

@@ -14,9 +14,13 @@ from ..types import Array, Element
 from . import drawing
 from .report_map import scale_bar_m
 
-_SIZE, _MARGIN_PX, _CROP_PX, _CROP_OUT_PX = (1600, 560), 110, 48, 50
+_SIZE = (1600, 560)
+_MARGIN_PX = 110
+_CROP_PX = 48
+_CROP_OUT_PX = 50
 _CALLOUT_PX = (170, 52)
-_PAPER, _WHITE = (48, 42, 38), (240, 240, 240)
+_PAPER = (48, 42, 38)
+_WHITE = (240, 240, 240)
 _KEY = {
     "solid line": drawing.SOLID,
     "dashed line": drawing.DASHED,
@@ -30,9 +34,7 @@ _KEY = {
 def draw_map(survey: Path, out: Path) -> None:
     picture = np.full((_SIZE[1], _SIZE[0], 3), _PAPER, np.uint8)
     with Survey.read(survey) as opened:
-        placed = {
-            e: e.points for e in opened.layers.all() if e.is_trusted and e.lon_lat is not None
-        }
+        placed = {e: e.points for e in opened.layers.all() if e.is_trusted and e.points.size}
         crops = {element: opened.layers.crop(element.id) for element in placed}
     if placed:
         pixels, px_per_m = _laid_out(list(placed.values()))
@@ -53,9 +55,8 @@ def _draw_elements(
             drawing.line(picture, at, element)
     road, taken = np.vstack(list((lines or shapes).values())), list[Array]()
     for sign, (at,) in ((element, at) for element, at in shapes.items() if element not in lines):
-        away = np.array(
-            [0, np.sign(at[1] - road[np.argmin(np.linalg.norm(road - at, axis=1)), 1]) or 1]
-        )
+        nearest = road[np.argmin(np.linalg.norm(road - at, axis=1))]
+        away = np.array([0, np.sign(at[1] - nearest[1]) or 1])
         spot = at + _CROP_OUT_PX * away
         while any((np.abs(spot - other) < _CALLOUT_PX).all() for other in taken):
             spot = spot + 4 * away
@@ -68,22 +69,17 @@ def _laid_out(shapes: list[Array]) -> tuple[list[Array], float]:
     metres = [plane.metres(shape) * (1, -1) for shape in shapes]
     low, high = np.vstack(metres).min(axis=0), np.vstack(metres).max(axis=0)
     px_per_m = float(min(np.subtract(_SIZE, 2 * _MARGIN_PX) / np.maximum(high - low, 1)))
-    return [
-        (shape - (low + high) / 2) * px_per_m + np.divide(_SIZE, 2) for shape in metres
-    ], px_per_m
+    pixels = [(shape - (low + high) / 2) * px_per_m + np.divide(_SIZE, 2) for shape in metres]
+    return pixels, px_per_m
 
 
 def _draw_sign(picture: Array, sign: Element, crop: bytes | None, at: Array, spot: Array) -> None:
     """A dot where it stands, and a line to a spot with its picture and name."""
-    x, y = (
-        np.clip(spot - (0, _CROP_PX / 2), 0, np.subtract(_SIZE, _CROP_PX + 1)).astype(int).tolist()
-    )
+    x, y = map(int, np.clip(spot - (0, _CROP_PX / 2), 0, np.subtract(_SIZE, _CROP_PX + 1)))
     drawing.polyline(picture, np.array([at, spot]), drawing.SIGN, 1)
     cv2.circle(picture, np.round(at).astype(int).tolist(), 4, drawing.SIGN, -1, cv2.LINE_AA)
-    if (
-        crop
-        and (photo := cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR)) is not None
-    ):
+    photo = cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR) if crop else None
+    if photo is not None:
         picture[y : y + _CROP_PX, x + 1 : x + 1 + _CROP_PX] = resized(photo, (_CROP_PX, _CROP_PX))
     name = plain_words(sign.label or sign.kind)
     drawing.caption(picture, name, (x + _CROP_PX + 8, spot[1]), _WHITE, 1)
@@ -95,6 +91,6 @@ def _draw_key(picture: Array, px_per_m: float) -> None:
     for name, colour in {**_KEY, f"{bar_m:g} m": _WHITE}.items():
         length = 36 if name in _KEY else bar_m * px_per_m
         drawing.polyline(picture, np.array([(x, y), (x + length, y)]), colour, 2)
-        corner, font = (round(x + length + 8), y + 5), cv2.FONT_HERSHEY_SIMPLEX
-        cv2.putText(picture, name, corner, font, 0.55, _WHITE, 1, cv2.LINE_AA)
+        corner = round(x + length + 8), y + 5
+        cv2.putText(picture, name, corner, drawing.FONT, 0.55, _WHITE, 1, cv2.LINE_AA)
         x += 170

@@ -27,7 +27,7 @@ from ..types import Array, Element, Observation, Span
 from . import drawing
 
 _LONGEST_SIDE_PX = 1280
-_AHEAD_M, _ASIDE_M = (2.0, 35.0), 12.0
+_DRAWN_M = (2.0, -12.0, 35.0, 12.0)  # nearest, rightmost, farthest, leftmost
 _AHEAD_S = 60.0  # a line is timed by when the vehicle passed it
 _BEHIND_S = 3.0  # and what lies across the road by when it was last seen
 
@@ -79,13 +79,11 @@ def _drawn(
             (shown, pose), coming = coming, next(located, None)
             painted = shown if len(shown.paint) + len(shown.edges) else painted
         picture = cv2.resize(frames.picture(), size, interpolation=cv2.INTER_AREA)
-        near = list(
-            survey.layers.of_pass(mapped.fid, (shown.time_s - _BEHIND_S, time_s + _AHEAD_S))
-        )
+        during_s = shown.time_s - _BEHIND_S, time_s + _AHEAD_S
+        near = list(survey.layers.of_pass(mapped.fid, during_s))
         if pose and coming and coming[1]:
-            now = pose.towards(
-                coming[1], (time_s - shown.time_s) / (coming[0].time_s - shown.time_s)
-            )
+            share = (time_s - shown.time_s) / (coming[0].time_s - shown.time_s)
+            now = pose.towards(coming[1], share)
             _draw_lines(picture, near, now, now.view(camera), scale)
         elif pose:
             _draw_lines(picture, near, pose, pose.view(camera), scale)
@@ -109,9 +107,7 @@ def _draw_lines(
 ) -> None:
     for element in (one for one in near if one.layer in ("lines", "areas") and one.is_trusted):
         flat = (ecef_from_lon_lat(element.points) - pose.position) @ pose.ecef_from_vehicle[:, :2]
-        ahead = shapely.clip_by_rect(
-            shapely.LineString(flat), _AHEAD_M[0], -_ASIDE_M, _AHEAD_M[1], _ASIDE_M
-        )
+        ahead = shapely.clip_by_rect(shapely.LineString(flat), *_DRAWN_M)
         for part in shapely.get_parts(shapely.segmentize(ahead, 0.5)):
             level = shapely.get_coordinates(part)
             ground = np.column_stack(

@@ -92,9 +92,8 @@ def _counts(listed: list[Feature]) -> Iterator[Markup]:
 
 def _row(extract: Extract, number: int, feature: Feature) -> Markup:
     element, middle = feature.element, point_on(feature.element)
-    crops = dict.fromkeys(
-        extract.survey.layers.crop(element.id, before) for before in (True, False)
-    )
+    layers = extract.survey.layers
+    crops = dict.fromkeys(layers.crop(element.id, before) for before in (True, False))
     sources = (f"data:image/jpeg;base64,{base64.b64encode(one).decode()}" for one in crops if one)
     change = ", was ".join(filter(None, (element.change, element.was)))
     remarks = (change, feature.code, element.condition, element.note)

@@ -12,8 +12,11 @@ from .extract import Feature
 from .markup import Markup, tag
 from .palette import COLOURS, colour_name
 
-_WIDTH, _HEIGHTS, _MARGIN = 1000, (280, 700), 60
-_MOST_NUMBERED, _PIN_PX = 200, 10
+_WIDTH = 1000
+_HEIGHTS = (280, 700)
+_MARGIN = 60
+_MOST_NUMBERED = 200
+_PIN_PX = 10
 
 
 def map_of(listed: Sequence[Feature], tracks: Sequence[Element]) -> Markup:
@@ -72,9 +75,7 @@ def _clear_spot(at: Array, taken: Array) -> Array:
 
 def scale_bar_m(px_per_m: float, most_px: float) -> float:
     power = 10.0 ** math.floor(math.log10(most_px / px_per_m))
-    return max(
-        step * power for step in (1, 2, 5) if step == 1 or step * power * px_per_m <= most_px
-    )
+    return max(n * power for n in (1, 2, 5) if n == 1 or n * power * px_per_m <= most_px)
 
 
 def _scale(px_per_m: float, height: int) -> list[Markup]:

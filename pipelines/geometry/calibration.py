@@ -32,8 +32,10 @@ _GIVEN |= {
 }
 _AIMED_RAD = math.radians(0.5)  # more than this in an angle comes from the lens
 _ANTENNA_ASIDE = 0.5  # of its deviation forwards
-_APPROXIMATE_FOCAL, _UNSAID_DISTORTION = 0.1, 0.15
-USUAL_LEVER_M, USUAL_SLIP = 1.3, 0.006
+_APPROXIMATE_FOCAL = 0.1
+_UNSAID_DISTORTION = 0.15
+USUAL_LEVER_M = 1.3
+USUAL_SLIP = 0.006
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded
 
 from ..types import Array
-from .fitting import NUDGE, cauchy, nudged
+from .fitting import FINITE_STEP, cauchy, perturbations
 
 _DAMPING = 1e-3  # holds a state that nothing else does
 
@@ -69,13 +69,13 @@ class Chain:
 
 
 def _normal_equations(terms: Terms, states: Array, shared: Array, free: list[int]) -> Array:
-    """For each term: its slopes and then its residuals, multiplied by themselves."""
+    """For each term: its Jacobian and then its residuals, multiplied by themselves."""
     count = states.shape[1]
-    nudges = nudged(2 * count + len(free)).T[..., None]
-    moved = np.repeat(shared[:, None, None], nudges.shape[1], axis=1)
-    moved[free] += nudges[2 * count :]
-    before = states[terms.links].T[:, None] + nudges[:count]
-    after = states[terms.links + 1].T[:, None] + nudges[count : 2 * count]
+    steps = perturbations(2 * count + len(free)).T[..., None]
+    moved = np.repeat(shared[:, None, None], steps.shape[1], axis=1)
+    moved[free] += steps[2 * count :]
+    before = states[terms.links].T[:, None] + steps[:count]
+    after = states[terms.links + 1].T[:, None] + steps[count : 2 * count]
     found = np.array(terms.residuals(before, after, moved)).T  # M x K x R
-    table = np.concatenate([(found[:, 1:] - found[:, :1]) / NUDGE, found[:, :1]], axis=1)
+    table = np.concatenate([(found[:, 1:] - found[:, :1]) / FINITE_STEP, found[:, :1]], axis=1)
     return np.asarray(table * cauchy(found[:, :1], np.array(terms.scales)) @ table.swapaxes(1, 2))

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..types import Array
 
-NUDGE = 1e-6
+FINITE_STEP = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Fit:
     values: Array
     covariance: Array
     residuals: Array  # in standard deviations
-    slopes: Array  # of each residual by each value, before the last step
+    jacobian: Array  # of each residual by each value, before the last step
     weights: Array  # of each residual
 
 
@@ -35,22 +35,24 @@ def robust_fit(
     `start` is FxP, and `residuals` maps FxKxP values to FxKxN residuals. `prior` is each value's
     mean and deviation.
     """
-    values, nudges = start.astype(float), nudged(start.shape[1])
-    mean, firmness = prior[0], 1 / prior[1] ** 2
+    values, steps = start.astype(float), perturbations(start.shape[1])
+    mean, prior_information = prior[0], 1 / prior[1] ** 2
     for scale in scales:
-        found = residuals(values[:, None] + nudges)
-        slopes, weights = (found[:, 1:] - found[:, :1]) / NUDGE, cauchy(found[:, 0], scale)
-        weighted = slopes * weights[:, None]
-        information = weighted @ slopes.swapaxes(1, 2) + np.diag(firmness)
-        pull = weighted @ found[:, 0, :, None] + (firmness * (values - mean))[..., None]
-        values = values - np.linalg.solve(information, pull)[..., 0]
+        found = residuals(values[:, None] + steps)
+        jacobian, weights = (found[:, 1:] - found[:, :1]) / FINITE_STEP, cauchy(found[:, 0], scale)
+        weighted = jacobian * weights[:, None]
+        information = weighted @ jacobian.swapaxes(1, 2) + np.diag(prior_information)
+        gradient = (
+            weighted @ found[:, 0, :, None] + (prior_information * (values - mean))[..., None]
+        )
+        values = values - np.linalg.solve(information, gradient)[..., 0]
     misses = residuals(values[:, None])[:, 0]
-    return Fit(values, np.linalg.inv(information), misses, slopes, weights)
+    return Fit(values, np.linalg.inv(information), misses, jacobian, weights)
 
 
-def nudged(count: int) -> Array:
+def perturbations(count: int) -> Array:
     """What to add to some values: first nothing, then a little to each in turn."""
-    return NUDGE * np.eye(count + 1, count, -1)
+    return FINITE_STEP * np.eye(count + 1, count, -1)
 
 
 def cauchy(residuals: Array, scale: Array | float) -> Array:

@@ -14,7 +14,6 @@ def length_m(points: Array) -> float:
 def simplified_lon_lat(ecef: Array, tolerance_m: float) -> Array:
     """The fewest of the points that keep the line within the tolerance."""
     axes = ecef_from_enu(ecef[0])
-    line = shapely.LineString((ecef - ecef[0]) @ axes).simplify(
-        tolerance_m, preserve_topology=False
-    )
+    line = shapely.LineString((ecef - ecef[0]) @ axes)
+    line = line.simplify(tolerance_m, preserve_topology=False)
     return lon_lat_from_ecef(ecef[0] + shapely.get_coordinates(line, include_z=True) @ axes.T)

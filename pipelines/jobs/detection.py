@@ -73,7 +73,7 @@ def _look(perceiver: Perceiver, picture: Array, mask_path: Path) -> list[Box]:
 
 
 def _as_crop(perceiver: Perceiver, picture: Array) -> Box:
-    """Its score is the odds of its likeliest name."""
+    """Its score is the probability of its likeliest name."""
     box = perceiver.named(picture, Box((0, 0, picture.shape[1], picture.shape[0]), "sign", 1.0))
     kind = "none" if box.label == NOT_A_SIGN else box.kind
     return Box(box.corners, kind, box.names[0][1] if box.names else 0.0, box.names)

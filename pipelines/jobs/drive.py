@@ -132,9 +132,8 @@ class _Drive:
         self._commit()
         self._deriver.finish("ended" if end_s == recording.duration_s else "paused")
         missing_s += self._missing_s(end_s - last_s)
-        return max(last_s - from_s, 0), list(
-            self._warnings(missing_s, not count and last_s == from_s)
-        )
+        is_empty = not count and last_s == from_s
+        return max(last_s - from_s, 0), list(self._warnings(missing_s, is_empty))
 
     def _missing_s(self, step_s: float) -> float:
         """Returns a step between two frames if it is too long for the sampler to have chosen."""

@@ -35,9 +35,8 @@ def read_truth(path: Path) -> list[Element]:
         records = json.loads(read_text(path, "truth file", _MOST_MB))["features"]
         truth = [part for record in records if record["geometry"] for part in _parts(record)]
     except (*_FAULTS, shapely.errors.ShapelyError) as error:
-        raise InputError(
-            path, f"this truth can't be read ({type(error).__name__}: {error})", remedy
-        ) from error
+        cause = f"this truth can't be read ({type(error).__name__}: {error})"
+        raise InputError(path, cause, remedy) from error
     if not truth:
         raise InputError(path, "it holds no points or lines", remedy)
     return truth
@@ -88,9 +87,8 @@ def _point_scores(found: _Shapes, truth: _Shapes) -> Scores:
     wrong = np.zeros(apart.shape, bool)
     for true, one in np.argwhere(apart <= POINT_REACH_M):
         wrong[true, one] = _named_right(found[one][1], truth[true][1]) is False
-    rows, columns = linear_sum_assignment(
-        np.where(apart <= POINT_REACH_M, apart + 0.5 * wrong, 1e3)
-    )
+    costs = np.where(apart <= POINT_REACH_M, apart + 0.5 * wrong, 1e3)
+    rows, columns = linear_sum_assignment(costs)
     pairs = [
         (true, one)
         for true, one in zip(rows, columns, strict=True)

@@ -78,6 +78,5 @@ def claim(survey: Survey, recording: Recording, wanted: Pass, span_s: Span, redo
     whole_s = (from_s, max(to_s, owed_s))
     wider = f"{source.name}: what the survey held on either side of this stretch was mapped again."
     new = replace(wanted, from_s=from_s, until_s=from_s, owed_s=owed_s)
-    return Claim(
-        survey.passes.add(new, recording.parts), whole_s, () if whole_s == span_s else (wider,)
-    )
+    warnings = () if whole_s == span_s else (wider,)
+    return Claim(survey.passes.add(new, recording.parts), whole_s, warnings)

@@ -100,9 +100,8 @@ def _standing(survey: Survey) -> tuple[list[str], list[Point]]:
         ):
             labels = frozenset({without_design(sign.label or UNKNOWN).lower()} - {UNKNOWN})
             point = _point(sign, labels)
-            signs.append(
-                point._replace(sigma_m=sign.sigma_m or 0, is_doubted=sign.review is Review.DOUBTED)
-            )
+            is_doubted = sign.review is Review.DOUBTED
+            signs.append(point._replace(sigma_m=sign.sigma_m or 0, is_doubted=is_doubted))
             ids.append(sign.id)
     return ids, signs
 
@@ -113,9 +112,8 @@ def _row(record: Record) -> Point:
 
 def _point(given: Element | Record, labels: frozenset[str]) -> Point:
     lon, lat = np.asarray(given.lon_lat).tolist()
-    return Point(
-        lon, lat, given.kind, labels, math.nan if given.facing_deg is None else given.facing_deg
-    )
+    facing_deg = math.nan if given.facing_deg is None else given.facing_deg
+    return Point(lon, lat, given.kind, labels, facing_deg)
 
 
 def _misses(survey: Survey, rows: Sequence[Point], signs: Sequence[Point]) -> list[int]:
@@ -134,9 +132,8 @@ def _passed(survey: Survey, points: Sequence[Point]) -> Array:
         if rows := survey.estimates.in_tile(tile, ("tracks", "gaps")):
             paths = [Estimate(row.fid, row.pass_fid, row.element()) for row in rows]
             at = np.flatnonzero(tiles == tile)
-            counts[:, at] = audit.passed(
-                [points[n] for n in at.tolist()], paths, drives_of(survey, rows)
-            )
+            chosen = [points[n] for n in at.tolist()]
+            counts[:, at] = audit.passed(chosen, paths, drives_of(survey, rows))
     return counts
 
 
@@ -157,9 +154,8 @@ def _unseen(record: Record, misses: int) -> Element:
     if not misses:
         return replace(row, change=Change.NOT_DRIVEN)
     missed = _MISSED_OTHERWISE if record.facing_deg is None else _MISSED_IF_FACED
-    return replace(
-        row, change=Change.MISSING, passes=0, misses=misses, confidence=1 - missed**misses
-    )
+    confidence = 1 - missed**misses
+    return replace(row, change=Change.MISSING, passes=0, misses=misses, confidence=confidence)
 
 
 def _name(record: Record) -> str | None:

@@ -45,6 +45,5 @@ class ChangeList:
         """Its id follows from `id` and from what happened, so a decision holds for just that."""
         if change.change in self._only or not self._only:
             key = uuid.uuid5(_NAMESPACE, repr([change.id, str(change.change), change.label]))
-            self.survey.decisions.put(
-                replace(change, id=str(key), crop_before=before, crop=after or before)
-            )
+            pictured = replace(change, id=str(key), crop_before=before, crop=after or before)
+            self.survey.decisions.put(pictured)

@@ -22,9 +22,8 @@ def compare_drives(
         found.take(both, old, progress)
         first_new = (intake := found.take(both, new, progress)).first_pass
         timed = [one for one in both.passes.all() if one.start_s is not None]
-        old_s, new_s = (
-            [p.start_s or 0 for p in timed if (p.fid >= first_new) == side] for side in (0, 1)
-        )
+        old_s = [p.start_s or 0 for p in timed if p.fid < first_new]
+        new_s = [p.start_s or 0 for p in timed if p.fid >= first_new]
         if not intake.added:
             found.warnings.append(f"{new.name} has no drive that {old.name} lacks.")
         elif not both.estimates.share_a_tile(first_new):

@@ -70,9 +70,8 @@ def diff(job: Diff, progress: Progress) -> Found:
         if is_list:
             return Found(str(out), changes, doubted, [], found.warnings)
         kinds = tuple({count.kind for count in counts}) or ("sign",)
-        done = export(
-            path, out, Selection(kinds), Options(region=job.layout.region, codes=job.layout.codes)
-        )
+        options = Options(region=job.layout.region, codes=job.layout.codes)
+        done = export(path, out, Selection(kinds), options)
     return Found(
         str(out),
         changes,
@@ -84,9 +83,7 @@ def diff(job: Diff, progress: Progress) -> Found:
 
 def _check(job: Diff) -> None:
     inputs = (job.old, job.new, job.layout.codes)
-    if job.out.exists() and any(
-        path and path.exists() and path.samefile(job.out) for path in inputs
-    ):
+    if job.out.exists() and any(p and p.exists() and p.samefile(job.out) for p in inputs):
         raise InputError(job.out, "the result would replace an input", "Give it another name.")
     if is_inventory(job.new):
         raise InputError(job.new, "NEW must be what was driven", "Give the inventory first.")
@@ -96,6 +93,5 @@ def _check(job: Diff) -> None:
     if job.tolerance_m is not None and not 0 < job.tolerance_m <= _MOST_TOLERANCE_M:
         raise InputError("tolerance", "this is out of range", f"Give up to {_MOST_TOLERANCE_M} m.")
     if (suffix := job.out.suffix.lower()) not in _FORMATS:
-        raise InputError(
-            job.out, "changes can't be written in this format", did_you_mean(suffix, _FORMATS)
-        )
+        cause = "changes can't be written in this format"
+        raise InputError(job.out, cause, did_you_mean(suffix, _FORMATS))

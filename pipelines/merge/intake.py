@@ -77,9 +77,7 @@ class Intake:
 
     def _holds(self, offered: Pass) -> bool:
         alike = (held for held in self._conflicts(offered) if not _has_other_fixes(held, offered))
-        return offered.origin not in LOOSE and any(
-            held.edition == offered.edition for held in alike
-        )
+        return offered.origin not in LOOSE and any(p.edition == offered.edition for p in alike)
 
     def _take_pass(self, given: MergeInput, offered: Pass) -> None:
         elements, conflicts = given.elements(offered), self._conflicts(offered)

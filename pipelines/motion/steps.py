@@ -96,10 +96,10 @@ class StepFit:
         fit, moving = self._fit, np.isfinite(self.steps["aim_variance"][:, 0])
         geometries = [_Geometry(self._field, camera, self._sigmas_px) for camera in others]
         misses = np.hstack([geometry.misses(fit.values[:, None]) for geometry in geometries])
-        slopes = (misses * self.firm[:, None] - fit.residuals[:, None]) / nudge
+        jacobian = (misses * self.firm[:, None] - fit.residuals[:, None]) / nudge
         weights = (fit.weights * self._agree * moving[:, None])[:, None]
-        moves = -(slopes * weights) @ fit.slopes.swapaxes(1, 2) @ fit.covariance  # F x V x 5
-        left = slopes + moves @ fit.slopes
+        moves = -(jacobian * weights) @ fit.jacobian.swapaxes(1, 2) @ fit.covariance  # F x V x 5
+        left = jacobian + moves @ fit.jacobian
         turns, stride_gains = fit.values[:, 2] * moving, []
         for geometry, move in zip(geometries, moves.swapaxes(0, 1), strict=True):
             strides = geometry.points(fit.values + nudge * move, self._agree)[0].strides

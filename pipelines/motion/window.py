@@ -72,11 +72,11 @@ class Window:
         planar = Planar(self.times_s, steps, path, calibration.rig, shared, known)
         free = [TURN_GAIN, STRIDE_GAIN]
         unsure = [calibration.sigmas["focal length"], calibration.sigmas["height"]]
-        firmness = 1 / np.hypot(unsure, _LEAST_GAIN_SIGMAS) ** 2
+        prior_information = 1 / np.hypot(unsure, _LEAST_GAIN_SIGMAS) ** 2
         for slack in _SLACKS:
             chain = planar.linearised(shared, free, slack)
-            pull = chain.gradient + firmness * shared[free]
-            change = -np.linalg.solve(chain.information + np.diag(firmness), pull)
+            gradient = chain.gradient + prior_information * shared[free]
+            change = -np.linalg.solve(chain.information + np.diag(prior_information), gradient)
             shared[free] += change
             planar.states += chain.step(change)
         some = np.append(np.arange(1, len(steps), _SIGMAS_EVERY), len(steps))

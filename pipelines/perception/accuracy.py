@@ -129,12 +129,12 @@ class Accuracy:
         carded, found = copy.copy(self._model.carded), _Answers()
         carded.model = model
         configured, opened = replace(self._model, carded=carded), None
-        namer = Classifier(configured, None) if carded.card.names_crops else None
+        classifier = Classifier(configured, None) if carded.card.names_crops else None
         for path in self._pictures:
             picture = read_picture(path)
             frame = picture.shape[1], picture.shape[0]
-            if namer:
-                found.names[path.name] = namer.named(picture, Box((0, 0, *frame), "", 1)).label
+            if classifier:
+                found.names[path.name] = classifier.named(picture, Box((0, 0, *frame), "", 1)).label
                 continue
             if opened is None or opened.view.frame != frame:
                 opened = FrameModel(configured, frame, Inputs())

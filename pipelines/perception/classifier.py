@@ -10,7 +10,9 @@ from . import crops
 from .sessions import Configured
 from .tensors import Feed, Floats
 
-_MOST_NAMES, _LEAST_ODDS, _FOREIGN_PRIOR = 3, 0.02, 0.05
+_MOST_NAMES = 3
+_LEAST_PROBABILITY = 0.02
+_FOREIGN_PRIOR = 0.05
 _SCORES: tuple[dict[str, str], ...] = ({}, {"scores": "logits"}, {"scores": "probabilities"})
 
 
@@ -33,7 +35,10 @@ class Classifier:
         if branch.options not in _SCORES:
             remedy = "Give scores: logits, or scores: probabilities."
             raise mismatch(f"branches.{name}.options", "a classifier has one option", remedy)
-        self._are_logits, self._odds = branch.options != _SCORES[-1], np.empty_like(self._scores)
+        self._are_logits, self._probabilities = (
+            branch.options != _SCORES[-1],
+            np.empty_like(self._scores),
+        )
         abroad = (
             n
             for n, label in self._labels.items()
@@ -42,7 +47,7 @@ class Classifier:
         self._foreign = np.fromiter(abroad, int)
 
     def named(self, picture: Array, box: Box) -> Box:
-        """The box with its likeliest names, and its score cut by the odds that it is no sign."""
+        """The box with its likeliest names, and its score cut by the chance that it is no sign."""
         crop = crops.cut(picture, box.corners, self._input.margin)
         crops.resized(crop, self._size, into=self.feed.picture)
         if self._input.stretch:
@@ -50,22 +55,35 @@ class Classifier:
         self.feed.convert()
         self.session.run()
         self._output.refresh()
-        odds = self._weighed()
+        probabilities = self._weighed()
         if box.kind in self.checks:
-            return replace(box, score=round(box.score * float(odds[self.checks[box.kind]]), 3))
+            return replace(
+                box, score=round(box.score * float(probabilities[self.checks[box.kind]]), 3)
+            )
         for row in self.checks.values():  # what it checks is no sign
-            odds[self._no_sign], odds[row] = odds[self._no_sign] + odds[row], 0
-        best = (at for at in np.argsort(-odds)[:_MOST_NAMES].tolist() if odds[at] >= _LEAST_ODDS)
-        names = tuple((self._labels.get(at, UNKNOWN), round(float(odds[at]), 3)) for at in best)
+            probabilities[self._no_sign], probabilities[row] = (
+                probabilities[self._no_sign] + probabilities[row],
+                0,
+            )
+        best = (
+            at
+            for at in np.argsort(-probabilities)[:_MOST_NAMES].tolist()
+            if probabilities[at] >= _LEAST_PROBABILITY
+        )
+        names = tuple(
+            (self._labels.get(at, UNKNOWN), round(float(probabilities[at]), 3)) for at in best
+        )
         score = box.score * (1 - dict(names).get(NOT_A_SIGN, 0))
         return replace(box, score=round(score, 3), names=names)
 
     def _weighed(self) -> Array:
         """What is left of another region's names goes to none, so such a sign is `unknown`."""
-        odds = self._odds
-        odds[:] = np.exp(self._scores - self._scores.max()) if self._are_logits else self._scores
-        total = 1.0 if self._are_logits else odds.sum()
-        odds[self._foreign] *= _FOREIGN_PRIOR
-        odds *= total / max(odds.sum(), np.finfo(np.float32).tiny)
-        odds[self._foreign] = 0
-        return odds
+        probabilities = self._probabilities
+        probabilities[:] = (
+            np.exp(self._scores - self._scores.max()) if self._are_logits else self._scores
+        )
+        total = 1.0 if self._are_logits else probabilities.sum()
+        probabilities[self._foreign] *= _FOREIGN_PRIOR
+        probabilities *= total / max(probabilities.sum(), np.finfo(np.float32).tiny)
+        probabilities[self._foreign] = 0
+        return probabilities

@@ -9,8 +9,11 @@ from ..types import Array, Box, Element, Observation, Shape, no_points
 from .road import CROSSWALK_M, LANE_M, PAINT_M, STOP_LINE_M, Marking, painted
 from .world import World
 
-_ROW_PX, _TINTS = 4, {"white": 0, "yellow": 80}
-_SMALLEST_SIGN_PX, _SIGHT_M, _MOST_SLANT_RAD = 10, 30.0, 1.0
+_ROW_PX = 4
+_TINTS = {"white": 0, "yellow": 80}
+_SMALLEST_SIGN_PX = 10
+_SIGHT_M = 30.0
+_MOST_SLANT_RAD = 1.0
 _FLOW_POINTS = 60
 _SEEN_AHEAD_M = (6.0, 12.0)  # where lines start after the drive's start, and end after its end
 

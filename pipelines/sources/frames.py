@@ -55,9 +55,8 @@ class FrameQueue:
             if frame and self._is_full:
                 older, self.dropped = self._frames.popleft(), self.dropped + 1
                 self._spare.append(older.picture)
-                frame = frame._replace(
-                    branches=tuple(dict.fromkeys(older.branches + frame.branches))
-                )
+                branches = tuple(dict.fromkeys(older.branches + frame.branches))
+                frame = frame._replace(branches=branches)
             self._frames.extend([frame] if frame else [])
             self._changed.notify_all()
 

@@ -42,9 +42,8 @@ class Estimates(Table):
             row = {"id": properties.pop("id"), "pass": fid, "layer": element.layer}
             row |= {"geom": geometry.encode(element.lon_lat, element.layer == "areas")}
             row |= {"properties": json.dumps(properties, separators=(",", ":"))}
-            numbers.append(
-                self._insert("estimates", row | {"shape_type": element.shape, "crop": element.crop})
-            )
+            row |= {"shape_type": element.shape, "crop": element.crop}
+            numbers.append(self._insert("estimates", row))
         pairs = _neighbourhoods(numbers, [element.points for element in elements])
         self._db.executemany("INSERT INTO neighbourhoods VALUES (?, ?)", pairs)
         self._make_stale(pairs)
@@ -87,25 +86,22 @@ class Estimates(Table):
         """Has the tiles of these estimates, or of these elements, solved again."""
         listed = json.dumps(list(keys))
         self._make_stale(self._neighbourhoods_of(f"id {AMONG}", listed))
-        self._make_stale(
-            self._db.execute(f"SELECT tile FROM fused WHERE element {AMONG}", [listed])
-        )
+        query = f"SELECT tile FROM fused WHERE element {AMONG}"
+        self._make_stale(self._db.execute(query, [listed]))
 
     def stale_tiles(self) -> dict[int, int]:
         """Returns the stamp of each, which changes when the tile does."""
         return dict(map(tuple, self._db.execute("SELECT tile, stamp FROM stale_tiles ORDER BY 1")))
 
     def count_stale(self) -> int:
-        return int(
-            self._value("SELECT count(*) FROM stale_tiles CROSS JOIN neighbourhoods USING (tile)")
-        )
+        query = "SELECT count(*) FROM stale_tiles CROSS JOIN neighbourhoods USING (tile)"
+        return int(self._value(query))
 
     def lines(self, tile: int | None = None) -> list[tuple[str, int, str]]:
         """Returns each fused line's id, tile and spans, by which its id is handed on."""
         where, values = ("1", []) if tile is None else ("tile = ?", [tile])
-        query = (
-            f"SELECT element, tile, spans FROM fused WHERE {where} AND spans NOT NULL ORDER BY 1"
-        )
+        where += " AND spans NOT NULL"
+        query = f"SELECT element, tile, spans FROM fused WHERE {where} ORDER BY 1"
         return list(map(tuple, self._db.execute(query, values)))
 
     def adopt_lines(self, lines: Iterable[tuple[str, int, str]]) -> None:
@@ -127,9 +123,7 @@ class Estimates(Table):
         self._db.execute("INSERT OR REPLACE INTO fused VALUES (?, ?, ?, ?)", values)
 
     def _neighbourhoods_of(self, where: str, value: object) -> list[list[int]]:
-        rows = self._db.execute(
-            f"SELECT fid, geom FROM estimates WHERE {where}", [value]
-        ).fetchall()
+        rows = list(self._db.execute(f"SELECT fid, geom FROM estimates WHERE {where}", [value]))
         shapes = [np.asarray(geometry.decode(geom)) for _, geom in rows]
         return _neighbourhoods([number for number, _ in rows], shapes)
 

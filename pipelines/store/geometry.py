@@ -10,9 +10,12 @@ import shapely
 from ..types import Array
 from .geopackage import WGS84
 
-_MAGIC, _HEADER_BYTES = b"GP\0\1", 8  # version 1, little-endian, no envelope
+_MAGIC = b"GP\0\1"  # It means version 1, little-endian, with no envelope.
+_HEADER_BYTES = 8
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64)
-_POINT, _LINE, _POLYGON = b"\1\1\0\0\0", b"\1\2\0\0\0", b"\1\3\0\0\0\1\0\0\0"  # with one ring
+_POINT = b"\1\1\0\0\0"
+_LINE = b"\1\2\0\0\0"
+_POLYGON = b"\1\3\0\0\0\1\0\0\0"  # It has one ring.
 
 
 def encode(points: Array | None, is_area: bool = False, srs_id: int = WGS84) -> bytes | None:

@@ -73,9 +73,8 @@ class PassTable(Table):
         query = (
             "SELECT fingerprint, name, offset_s, duration_s FROM parts WHERE pass = ? ORDER BY 3"
         )
-        return [
-            Part(key, Path(name), *times) for key, name, *times in self._db.execute(query, [fid])
-        ]
+        rows = self._db.execute(query, [fid])
+        return [Part(key, Path(name), *times) for key, name, *times in rows]
 
     def end_s(self, fid: int) -> float:
         """Returns the end of its files, on its own clock."""

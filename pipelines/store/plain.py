@@ -39,9 +39,7 @@ class PlainGeoPackage:
     def add_layer(
         self, layer: str, types: dict[str, type], rows: Iterable[tuple[Array | None, Sequence[Any]]]
     ) -> None:
-        columns = {name: _TYPES.get(own, "TEXT") for name, own in types.items()} | {
-            "time": "DATETIME"
-        }
+        columns = {name: _TYPES.get(t, "TEXT") for name, t in types.items()} | {"time": "DATETIME"}
         geopackage.add_layer(self._db, layer, GEOMETRY_TYPES[layer], columns, self._srs_id)
         self._db.executemany(
             f"INSERT INTO {layer} VALUES (NULL, ?{', ?' * len(columns)})",

@@ -92,9 +92,7 @@ class Search(Table):
         query = f"SELECT * FROM ({' UNION ALL '.join(parts)}) ORDER BY {order} LIMIT ? OFFSET ?"
         chosen = self._db.execute(query, (*values, limit, offset)).fetchall()
         layers = Layers(self._db)
-        return [
-            one for layer, fid, _ in chosen for one in layers.read(layer, "fid = ?", fid)
-        ], total
+        return [e for layer, fid, _ in chosen for e in layers.read(layer, "fid = ?", fid)], total
 
     def unplaced(self, selection: Selection, offset: int, limit: int) -> tuple[list[Element], int]:
         """The surest come first. Doubted ones count as unreviewed, since no position is a doubt."""
@@ -121,9 +119,7 @@ class Search(Table):
     def thinned(self, layer: str, selection: Selection, step_deg: float) -> list[int]:
         """Returns one of each group of rows whose bounds are alike, to within a step."""
         rows, values = selection.rows(layer)
-        alike = ", ".join(
-            f"CAST({edge} / ? AS INTEGER)" for edge in ("minx", "miny", "maxx", "maxy")
-        )
+        alike = ", ".join(f"CAST({edge} / ? AS INT)" for edge in ("minx", "miny", "maxx", "maxy"))
         query = f"SELECT max(fid) AS fid FROM {rows} GROUP BY {alike}"
         return self._fids(query, *values, *[step_deg] * 4)
 
@@ -134,9 +130,8 @@ class Search(Table):
 
     def _fids(self, query: str, *values: object) -> list[int]:
         """They come in one row, since each row takes a turn at the GIL, which requests share."""
-        return list(
-            json.loads(self._value(f"SELECT json_group_array(fid) FROM ({query})", *values))
-        )
+        fids = self._value(f"SELECT json_group_array(fid) FROM ({query})", *values)
+        return list(json.loads(fids))
 
 
 @lru_cache(maxsize=4096)

@@ -133,9 +133,7 @@ def _patterns(label: str) -> tuple[str, str]:
 def _names(what: str, given: Sequence[str]) -> list[str]:
     texts = [given] if isinstance(given, str) else given
     names = [name.strip() for text in texts for name in text.split(",") if name.strip()]
-    if len(names) > _MOST_NAMES or any(
-        len(name) > _MOST_CHARS or not name.isprintable() for name in names
-    ):
+    if len(names) > _MOST_NAMES or any(len(n) > _MOST_CHARS or not n.isprintable() for n in names):
         remedy = f"Give up to {_MOST_NAMES} names, of up to {_MOST_CHARS} plain characters."
         raise InputError(what, "these can't be searched for", remedy)
     return names
@@ -157,9 +155,8 @@ def _day(what: str, given: date | str | None) -> date | None:
     try:
         return date.fromisoformat(str(given)[:10] if isinstance(given, date) else given.strip())
     except ValueError as error:
-        raise InputError(
-            f"{what} {given}", "this isn't a day", "Write it as 2024-05-17."
-        ) from error
+        remedy = "Write it as 2024-05-17."
+        raise InputError(f"{what} {given}", "this isn't a day", remedy) from error
 
 
 def _bounds(given: Sequence[float] | str | None) -> Bounds | None:

@@ -7,7 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from ..geometry.outlines import GEOMETRY_TYPES
 from ..types import REVIEWED, WITH_CROPS
 
-_INK, _WHITE, _GREY = "33,37,43", "255,255,255", "140,146,156"
+_INK = "33,37,43"
+_WHITE = "255,255,255"
+_GREY = "140,146,156"
 _PAINTS = {"white": _WHITE, "yellow": "250,204,21", "blue": "59,130,246"}
 _SYMBOLS = {"Point": "marker", "LineString": "line", "Polygon": "fill"}
 _TRUSTED = "review IN ('unreviewed', 'accepted')"

@@ -14,7 +14,7 @@ ODDS = {"give-way": 0.6, "do-not-pass": 0.3, "maximum-speed-limit-100": 0.09, "m
 
 @pytest.fixture
 def name_in(roadcap, tmp_path):
-    """What a namer with these fixed odds calls a crop."""
+    """What a classifier with these fixed odds calls a crop."""
 
     def named(region, odds=ODDS):
         net = Net()

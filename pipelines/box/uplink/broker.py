@@ -18,7 +18,9 @@ from ...sources.secrets import secret
 from .settings import BrokerSettings
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
-_KEEP_ALIVE_S, _ANSWER_S, _POLL_S = 120, 60.0, 0.2
+_KEEP_ALIVE_S = 120
+_ANSWER_S = 60.0
+_POLL_S = 0.2
 
 
 class Broker:
@@ -32,9 +34,7 @@ class Broker:
         self._password = secret(settings.password_file, "ROADCAP_MQTT_PASSWORD")
         self._tls = _context(settings) if parts.scheme == "mqtts" else None
         if self._password and not self._username:
-            raise InputError(
-                self.name, "it has a password but no user", "Give the user's name too."
-            )
+            raise InputError(self.name, "it has a password but no user", "Give the user's name.")
         if not self._tls and (settings.ca_file or settings.cert_file):
             raise InputError(self.name, "certificates need TLS", "Start it with mqtts://.")
 

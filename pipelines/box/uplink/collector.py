@@ -17,7 +17,8 @@ from .messages import ELEMENTS, HEARTBEAT, RESEND, Elements, Heartbeat
 from .receiving import receive
 from .roster import Roster
 
-_MOST_WAIT_S, _ROLL_CALL_S = 8.0, 60.0
+_MOST_WAIT_S = 8.0
+_ROLL_CALL_S = 60.0
 
 
 class Collector:
@@ -27,9 +28,7 @@ class Collector:
         self.roster.create()
         self.messages, self.refused, self.has_connected = 0, 0, False
         self._silent: set[str] = set()
-        self._asked: dict[
-            str, tuple[int, int]
-        ] = {}  # of each box: for which message, and how often
+        self._asked: dict[str, tuple[int, int]] = {}  # by box: for which message, and how often
 
     def _session(self, worker: Worker) -> None:
         own = f"{socket.gethostname()}:{self._folder.resolve()}".encode(errors="replace")

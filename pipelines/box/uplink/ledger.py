@@ -9,7 +9,8 @@ from loguru import logger
 
 from ...errors import InputError, writing
 
-_VERSION, _BUSY_WAIT_S = 1, 30.0
+_VERSION = 1
+_BUSY_WAIT_S = 30.0
 
 
 @contextmanager

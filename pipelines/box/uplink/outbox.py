@@ -88,9 +88,8 @@ class Outbox:
         if not self.has_all(trip):
             return False
         with self._opened() as db:
-            return not db.execute(
-                "SELECT 1 FROM messages WHERE NOT sent AND trip = ?", [trip]
-            ).fetchone()
+            query = "SELECT 1 FROM messages WHERE NOT sent AND trip = ?"
+            return not db.execute(query, [trip]).fetchone()
 
     def next(self) -> tuple[int, bytes] | None:
         with self._opened() as db:
@@ -101,9 +100,8 @@ class Outbox:
     def mark_sent(self, sequence: int) -> None:
         with self._opened() as db:
             db.execute("UPDATE messages SET sent = 1 WHERE sequence = ?", (sequence,))
-            db.execute(
-                "DELETE FROM messages WHERE sent AND sequence <= ?", [sequence - _KEPT_MESSAGES]
-            )
+            oldest = sequence - _KEPT_MESSAGES
+            db.execute("DELETE FROM messages WHERE sent AND sequence <= ?", [oldest])
 
     def send_again(self, first: int) -> None:
         with self._opened() as db:

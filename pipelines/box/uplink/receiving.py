@@ -30,9 +30,8 @@ def receive(folder: Path, message: Elements) -> None:
             survey.derived.revise(fid, str(uuid.UUID(key)), message.sequence, None)
         for element in elements:
             time = iso(max(message.start_s + (element.source_s or 0), 0))
-            survey.derived.revise(
-                fid, element.id, message.sequence, replace(element, time=time, source=source)
-            )
+            stamped = replace(element, time=time, source=source)
+            survey.derived.revise(fid, element.id, message.sequence, stamped)
 
 
 def _pass(survey: Survey, told: Pass, trip: str) -> int:

@@ -43,9 +43,8 @@ class Roster:
     def note_heartbeat(self, beat: Heartbeat, is_retained: bool) -> int | None:
         """The first message that the box has sent and that never came, if there is one."""
         with self._opened() as db:
-            _heard(
-                db, beat.device, min(beat.utc_s or 0, time.time()) if is_retained else time.time()
-            )
+            now_s = time.time()
+            _heard(db, beat.device, min(beat.utc_s or 0, now_s) if is_retained else now_s)
             query = "SELECT whole_to FROM boxes WHERE device = ?"
             (whole_to,) = db.execute(query, (beat.device,)).fetchone()
             if not is_retained and whole_to > beat.sent + beat.waiting > 0:  # it has begun anew
@@ -62,9 +61,7 @@ class Roster:
             remedy = "Give the folder that 'roadcap collect BROKER' writes to."
             raise InputError(self._path.parent, "nothing has been collected here", remedy)
         with self._opened() as db:
-            rows = db.execute(
-                "SELECT device, heard_s, heartbeat FROM boxes ORDER BY 2, 1"
-            ).fetchall()
+            rows = list(db.execute("SELECT device, heard_s, heartbeat FROM boxes ORDER BY 2, 1"))
         beats = (text and Heartbeat.model_validate_json(text) for *_, text in rows)
         return [
             Entry(

@@ -14,7 +14,9 @@ from .broker import Broker, Link
 from .messages import ELEMENTS, HEARTBEAT, RESEND, Heartbeat, under_name
 from .outbox import Outbox, Tally
 
-_MOST_WAIT_S, _IDLE_S, _MOST_DIGITS = 30.0, 0.5, 15
+_MOST_WAIT_S = 30.0
+_IDLE_S = 0.5
+_MOST_DIGITS = 15
 
 
 class Sender:

@@ -227,10 +227,10 @@ class _Work:
             window.rig = self._rig
 
     def _solve(self, clues: list[LensClues], change: Array, slack: float) -> Array:
-        firmness, values = 1 / self._prior_sigmas() ** 2, self._values + change
+        prior_information, values = 1 / self._prior_sigmas() ** 2, self._values + change
         mean = defaults(self._given)
         mean[CLOCK] = self._values[CLOCK]
-        information, gradient = np.diag(firmness), firmness * (values - mean)
+        information, gradient = np.diag(prior_information), prior_information * (values - mean)
         for clue in clues:
             information[np.ix_(_LENS, _LENS)] += _FLOW_TRUST * clue.information
             gradient[_LENS] += _FLOW_TRUST * (clue.gradient + clue.information @ change[_LENS])

@@ -16,10 +16,12 @@ from ...settings import Settings
 from ...types import Array, Fix, Observation
 from .verdict import LIMITS, wanted_of
 
-_FIRST_CLUES, _ENOUGH_CLUES = 3, 48
+_FIRST_CLUES = 3
+_ENOUGH_CLUES = 48
 _FLOORS = (math.radians(0.4), math.radians(0.4), 0.03)  # that no one group of signs gets under
 # The focal length leans on signs' usual size, and a town's signs all differ from that alike.
-_SIZES_SHARE, _ROUGHEST = 0.1, 0.2
+_SIZES_SHARE = 0.1
+_ROUGHEST = 0.2
 
 
 class SignCalibrator:

@@ -11,7 +11,8 @@ from ...geometry.earth import lon_lat_from_ecef
 from ...motion.pose import Pose
 from ...types import Array, Element, Shape
 
-_SIGMA_M, _SIGMA_PER_M = 0.15, 0.04
+_SIGMA_M = 0.15
+_SIGMA_PER_M = 0.04
 
 
 def moved(shape: Any, pose: Pose, into: Pose) -> Any:

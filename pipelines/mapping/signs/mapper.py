@@ -19,15 +19,22 @@ from .tracks import MOST_SIGHTINGS, Seen, Track, associate, seen_in
 from .triangulation import Placement, Rays
 
 _LEAST_STEP_M = 0.2  # a sighting from the same place adds nothing
-_LOST_AFTER_M, _LOST_AFTER_S = 12.0, 1.0  # both must have passed
-_STRAY_AFTER_M, _STRAY_AFTER_S = 5.0, 2.5  # either, for a track that is too short to count
+_LOST_AFTER_M = 12.0  # A track ends when both this and the next have passed.
+_LOST_AFTER_S = 1.0
+_STRAY_AFTER_M = 5.0  # Either this or the next ends a track that is too short to count.
+_STRAY_AFTER_S = 2.5
 _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
-_SIZES_M, _HEIGHTS_M = (0.15, 6.0), (-1.0, 12.0)
+_SIZES_M = (0.15, 6.0)
+_HEIGHTS_M = (-1.0, 12.0)
 _LOWEST_M = 0.45  # below this, it is more often a parked car's wheel
-_OVERHEAD_M, _OVERHEAD_SIZE_M, _SURE = 5.5, 1.2, 0.6  # higher and smaller is more often foliage
-_MOST_MISFIT, _MOST_SIGMA_M = 4.0, 4.0
-_LEAST_SIGMA_M, _SAME_PLACE_M = 0.2, 0.3  # the first is a box's centre against a sign's
+_OVERHEAD_M = 5.5  # What is higher than this and smaller than the next is more often foliage.
+_OVERHEAD_SIZE_M = 1.2
+_SURE = 0.6
+_MOST_MISFIT = 4.0
+_MOST_SIGMA_M = 4.0
+_LEAST_SIGMA_M = 0.2  # A box's centre misses the sign's by about this much.
+_SAME_PLACE_M = 0.3
 _MOST_TOGETHER = 12
 _FACES_M = 15.0  # a sign is taken to face the traffic that is this far from it
 
@@ -100,9 +107,8 @@ class SignMapper:
         unseen_s = time_s - track.latest.sighting.time_s
         unseen_m = _behind_m(track.latest.pose, pose)
         if len(track.seen) < self._settings.min_sightings:
-            return unseen_s > _STRAY_AFTER_S or (
-                unseen_m > _STRAY_AFTER_M and unseen_s > _LOST_AFTER_S / 2
-            )
+            is_passed = unseen_m > _STRAY_AFTER_M and unseen_s > _LOST_AFTER_S / 2
+            return is_passed or unseen_s > _STRAY_AFTER_S
         gone = unseen_m > _LOST_AFTER_M and unseen_s > _LOST_AFTER_S
         return gone or len(track.seen) >= MOST_SIGHTINGS
 

@@ -49,9 +49,8 @@ class Revisits:
             new = _fused(self._known[at], new)
             del self._known[at]
             self._places = np.delete(self._places, at, axis=0)
-        self._known.append(
-            replace(new, element=replace(new.element, crop=None, boxes=new.element.boxes[:1]))
-        )
+        light = replace(new.element, crop=None, boxes=new.element.boxes[:1])
+        self._known.append(replace(new, element=light))
         self._places = np.vstack([self._places, new.place])[-_MOST_KEPT:]
         return new.element
 

@@ -26,12 +26,17 @@ from ..matching import names_differ
 
 MOST_SIGHTINGS = 400  # only what travels with the camera is seen for longer
 _UNNAMED_FACTOR = 1.2  # a shop's logo is the likeliest thing to look like a sign and have no name
-ANY_SIZE, _STANDARD_SIZE, _LIGHT_SIZE = (0.7, 0.7), (0.7, 0.35), (0.9, 0.4)
+ANY_SIZE = (0.7, 0.7)
+_STANDARD_SIZE = (0.7, 0.35)
+_LIGHT_SIZE = (0.9, 0.4)
 _READABLE_PX = 48  # a larger crop names a sign no better
-_BORDER_PX, _CUT_VOTE = 1.5, 0.2  # part of a sign can read as another
+_BORDER_PX = 1.5
+_CUT_VOTE = 0.2  # Part of a sign can read as another sign.
 _GATE = 12.0  # squared standard deviations
-_CENTRE_SIGMA, _CUT_CENTRE_SIGMA = 0.2, 0.35  # shares of the box
-_SIZE_SIGMA, _CUT_SIZE_SIGMA = 0.18, 0.4  # of the logarithm
+_CENTRE_SIGMA = 0.2  # This and the next are shares of the box's size.
+_CUT_CENTRE_SIGMA = 0.35
+_SIZE_SIGMA = 0.18  # This and the next are of the size's logarithm.
+_CUT_SIZE_SIGMA = 0.4
 _OTHER_NAME_COST = 2.0
 _BEST_SCORES = 5
 _NOISE_SHARE = 0.5
@@ -68,9 +73,8 @@ def seen_in(
         size = np.array([right[0] - left[0], bottom[1] - top[1]])
         cut = min(x1, y1, lens.width - x2, lens.height - y2) < _BORDER_PX
         if (size > 0).all():  # far outside a lens's calibration, undistortion folds over
-            seen.append(
-                Seen(Sighting(observation.time_s, number), box, (left + right) / 2, size, cut, pose)
-            )
+            sighting = Sighting(observation.time_s, number)
+            seen.append(Seen(sighting, box, (left + right) / 2, size, cut, pose))
     return seen
 
 

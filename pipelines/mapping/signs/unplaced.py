@@ -53,9 +53,7 @@ class UnplacedSigns:
         enough = (
             t for t in lost if len(t.seen) >= self._settings.min_sightings and t not in carried
         )
-        return [
-            track.element(self._settings) for track in enough if not track.is_noise(self._settings)
-        ]
+        return [t.element(self._settings) for t in enough if not t.is_noise(self._settings)]
 
     def _motion(self, flow: Array) -> tuple[Array, float]:
         """The shift of what is far ahead, which only turning moves; and how the rest spreads."""

@@ -59,9 +59,7 @@ def candidates(rows: Sequence[Point], signs: Sequence[Point], tolerance_m: float
     reach_m = np.hypot(tolerance_m, _REACH_SIGMAS * sigmas_m)
     row, rank = np.nonzero(apart < reach_m)
     sign, apart_m = near[row, rank], apart[row, rank]
-    pairs = [
-        (rows[at], signs[other]) for at, other in zip(row.tolist(), sign.tolist(), strict=True)
-    ]
+    pairs = [(rows[r], signs[s]) for r, s in zip(row.tolist(), sign.tolist(), strict=True)]
     looks = [_appearance(pairs), _appearance([pair[::-1] for pair in pairs])]
     whitened = np.outer(_REACH_SIGMAS * apart_m / reach_m[row, rank], (1, 0))
     ratios = same_sign(looks[0], looks[1], whitened, np.eye(2))
@@ -125,9 +123,7 @@ def _lon_lat(points: Sequence[Point]) -> Array:
 
 def _appearance(pairs: Sequence[tuple[Point, Point]]) -> Appearance:
     """Describes the first of each pair. Of the labels that it may have, a shared one is taken."""
-    labels = (
-        min(first.labels & second.labels or first.labels, default=None) for first, second in pairs
-    )
+    labels = (min(a.labels & b.labels or a.labels, default=None) for a, b in pairs)
     kinds, facings_deg = (
         np.array([getattr(p, name) for p, _ in pairs]) for name in ("kind", "facing_deg")
     )

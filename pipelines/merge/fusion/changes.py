@@ -49,9 +49,7 @@ def _of_points(tile: Aligned, first_new: int) -> Iterator[Fused]:
             _side(tile, mark, own, tally, lon_lat[mark]) if len(own) else None
             for own, tally in zip((rows[~is_new[rows]], rows[is_new[rows]]), tallies, strict=True)
         )
-        old, new = (
-            one if one and one.element.doubt is not Doubt.GONE else None for one in (old, new)
-        )
+        old, new = (f if f and f.element.doubt is not Doubt.GONE else None for f in (old, new))
         if old and new:
             if mark in homes and (renamed := _renamed(tile, rows, old, new)):
                 yield renamed
@@ -69,9 +67,7 @@ def _side(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -
     one = fused_point(tile, mark, rows, tally, lon_lat)
     decided = {name: v for member in members(tile, rows) for name, v in member.decided.items()}
     doubt = None if decided.get("review") == Review.ACCEPTED else _doubt(one.element)
-    return one.having(
-        doubt=doubt, **{name: decided[name] for name in ("label", "kind") if name in decided}
-    )
+    return one.having(doubt=doubt, **{n: decided[n] for n in ("label", "kind") if n in decided})
 
 
 def _renamed(tile: Aligned, rows: Array, old: Fused, new: Fused) -> Fused | None:
@@ -81,9 +77,8 @@ def _renamed(tile: Aligned, rows: Array, old: Fused, new: Fused) -> Fused | None
     votes = [one.label for one in estimates[: len(old.members)] + later if one.label]
     if before.label == after.label or not (before.label in votes and after.label in votes):
         return None
-    since = list(
-        dropwhile(lambda label: label == before.label, (e.label for e in later if e.label))
-    )
+    labels = (e.label for e in later if e.label)
+    since = list(dropwhile(lambda label: label == before.label, labels))
     agreed = votes[: len(votes) - len(since)].count(before.label), since.count(after.label)
     purity = sum(agreed) / len(votes)
     sure = purity * _evidence(agreed[0], agreed[0], agreed[1]) * _trust(after)
@@ -123,9 +118,7 @@ def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
         Votes(tile, np.flatnonzero(own), tally, as_decided=True)
         for own, tally in zip((~is_new, is_new), tallies, strict=True)
     )
-    for strand in (
-        one for one in strands(known.marks) if not known.marks["is_edge"][one.stations[0]]
-    ):
+    for strand in (s for s in strands(known.marks) if not known.marks["is_edge"][s.stations[0]]):
         at, looks = strand.stations, (old.look(strand), new.look(strand))
         has_old, has_new = (
             side.has_seen(at) & (side.tally.doubt[at] != DOUBTS.index(Doubt.GONE))
@@ -133,9 +126,8 @@ def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
         )
         gone = has_old & ~has_new & (new.tally.misses[at] > 0)
         come = has_new & ~has_old & (old.tally.misses[at] > 0)
-        how = np.select(
-            [gone, come, has_old & has_new & (looks[0] != looks[1])], [_GONE, _COME, _OTHER]
-        )
+        differs = has_old & has_new & (looks[0] != looks[1])
+        how = np.select([gone, come, differs], [_GONE, _COME, _OTHER])
         how[np.isin(at, refused)] = _SAME
         shape = (4, len(old.looks), len(old.looks))
         told = (looks[0] * np.isin(how, (_GONE, _OTHER)), looks[1] * np.isin(how, (_COME, _OTHER)))
@@ -150,9 +142,7 @@ def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
                 or not all(s.has_seen(piece.stations).any() for s in sides)
             ):
                 continue
-            first, *second = (
-                side.fused(piece, before if side is old else after, None) for side in sides
-            )
+            first, *second = (s.fused(piece, before if s is old else after, None) for s in sides)
             if second:
                 yield _restyled(first, *second)
             else:

@@ -16,8 +16,10 @@ from .paths import DRIFT_S
 from .scene import Scene
 
 _SHARED_M = 0.2  # of timing and calibration, which move a pass as GPS error does
-_CONTROL_M, _LEAST_STEP_S = 0.01, 0.2
-_ROBUST_SIGMAS, _LINE_REPEATS = 2.5, 2.0  # a line's error changes slowly along it
+_CONTROL_M = 0.01
+_LEAST_STEP_S = 0.2
+_CAUCHY_SCALE = 2.5  # in standard deviations
+_LINE_REPEATS = 2.0  # A line's error changes slowly along it, so its points count for less.
 
 
 class _Equations(NamedTuple):
@@ -68,9 +70,7 @@ def _equations(
 ) -> _Equations:
     rows = known.rows
     residuals = known.residuals(rows["place"] + shifts[rows["step"]])
-    variance = rows["sigma_m"] ** 2 + np.square(
-        np.abs(residuals) / _ROBUST_SIGMAS
-    )  # Cauchy's weights
+    variance = rows["sigma_m"] ** 2 + (np.abs(residuals) / _CAUCHY_SCALE) ** 2
     weight = 1 / variance / (_LINE_REPEATS if isinstance(known, Stations) else 1)
     used = wanted & (np.bincount(known.of)[known.of] > 1)
     columns = rows["step"], first + known.of, direction, (residuals * direction.conj()).real, weight

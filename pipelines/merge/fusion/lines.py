@@ -71,9 +71,8 @@ class Votes:
         line = replace(
             line, style=style, colour=colour, double=double, confidence=sure, doubt=doubt
         )
-        line = with_passes(
-            with_errors(line, gps * passes, geometry * passes, passes), own, passes, misses
-        )
+        line = with_errors(line, gps * passes, geometry * passes, passes)
+        line = with_passes(line, own, passes, misses)
         most = (one for one, count in zip(own, counts, strict=True) if 2 * count >= len(at))
         inherits = [one.element.id for one in most if one.decided]
         stretches = _stretches(estimates, self._tile.stations.marks[piece.stations])

@@ -12,7 +12,10 @@ from ...geometry.vectors import as_pairs, pairs_within
 from ...types import Array
 from .scene import SAMPLE_M
 
-_JOIN_M, _JOIN_ASIDE_M, _FEWEST, _STEADY = 2.2 * SAMPLE_M, 0.9, 3, 7  # the last two in stations
+_JOIN_M = 2.2 * SAMPLE_M
+_JOIN_ASIDE_M = 0.9
+_FEWEST_STATIONS = 3
+_STEADY_STATIONS = 7
 _TOLERANCE_M = 0.04
 
 
@@ -46,7 +49,7 @@ def strands(marks: Array) -> Iterator[Strand]:
             chain.insert(0, end ^ 1)
             done.add(end // 2)
         parts = [runs[end // 2][:: -1 if end % 2 else 1] for end in chain]
-        if sum(sizes := [len(part) for part in parts]) >= _FEWEST:
+        if sum(sizes := [len(part) for part in parts]) >= _FEWEST_STATIONS:
             yield Strand(np.concatenate(parts), np.repeat(np.mod(chain, 2) == 1, sizes))
 
 
@@ -59,9 +62,7 @@ def pieces(plane: Plane, marks: Array, strand: Strand, states: Array) -> Iterato
     for start, end in pairwise([0, *cuts.tolist(), len(at)]):
         if is_home[start]:
             points = as_pairs(np.hstack([joints[start], place[start:end], joints[end]]))
-            line = shapely.simplify(
-                shapely.linestrings(points), _TOLERANCE_M, preserve_topology=False
-            )
+            line = shapely.LineString(points).simplify(_TOLERANCE_M, preserve_topology=False)
             lon_lat = plane.lon_lat(shapely.get_coordinates(line))
             yield Piece(at[start:end], int(states[start]), lon_lat, line.length)
 
@@ -87,5 +88,5 @@ def _steadied(states: Array) -> Array:
     """Each becomes the commonest around it."""
     if len(kinds := np.unique(states)) == 1:
         return states
-    votes = [np.convolve(states == kind, np.ones(_STEADY)) for kind in kinds]
-    return np.asarray(kinds[np.argmax(votes, axis=0)][_STEADY // 2 :][: len(states)])
+    votes = [np.convolve(states == kind, np.ones(_STEADY_STATIONS)) for kind in kinds]
+    return np.asarray(kinds[np.argmax(votes, axis=0)][_STEADY_STATIONS // 2 :][: len(states)])

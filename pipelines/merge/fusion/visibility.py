@@ -107,9 +107,8 @@ class Visibility:
         step, found = rows["step"][is_driven][first], []
         for before in _SEEN_FROM:
             views = self._steps[np.maximum(step - before, np.searchsorted(legs, legs[step]))]
-            at, near = passings(
-                self._steps, views["place"], views["heading"], _SAME_ROAD_M, slack=True
-            )
+            place, heading = views["place"], views["heading"]
+            at, near = passings(self._steps, place, heading, _SAME_ROAD_M, slack=True)
             found.append(self._pairs(mark[at], near["drive"]))
         return np.intersect1d(found[0], found[1], assume_unique=True)
 

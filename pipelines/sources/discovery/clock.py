@@ -29,9 +29,7 @@ class Corrections:
     """What the user says of the time. At most one of the first two is given."""
 
     start_s: float | None = None
-    anchor: tuple[float, float, float] | None = (
-        None  # a time in the first drive, latitude, longitude
-    )
+    anchor: tuple[float, float, float] | None = None  # seconds into the first drive, lat, lon
     offset_s: float = 0.0
     zone: tzinfo | None = None
     time_lapse: float | None = None

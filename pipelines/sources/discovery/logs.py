@@ -45,9 +45,7 @@ class Logs:
     def of_clip(self, clip: Path) -> tuple[GpsLog | None, float | None]:
         """Its sidecar, and its start if a log is tied to it."""
         paths = self._sidecars.get(sidecar_key(clip), [])
-        unique = (
-            sum(map(str.isdigit, clip.stem)) >= _UNIQUE_DIGITS
-        )  # so it may lie in another folder
+        unique = sum(map(str.isdigit, clip.stem)) >= _UNIQUE_DIGITS  # It may then lie elsewhere.
         sidecar = self._read([p for p in paths if p.parent == clip.parent] or paths * unique)
         starts = log.clip_starts if (log := sidecar or self.given or self.loose) else {}
         is_own = log and sidecar_key(log.path) == sidecar_key(clip)

@@ -63,9 +63,8 @@ def _boxes_recording(path: Path, context: Context) -> Recording:
     start_s, end_s = min(gps.start_s, *near), max(gps.end_s, *near)
     part = Part(fingerprint(path), path, 0.0, end_s - start_s)
     when = Clock(start_s, "from the boxes' own times", exact=True)
-    recording = Recording(
-        (part,), part.fingerprint, camera, when, bridged(gps, settings.gps.longest_gap_s)
-    )
+    fixes = bridged(gps, settings.gps.longest_gap_s)
+    recording = Recording((part,), part.fingerprint, camera, when, fixes)
     if strays := len(boxes.frames) - len(near):
         recording.warnings.append(
             f"{path.name}: left out {strays} moments far outside the GPS log's time."

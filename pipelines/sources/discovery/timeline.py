@@ -18,7 +18,8 @@ from .recording import Clock, Held, Recording
 from .viewpoints import Viewpoints
 
 _SPARSE_S = 0.7  # between frames. Further apart, they are mapped as photos are
-_SAME_START_S, _SAME_LENGTH_S = 2.0, 3.0
+_SAME_START_S = 2.0
+_SAME_LENGTH_S = 3.0
 _WRONG_CLOCK = "Give this drive's log or, if the camera's clock was wrong, --start."
 
 

@@ -6,7 +6,9 @@ from ...geometry.earth import bearing_deg, ecef_from_lon_lat, lon_lat_from_ecef
 from ...types import Viewpoint
 from ..gps import GpsLog
 
-_CHORD_M, _LEAST_CHORD_M, _MOST_FIXES = 8.0, 2.0, 600  # each way
+_CHORD_M = 8.0  # The heading is taken from fixes this far ahead and behind.
+_LEAST_CHORD_M = 2.0
+_MOST_FIXES = 600
 
 
 class Viewpoints:
@@ -29,6 +31,5 @@ class Viewpoints:
         if np.linalg.norm(ends[1] - ends[0]) < _LEAST_CHORD_M:
             return None
         lon, lat = lon_lat_from_ecef(here).tolist()
-        return Viewpoint(
-            round(lat, 8), round(lon, 8), round(bearing_deg(here, ends[1] - ends[0]), 2)
-        )
+        heading_deg = bearing_deg(here, ends[1] - ends[0])
+        return Viewpoint(round(lat, 8), round(lon, 8), round(heading_deg, 2))

@@ -15,7 +15,8 @@ from .settings import VideoSettings
 
 # Over UDP a lost packet smears the picture, and the default probing holds seconds of frames back.
 _FFMPEG_OPTIONS = "rtsp_transport;tcp|analyzeduration;500000|flags;low_delay"
-_SETTLES_S, _MOST_UNTIMED = 0.4, 3
+_SETTLES_S = 0.4
+_MOST_UNTIMED = 3
 
 
 def raw_frames(settings: VideoSettings) -> RawFrames:

@@ -51,9 +51,8 @@ class Row:
             raise self.error(column, f"Write it in ISO 8601, as {times.EXAMPLE}.") from error
 
     def error(self, column: str, remedy: str) -> InputError:
-        return InputError(
-            self.path, f"{column} can't be {self.text(column)[:40]!r}", remedy, self.line
-        )
+        cause = f"{column} can't be {self.text(column)[:40]!r}"
+        return InputError(self.path, cause, remedy, self.line)
 
 
 def read_rows(path: Path, what: str, required: Sequence[str]) -> Iterator[Row]:

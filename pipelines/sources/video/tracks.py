@@ -9,7 +9,8 @@ import numpy as np
 from ...types import Array
 from .atoms import Atom, Header
 
-_MOST_SAMPLES, _MOST_SAMPLE_BYTES = 5_000_000, 1 << 20
+_MOST_SAMPLES = 5_000_000
+_MOST_SAMPLE_BYTES = 1 << 20
 _TABLES = (b"mdia", b"minf", b"stbl")
 
 

@@ -20,9 +20,8 @@ def read(reading: Reading) -> Iterator[Record]:
         rows = [(_cells(one), _point(one.get("geometry"))) for one in features]
         reading.crs = reading.crs or (whole.get("crs") or {}).get("properties", {}).get("name")
     except json.JSONDecodeError as error:
-        raise InputError(
-            reading.path, f"this isn't JSON ({error.msg})", _REMEDY, error.lineno
-        ) from error
+        cause = f"this isn't JSON ({error.msg})"
+        raise InputError(reading.path, cause, _REMEDY, error.lineno) from error
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise InputError(reading.path, "this isn't GeoJSON", _REMEDY) from error
     if reading.crs and not isinstance(reading.crs, str):

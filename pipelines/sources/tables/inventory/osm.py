@@ -41,9 +41,8 @@ def read_pbf(reading: Reading) -> Iterator[Record]:
     try:
         import osmium  # noqa: PLC0415 - an extra
     except ImportError as error:
-        raise InputError(
-            reading.path, "a .pbf needs osmium", 'Run: pip install "roadcap[pbf]"'
-        ) from error
+        remedy = 'Run: pip install "roadcap[pbf]"'
+        raise InputError(reading.path, "a .pbf needs osmium", remedy) from error
     try:
         nodes = osmium.FileProcessor(
             osmium.io.File(str(reading.path.resolve()), "pbf"), osmium.osm.NODE
