@@ -117,7 +117,7 @@ def export(
     change: str | Sequence[str] = (),
     region: str | None = None,
     codes: _Path | None = None,
-    crs: str | None = None,
+    crs: str | int | None = None,
     photos: bool | None = None,
     semicolons: bool = False,
     crops: bool = False,
@@ -128,7 +128,7 @@ def export(
     wanted = Selection.parse(
         kind, label, review, min_confidence, max_confidence, since, until, bbox, change
     )
-    options = Options(photos, crs, region, _path(codes), semicolons, crops)
+    options = Options(photos, _text(crs), region, _path(codes), semicolons, crops)
     return asdict(exporting.export(Path(survey), Path(out), wanted, options))
 
 
@@ -138,12 +138,12 @@ def merge(
     *,
     control: _Path | None = None,
     columns: Mapping[str, str] | None = None,
-    crs: str | None = None,
+    crs: str | int | None = None,
     region: str | None = None,
     codes: _Path | None = None,
     redo: bool = False,
     keep_going: bool = False,
-    jobs: int = 1,
+    jobs: int | None = 1,
     on_progress: Callable[[str, float, float], None] = lambda name, done, total: None,
 ) -> dict[str, Any]:
     """As `roadcap merge`. Returns the summary that its --json prints."""
@@ -164,10 +164,10 @@ def diff(
     change: str | Sequence[str] = (),
     tolerance: float | None = None,
     columns: Mapping[str, str] | None = None,
-    crs: str | None = None,
+    crs: str | int | None = None,
     region: str | None = None,
     codes: _Path | None = None,
-    jobs: int = 1,
+    jobs: int | None = 1,
     on_progress: Callable[[str, float, float], None] = lambda name, done, total: None,
 ) -> dict[str, Any]:
     """As `roadcap diff`. Returns the summary that its --json prints."""
@@ -179,21 +179,27 @@ def diff(
 
 
 def _layout(
-    columns: Mapping[str, str] | None, crs: str | None, region: str | None, codes: _Path | None
+    columns: Mapping[str, str] | None,
+    crs: str | int | None,
+    region: str | None,
+    codes: _Path | None,
 ) -> "Layout":
     from .commands.fleet_options import layout
 
-    return layout(
-        [f"{role}={name}" for role, name in (columns or {}).items()], crs, region, _path(codes)
-    )
+    named = [f"{role}={name}" for role, name in (columns or {}).items()]
+    return layout(named, _text(crs), region, _path(codes))
 
 
-def _where(jobs: int) -> "Where":
+def _where(jobs: int | None) -> "Where":
     from ..pipelines.pool import Where
 
-    if jobs < 1:
+    if jobs is not None and jobs < 1:
         raise InputError(f"jobs {jobs}", "this is out of range", "Give 1 or more.")
     return Where(jobs)
+
+
+def _text(given: str | int | None) -> str | None:
+    return None if given is None else str(given)
 
 
 def _path(given: _Path | None) -> Path | None:

@@ -158,4 +158,5 @@ def _add_to(batch: Batch, path: Path, summary: Summary) -> None:
     batch.already_mapped += [str(path)] * (not summary.drives)
     batch.processed_s = round(batch.processed_s + summary.processed_s, 2)
     batch.refused += summary.refused
-    batch.warnings += [f"{path.name}: {warning}" for warning in summary.warnings]
+    name = f"{path.name}: "
+    batch.warnings += [name + warning.removeprefix(name) for warning in summary.warnings]

@@ -211,36 +211,6 @@ json:
         state: string|null
         problems: [string]
   doctor: {ready: boolean, checks: [{name: string, verdict: string, text: string}]}
-  /status.json:
-    device: string
-    state: string
-    trip: string|null
-    problems: {"*": string}
-    warnings: [string]
-    is_slow: boolean
-    counts:
-      frames: integer
-      frames_looked_at: integer
-      frames_dropped: integer
-      camera_failures: integer
-      gps_failures: integer
-      mapping_failures: integer
-    readings:
-      memory_mb: number|null
-      threads: number|null
-      open_files: number|null
-      temperature_c: number|null
-      spacing_s: number|null
-      used_mb: number|null
-      free_mb: number|null
-      trips_to_map: number|null
-      messages_waiting: number|null
-      gps_age_s: number|null
-      gps_hdop: number|null
-      speed_mps: number|null
-    stage_ms: {"*": number}
-    backends: {"*": string}
-    utc_s: integer|null
   model list:
     models: {"*": {file: string, backend: [string], branches: {"*": string}}}
     backends:

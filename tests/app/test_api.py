@@ -45,7 +45,7 @@ def test_export_does_what_the_command_does(roadcap):
     printed = roadcap("export", "old.gpkg", "out.csv", *options, "--semicolons", "--photos")
     written = taken("out.csv")
     assert printed["elements"] == 9  # three limits, on three days
-    how = {"crs": "EPSG:25832", "region": "DE", "semicolons": True, "photos": True}
+    how = {"crs": 25832, "region": "DE", "semicolons": True, "photos": True}
     for path in (str, Path):
         done = api.export(path("old.gpkg"), path("out.csv"), kind="sign", label=["*speed*"], **how)
         assert (done, taken("out.csv")) == (printed, written)
@@ -126,5 +126,6 @@ def test_the_documented_example_runs_as_a_script(root, drive):
         [sys.executable, "example.py"], capture_output=True, text=True, check=False
     )
     assert (done.returncode, done.stderr) == (0, "")
+    assert "Speed limit 50 km/h 274-50" in done.stdout
     assert Path("signs.csv").exists()
     assert list(Path().glob("*.jpg"))

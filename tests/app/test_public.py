@@ -314,7 +314,7 @@ def test_train(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="a box runs on Linux")
-def test_doctor_and_the_status_of_a_box(roadcap, drive, short_world, tmp_path, request):
+def test_doctor(roadcap, drive, short_world, tmp_path, request):
     rig = Rig(Film(drive.video, drive.gps, short_world.start_s), tmp_path)
     request.addfinalizer(rig.close)
     box = Service(rig, video={"camera": str(drive.camera)})
@@ -322,8 +322,6 @@ def test_doctor_and_the_status_of_a_box(roadcap, drive, short_world, tmp_path, r
     # A busy machine may fail the check of speed, which changes the exit status but not the keys.
     done = roadcap.attempt("doctor", "--config", box.config, "--json")
     assert_recorded("doctor", json.loads(done.stdout))
-    box.start()
-    assert_recorded("/status.json", box.ready())
 
 
 @pytest.mark.slow

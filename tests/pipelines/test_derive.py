@@ -40,9 +40,9 @@ def following(db, settings):
                 replace(new, start_s=start_s, setup=setup), [Part("a", Path("a"), 0, 999)]
             )
         log, deriver = LogWriter(db, new), Deriver(db, new, Stopwatch())
-        for record in records:
+        for count, record in enumerate(records):
             log.add(record)
-            if log.is_due:
+            if count % 20 == 19:
                 log.commit()
                 deriver.follow(log.until_s)
                 yield log.until_s
@@ -79,7 +79,7 @@ def test_signs_seen_before_the_clock_was_found_move_and_keep_their_ids(db, follo
     start_s = world.start_s + 4
     records, early = in_order(world.fixes(), observed(world, every_s=0.2), start_s), []
     for until_s in following(records, start_s, True):
-        early = early or (signs(db) if until_s > 100 else [])
+        early = early or (signs(db) if until_s > 125 else [])
     after = evaluate(signs(db), truth(world))["sign"]
     assert (len(early) > 10, after["mean_error_m"] < 0.7) == (True, True)
     assert (after["matched"], after["extra"]) == (after["true"], 0)

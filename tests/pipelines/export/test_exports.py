@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import shutil
 import sqlite3
 import subprocess
@@ -270,16 +269,6 @@ def test_elements_have_the_geo_interface(survey, export):
     assert found.__geo_interface__ == json.loads(export("a.geojson").read_text(encoding="utf-8"))
     shapes = {one.properties["kind"]: shapely.geometry.shape(one) for one in found}
     assert (shapes["sign"].geom_type, shapes["crosswalk"].exterior.is_ccw) == ("Point", True)
-
-
-@pytest.mark.slow
-def test_the_documented_example_runs(root, drive, tmp_path, monkeypatch, capsys):
-    for path, name in ((drive.video, "drive.mp4"), (drive.gps, "drive.gpx")):
-        shutil.copy(path, tmp_path / name)
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.S)[1], {})
-    assert "Speed limit 50 km/h 274-50" in capsys.readouterr().out
-    assert list(tmp_path.glob("*.jpg"))
 
 
 @pytest.mark.slow
