@@ -55,33 +55,22 @@ class Classifier:
         self.feed.convert()
         self.session.run()
         self._output.refresh()
-        probabilities = self._weighed()
+        chances = self._weighed()
         if box.kind in self.checks:
-            return replace(
-                box, score=round(box.score * float(probabilities[self.checks[box.kind]]), 3)
-            )
-        for row in self.checks.values():  # what it checks is no sign
-            probabilities[self._no_sign], probabilities[row] = (
-                probabilities[self._no_sign] + probabilities[row],
-                0,
-            )
-        best = (
-            at
-            for at in np.argsort(-probabilities)[:_MOST_NAMES].tolist()
-            if probabilities[at] >= _LEAST_PROBABILITY
-        )
-        names = tuple(
-            (self._labels.get(at, UNKNOWN), round(float(probabilities[at]), 3)) for at in best
-        )
+            return replace(box, score=round(box.score * float(chances[self.checks[box.kind]]), 3))
+        for row in self.checks.values():  # What it checks is no sign.
+            chances[self._no_sign] += chances[row]
+            chances[row] = 0
+        likely = np.flatnonzero(chances >= _LEAST_PROBABILITY).tolist()
+        best = sorted(likely, key=lambda at: -chances[at])[:_MOST_NAMES]
+        names = tuple((self._labels.get(at, UNKNOWN), round(float(chances[at]), 3)) for at in best)
         score = box.score * (1 - dict(names).get(NOT_A_SIGN, 0))
         return replace(box, score=round(score, 3), names=names)
 
     def _weighed(self) -> Array:
         """What is left of another region's names goes to none, so such a sign is `unknown`."""
-        probabilities = self._probabilities
-        probabilities[:] = (
-            np.exp(self._scores - self._scores.max()) if self._are_logits else self._scores
-        )
+        scores, probabilities = self._scores, self._probabilities
+        probabilities[:] = np.exp(scores - scores.max()) if self._are_logits else scores
         total = 1.0 if self._are_logits else probabilities.sum()
         probabilities[self._foreign] *= _FOREIGN_PRIOR
         probabilities *= total / max(probabilities.sum(), np.finfo(np.float32).tiny)

@@ -13,7 +13,9 @@ from ..errors import InputError, did_you_mean, without_passwords
 from ..settings import merged
 from .text import read_text
 
-MOST_MB, MOST_VALUES, MOST_DEPTH = 1, 50_000, 20
+MOST_MB = 1
+MOST_VALUES = 50_000
+MOST_DEPTH = 20
 _PRIVATE_KEY = "zones"  # whose values are never repeated, since a message may be logged and sent
 Key = tuple[str, ...]
 Schema = TypeVar("Schema", bound=BaseModel)
@@ -45,8 +47,7 @@ def read_document(path: Path, what: str) -> Document:
 def parse_document(text: str, origin: str) -> Document:
     text = text.replace("\xa0", " ").expandtabs(4)
     try:
-        loader = yaml.SafeLoader(text)
-        _check_depth(text, origin)
+        loader = _Loader(text, origin)
         if (root := loader.get_single_node()) is None:
             return Document(origin, {})
         if not isinstance(root, yaml.MappingNode):
@@ -62,14 +63,20 @@ def parse_document(text: str, origin: str) -> Document:
         raise InputError(origin, cause, remedy, mark.line + 1 if mark else None) from error
 
 
-def _check_depth(text: str, origin: str) -> None:
-    """Before the parser, which recurses, gets to see it."""
-    depth = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MOST_DEPTH:
-            raise _too_deep(origin, event.start_mark.line + 1 if event.start_mark else 0)
+class _Loader(yaml.SafeLoader):
+    """It refuses deep nesting as it meets it, since the parser recurses."""
+
+    def __init__(self, text: str, origin: str) -> None:
+        super().__init__(text)
+        self._origin, self._depth = origin, 0
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
+        if self._depth > MOST_DEPTH:
+            raise _too_deep(self._origin, self.line + 1)
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
 
 
 def _too_deep(origin: str, line: int) -> InputError:
