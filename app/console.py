@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import signal
 import sys
 import threading
@@ -18,8 +19,10 @@ EXIT_OTHER, EXIT_BAD_INPUT, EXIT_SOME_SKIPPED = 1, 2, 3
 
 
 def set_up_logs(verbose: bool) -> None:
+    # Workers' processes read the level from the environment.
+    level = os.environ["LOGURU_LEVEL"] = "DEBUG" if verbose else "WARNING"
     logger.remove()
-    logger.add(_log, level="DEBUG" if verbose else "WARNING", format="{time:HH:mm:ss} {message}")
+    logger.add(_log, level=level, format="{time:HH:mm:ss} {message}")
 
 
 @contextmanager

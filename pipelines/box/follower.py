@@ -146,9 +146,8 @@ class Follower:
 
     def _queue(self, survey: Survey, fid: int) -> None:
         if (bundle := self._bundle()).broker:
-            self.outbox.queue(
-                survey, survey.passes.get(fid), bundle.device, bundle.box.uplink.crops
-            )
+            mapped = survey.passes.get(fid)
+            self.outbox.queue(survey, mapped, bundle.device, bundle.box.uplink.crops)
 
     def _tidy(self) -> None:
         work = list(self.work)

@@ -83,9 +83,8 @@ class Recorder:
     def add_fix(self, timed: Timed) -> None:
         is_private = self._bundle.zones.in_sight(timed.fix)
         if is_private or (self._latest and self._latest.lock != timed.lock):
-            self.start_afresh(
-                self._bundle, "a private zone" if is_private else "a jump of GPS time"
-            )
+            why = "a private zone" if is_private else "a jump of GPS time"
+            self.start_afresh(self._bundle, why)
         self._latest = timed
         if timed.speed_mps > _MOVING_MPS:
             self._moved_s = timed.taken_s

@@ -21,6 +21,4 @@ class Zones:
         """Whether the camera could see into one, wherever it has gone since the fix."""
         place, reach_m = ecef_from_lon_lat(np.array([fix.lon, fix.lat])), _SIGHT_M
         reach_m += (speed_mps + _SPARE_MPS) * max(age_s, 0)
-        return any(
-            math.dist(place, middle) < radius_m + reach_m for middle, radius_m in self._zones
-        )
+        return any(math.dist(place, at) < radius_m + reach_m for at, radius_m in self._zones)

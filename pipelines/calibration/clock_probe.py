@@ -27,9 +27,8 @@ def by_motion(
     samples, pieces = {}, list[tuple[Array, Array]]()
     for clock in clocks:
         sieve = Sieve(settings, start_s := clock.start_s or 0)
-        for fix in gps.between(
-            start_s - turns.MOST_OFFSET_S, start_s + _LONGEST_S + turns.MOST_OFFSET_S
-        ):
+        slack_s = turns.MOST_OFFSET_S
+        for fix in gps.between(start_s - slack_s, start_s + _LONGEST_S + slack_s):
             sieve.add(fix)
         samples[clock] = sieve.between(-math.inf, math.inf)
     flow, seen, last_s, try_s = Flow(frames.size), list[Observation](), -_EVERY_S, _TRY_EVERY_S
@@ -40,9 +39,7 @@ def by_motion(
             field = FlowField.of(seen)
             pieces.append((field.times_s, StepFit(field, camera, _ANY_AIM_RAD).steps))
             seen.clear()
-        tried = (
-            (turns.match((*piece, samples[clock]) for piece in pieces), clock) for clock in clocks
-        )
+        tried = ((turns.match((*p, samples[clock]) for p in pieces), clock) for clock in clocks)
         matches = [(match, clock) for match, clock in tried if match]
         ranked = sorted(matches, key=lambda pair: (-round(pair[0].gain), abs(pair[0].offset_s)))
         starts = [(clock.start_s or 0) + match.offset_s for match, clock in ranked]

@@ -49,9 +49,8 @@ def save(calibration: Calibration, path: Path) -> None:
         if name not in unknown
         for key, value in part.items()
     }
-    unsure = (
-        {*calibration.estimated, *wanted_of(camera, clock_is_exact=True)} - unknown - {EXACT_LENS}
-    )
+    wanted = wanted_of(camera, clock_is_exact=True)
+    unsure = {*calibration.estimated, *wanted} - unknown - {EXACT_LENS}
     sigma = {f"{name}_deg": math.degrees(sigmas[name]) for name in angles if name in unsure}
     sigma |= {
         key: sigmas[name]

@@ -111,9 +111,7 @@ class Extract:
             self.count += 1
             yield self.described(element)
         if unplaced:
-            self.warn(
-                f"{unplaced} with no position were left out. A .csv or .html export has them."
-            )
+            self.warn(f"{unplaced} with no position were left out. Export .csv or .html for them.")
 
     def described(self, element: Element) -> Feature:
         code = photo = before = None

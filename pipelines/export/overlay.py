@@ -110,9 +110,8 @@ def _draw_lines(
         ahead = shapely.clip_by_rect(shapely.LineString(flat), *_DRAWN_M)
         for part in shapely.get_parts(shapely.segmentize(ahead, 0.5)):
             level = shapely.get_coordinates(part)
-            ground = np.column_stack(
-                [level, camera.bend * level[:, 0] ** 2 / 2 - camera.above_road_m]
-            )
+            up_m = camera.bend * level[:, 0] ** 2 / 2 - camera.above_road_m
+            ground = np.column_stack([level, up_m])
             points = ground @ camera.mount.vehicle_from_camera
             points = points[camera.lens.sees(points)]
             drawing.line(picture, camera.lens.pixels(points) * scale, element)

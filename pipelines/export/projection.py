@@ -32,9 +32,8 @@ class Projection:
             cause = f"the survey lies beyond the reach of {self.crs.name}"
             raise InputError("--crs", cause, "Choose a system for its part of the world.")
         if self._area and not self._covers(*lon_lat.ravel()[:2].tolist()):
-            self._extract.warn(
-                f"Some elements lie outside the area of {self.crs.name}. Check --crs."
-            )
+            name = self.crs.name
+            self._extract.warn(f"Some elements lie outside the area of {name}. Check --crs.")
         return points
 
     def rounded(self, lon_lat: Array) -> list[float]:

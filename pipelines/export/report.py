@@ -85,9 +85,8 @@ def _counts(listed: list[Feature]) -> Iterator[Markup]:
         counts[key := (REVIEWED.index(element.layer), title, code or "")] += 1
         metres[key] += element.length_m or 0
     for key in sorted(counts, key=lambda key: (key[0], -counts[key], key)):
-        yield tag(
-            "tr", *(tag("td", cell) for cell in (*key[1:], counts[key], _length(metres[key])))
-        )
+        cells = *key[1:], counts[key], _length(metres[key])
+        yield tag("tr", *(tag("td", cell) for cell in cells))
 
 
 def _row(extract: Extract, number: int, feature: Feature) -> Markup:

@@ -77,9 +77,8 @@ class Calibration:
     def aim_sigma_rad(self) -> float:
         """Of the place in the picture that the vehicle drives towards."""
         unknown = {"pitch", "yaw"} & {*self.camera.assumed} - {*self.estimated}
-        return (
-            UNKNOWN["yaw"] if unknown else min(max(self.sigmas["yaw"], _GIVEN["yaw"]), _AIMED_RAD)
-        )
+        known_rad = min(max(self.sigmas["yaw"], _GIVEN["yaw"]), _AIMED_RAD)
+        return UNKNOWN["yaw"] if unknown else known_rad
 
     def doubting(self, names: Sequence[str]) -> "Calibration":
         """These saved values become mere defaults."""

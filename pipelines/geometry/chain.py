@@ -43,9 +43,8 @@ class Chain:
             cells = (rows - columns) * size + first + columns
             band += np.bincount(cells.ravel(), normal[:, rows, columns].ravel(), len(band))
             for at, values in enumerate(normal[:, :width, width:].T):
-                sides[:, at] += np.bincount(
-                    (first + np.arange(width)).ravel(), values.T.ravel(), size
-                )
+                unknowns = (first + np.arange(width)).ravel()
+                sides[:, at] += np.bincount(unknowns, values.T.ravel(), size)
             corner += normal[:, width:, width:].sum(axis=0)
         band[:size] += _DAMPING
         self._factor = cholesky_banded(band.reshape(width, size), lower=True, check_finite=False)

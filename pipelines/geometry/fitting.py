@@ -42,9 +42,8 @@ def robust_fit(
         jacobian, weights = (found[:, 1:] - found[:, :1]) / FINITE_STEP, cauchy(found[:, 0], scale)
         weighted = jacobian * weights[:, None]
         information = weighted @ jacobian.swapaxes(1, 2) + np.diag(prior_information)
-        gradient = (
-            weighted @ found[:, 0, :, None] + (prior_information * (values - mean))[..., None]
-        )
+        of_prior = prior_information * (values - mean)
+        gradient = weighted @ found[:, 0, :, None] + of_prior[..., None]
         values = values - np.linalg.solve(information, gradient)[..., 0]
     misses = residuals(values[:, None])[:, 0]
     return Fit(values, np.linalg.inv(information), misses, jacobian, weights)

@@ -138,9 +138,7 @@ def _line_scores(found: _Shapes, truth: _Shapes) -> Scores:
 
 def _nearest(lines: list[Any], others: list[Any]) -> tuple[Array, Array, Array]:
     """For points along the lines: their own line, the distance to the nearest other, and which."""
-    samples = [
-        shapely.line_interpolate_point(line, np.arange(0, line.length, _STEP_M)) for line in lines
-    ]
+    samples = [line.interpolate(np.arange(0, line.length, _STEP_M)) for line in lines]
     owners = np.repeat(np.arange(len(lines)), [len(points) for points in samples])
     if not lines or not others:
         return owners, np.full(len(owners), np.inf), np.zeros(len(owners), int)

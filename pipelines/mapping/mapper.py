@@ -36,9 +36,8 @@ class Mapper(BaseMapper):
     """`start_s` is the UTC time of the camera clock's zero, or None for a drive with no GPS."""
 
     def __init__(self, calibration: Calibration, settings: Settings, start_s: float | None) -> None:
-        self._trajectory = (
-            None if start_s is None else Trajectory(calibration, settings.gps, start_s)
-        )
+        gps = settings.gps
+        self._trajectory = None if start_s is None else Trajectory(calibration, gps, start_s)
         self._signs, self._route = SignMapper(settings.mapping, calibration), Route()
         self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens)
         self._roadway = Roadway(settings.mapping, calibration)

@@ -5,6 +5,7 @@ Rays alone can't place a sign from these, so its distance is also told by its si
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import least_squares, linear_sum_assignment
@@ -45,12 +46,16 @@ class _Sight:
     def usual_m(self) -> float:
         return _LIGHT_M if self.seen.box.kind == "traffic_light" else _USUAL_M
 
+    @cached_property
+    def facing_deg(self) -> float:
+        return bearing_deg(self.pose.position, -self.pose.ecef_from_vehicle[:, 0])
+
     def guess(self, log_size: float, label: str) -> tuple[Appearance, Array, Array]:
         """Returns its look, position and covariance if it is so much larger than usual."""
         reach, up = self.ray * self.usual_m * math.exp(log_size), self.pose.ecef_from_vehicle[:, 2]
         across = np.cross(up, reach) * _HEADING_SIGMA_RAD
         covariance = np.outer(reach, reach) * _BOX_SIGMA**2 + np.outer(across, across)
-        look = Appearance(self.seen.box.kind, name_code(label), height_m=reach @ up)
+        look = Appearance(self.seen.box.kind, name_code(label), self.facing_deg, reach @ up)
         look = look._replace(height_variance=(reach @ reach) * _TILT_SIGMA_RAD**2)
         return look, self.pose.position + reach, covariance + _JITTER_M**2 * np.eye(3)
 
@@ -84,9 +89,7 @@ class PhotoMapper(BaseMapper):
         return done + self._route.add(record.time_s, pose)
 
     def finish(self) -> list[Element]:
-        return [
-            e for track in list(self._signs) for e in self._elements(track)
-        ] + self._route.finish()
+        return [e for t in list(self._signs) for e in self._elements(t)] + self._route.finish()
 
     def _pose(self, at: Viewpoint) -> Pose:
         position = ecef_from_lon_lat(np.array([at.lon, at.lat]))
@@ -125,15 +128,13 @@ class PhotoMapper(BaseMapper):
             sigma_gps_m=pose.sigma_gps_m,
             sigma_geometry_m=sigma_m,
             size_m=size_m,
-            facing_deg=bearing_deg(pose.position, -pose.ecef_from_vehicle[:, 0]),
+            facing_deg=nearest.facing_deg,
         )
         return [placed]
 
 
 def _same_sign(track: Track, earlier: list[_Sight], sight: _Sight) -> float:
     """One size must suit this sight and each of the latest."""
-    if earlier[-1].pose.ecef_from_vehicle[:, 0] @ sight.pose.ecef_from_vehicle[:, 0] < 0:
-        return 0.0
     level = sight.pose.ecef_from_vehicle[:, :2]
 
     def ratio(other: _Sight, sigmas: int) -> float:

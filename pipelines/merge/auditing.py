@@ -53,9 +53,8 @@ def compare_records(
         for record in inventory.records:
             repeats[cells := json.dumps(record.cells)] += 1
             if pair := pairs.get(at := numbers.get(record, -1)):
-                change, was = (
-                    (Change.CHANGED, _name(record)) if pair.differs else (Change.CONFIRMED, None)
-                )
+                change = Change.CHANGED if pair.differs else Change.CONFIRMED
+                was = _name(record) if pair.differs else None
                 row = replace(_sign(survey, ids[pair.sign], change), was=was, apart_m=pair.apart_m)
             else:
                 row = _unseen(record, misses.get(at, 0))

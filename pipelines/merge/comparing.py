@@ -21,7 +21,8 @@ def compare_drives(
     with Survey.write(found.folder / "both.gpkg", "map") as both, both.transaction():
         found.take(both, old, progress)
         first_new = (intake := found.take(both, new, progress)).first_pass
-        timed = [one for one in both.passes.all() if one.start_s is not None]
+        passes = both.passes.all()
+        timed = [one for one in passes if one.start_s is not None]
         old_s = [p.start_s or 0 for p in timed if p.fid < first_new]
         new_s = [p.start_s or 0 for p in timed if p.fid >= first_new]
         if not intake.added:
@@ -30,6 +31,10 @@ def compare_drives(
             found.warnings.append(f"The drives of {old.name} and {new.name} share no road.")
         elif old_s and new_s and fmean(old_s) > fmean(new_s):
             found.warnings.append(f"The drives of {new.name} are the earlier. Give OLD first.")
+        new_kinds = {kind for p in passes if p.fid >= first_new for kind in p.kinds}
+        if intake.added and (only_old := {kind for p in passes for kind in p.kinds} - new_kinds):
+            kinds = ", ".join(sorted(only_old))
+            found.warnings.append(f"{new.name} didn't look for {kinds}, so none shows as removed.")
         found.cover(both, first_new)
         for _, _, made in solutions(both, partial(compare, first_new), where, progress):
             for fused in made:

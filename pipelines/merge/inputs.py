@@ -26,7 +26,7 @@ class MergeInput:
     """`passes` are as a map holds them, but still have the numbers that they have here."""
 
     def __init__(self, survey: Survey) -> None:
-        self.path, self._survey = survey.path, survey
+        self.path, self.is_map, self._survey = survey.path, survey.role == "map", survey
         if survey.role == "changes":
             raise InputError(self.path, "this is a list of changes", "Give surveys or maps.")
         with self._blamed():
@@ -55,7 +55,7 @@ class MergeInput:
     def elements(self, offered: Pass) -> list[Element]:
         """Returns them as the machine mapped them, with their crops."""
         with self._blamed():
-            if self._survey.role == "map":
+            if self.is_map:
                 return _checked(self._survey.estimates.of_pass(offered.fid))
             return _as_mapped(self._survey.layers.of_pass(offered.fid, with_crops=True))
 
@@ -105,9 +105,7 @@ def surveys_in(inputs: Sequence[Path], but: Path | None = None) -> list[Path]:
         paths = [given]
         if given.is_dir():
             paths = sorted(given.rglob("*.[gG][pP][kK][gG]"))
-            paths = [
-                p for p in paths if not any(part[0] == "." for part in p.relative_to(given).parts)
-            ]
+            paths = [p for p in paths if not any(n[0] == "." for n in p.relative_to(given).parts)]
             paths = [path for path in paths if role_of(path) not in ("other", "changes")]
         if not paths:
             raise InputError(given, "there is no survey in this folder", "Check the path.")

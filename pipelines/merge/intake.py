@@ -61,7 +61,7 @@ class Intake:
             self.map.estimates.add(fid, list(points.values()))
 
     def _take(self, given: MergeInput) -> None:
-        wanted = [offered for offered in given.passes if not self._holds(offered)]
+        wanted = [offered for offered in given.passes if not self._holds(offered, given)]
         if wanted or given.decisions:
             given.check()
         for offered in wanted:
@@ -75,9 +75,14 @@ class Intake:
                 f"{given.path.name}: {given.unplaced} signs have no position, and were left out."
             )
 
-    def _holds(self, offered: Pass) -> bool:
+    def _holds(self, offered: Pass, given: MergeInput) -> bool:
         alike = (held for held in self._conflicts(offered) if not _has_other_fixes(held, offered))
-        return offered.origin not in LOOSE and any(p.edition == offered.edition for p in alike)
+        held = next((one for one in alike if one.edition == offered.edition), None)
+        # A map of format 1 didn't record all that a pass looked for, but the pass's survey tells.
+        if held and not given.is_map and offered.kinds - held.kinds:
+            self.map.passes.update(replace(held, kinds=held.kinds | offered.kinds), "kinds")
+            self.map.estimates.reconsider(self.map.estimates.ids(held.fid))
+        return offered.origin not in LOOSE and held is not None
 
     def _take_pass(self, given: MergeInput, offered: Pass) -> None:
         elements, conflicts = given.elements(offered), self._conflicts(offered)
@@ -136,9 +141,8 @@ class Intake:
                 f" pass.{self.advice}"
             )
         held = set().union(*(theirs[p.fid] for p in same))
-        return same, bool(ours & held or not held) and all(
-            offered.edition > p.edition for p in same
-        )
+        is_later = all(offered.edition > p.edition for p in same)
+        return same, bool(ours & held or not held) and is_later
 
     def _add_loose(self, origin: Origin, elements: Sequence[Element]) -> None:
         if new := [element for element in elements if not self.map.estimates.holds(element.id)]:

@@ -29,9 +29,8 @@ def guessed_headings(
     if first:
         pointers[0], weights[0] = np.exp(1j * first[0]), 1 / first[1] ** 2
     free = (_FREE_RAD_S * np.minimum(speeds[1:], 1) + 0.01) ** 2 * np.diff(times_s)
-    variances = np.minimum(
-        steps["turn_variance"][:, 2] + (0.2 * steps["turn"][:, 2]) ** 2 + 1e-5, free
-    )
+    measured = steps["turn_variance"][:, 2] + (0.2 * steps["turn"][:, 2]) ** 2 + 1e-5
+    variances = np.minimum(measured, free)
     offsets = smoothed(pointers, weights, 1 / variances, order=1)
     return np.asarray(turned + np.unwrap(np.angle(offsets)))
 
@@ -69,9 +68,8 @@ def _senses(steps: Array, velocity: Array, first: tuple[float, float] | None) ->
                 senses[start:end] = _sense(velocity[end - 1] / velocity[moving[number + 1][0]])
         facing = velocity[end - 1] * senses[start]
     shown = running_mean(np.append(steps["sense"][:1], steps["sense"]), _SENSE_STEPS)
-    return np.where(
-        (np.abs(shown) > 0.3) & (speeds < 2 * _FASTEST_BACKWARDS_MPS), np.sign(shown), senses
-    )
+    is_shown = (np.abs(shown) > 0.3) & (speeds < 2 * _FASTEST_BACKWARDS_MPS)
+    return np.where(is_shown, np.sign(shown), senses)
 
 
 def _sense(turn: complex) -> int:

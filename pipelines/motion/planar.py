@@ -176,9 +176,7 @@ def knots(seen_s: Array, steps: Array, from_s: float, until_s: float) -> tuple[A
 
     `steps[k]` is the one that ends at `seen_s[k]`.
     """
-    ends_s = np.concatenate(
-        [[min(from_s, seen_s[0] - 0.1)], seen_s, [max(until_s, seen_s[-1] + 0.1)]]
-    )
+    ends_s = np.hstack([min(from_s, seen_s[0] - 0.1), seen_s, max(until_s, seen_s[-1] + 0.1)])
     spans_s = np.diff(ends_s)
     parts = np.where(spans_s > LONGEST_STEP_S, np.ceil(spans_s / _FILL_EVERY_S), 1).astype(int)
     at = np.concatenate([[0], np.cumsum(parts)])

@@ -57,9 +57,8 @@ class Pose:
 def cameras_from(poses: Sequence[Pose], origin: Pose, camera: Camera) -> tuple[Array, Array]:
     """The camera's places, and vehicle_from_camera for each, in the frame of a nearby pose."""
     axes, rows = origin.ecef_from_vehicle, [(p.rise_m, p.ahead_m, p.slope_rad) for p in poses]
-    rise_m, ahead_m, slope_rad = (
-        np.array(rows) - (origin.rise_m, origin.ahead_m, origin.slope_rad)
-    ).T
+    at_origin = origin.rise_m, origin.ahead_m, origin.slope_rad
+    rise_m, ahead_m, slope_rad = (np.array(rows) - at_origin).T
     places = (np.array([pose.position for pose in poses]) - origin.position) @ axes
     places[:, 2] = rise_m - origin.slope_rad * ahead_m + camera.above_road_m
     turns = axes.T @ np.array([pose.ecef_from_picture for pose in poses])

@@ -76,9 +76,8 @@ class StepFit:
 
         # Traffic can lead one frame's fit astray, so it is also tried from its neighbours' answers.
         own = robust_fit(firm_misses, start, prior, _SCALES).values
-        theirs = robust_fit(
-            firm_misses, running_median(own, _NEIGHBOURS), prior, _NEAR_SCALES
-        ).values
+        medians = running_median(own, _NEIGHBOURS)
+        theirs = robust_fit(firm_misses, medians, prior, _NEAR_SCALES).values
         both = np.stack([own, theirs], axis=1)
         costs = np.log1p(firm_misses(both) ** 2 / 4).sum(axis=2)
         start = np.where(costs[:, :1] < costs[:, 1:] - _OWN_MARGIN, own, theirs)
@@ -151,9 +150,8 @@ class _Geometry:
         nearness = -(np.cross(before, now) * normal).sum(axis=2) / sine**2
         sigma = math.sqrt(2) * self._sigmas_px[:, 0] * self._pixel_rad / sine
         clearness = np.where(usable, nearness / sigma, 0)
-        down = np.maximum(
-            now[..., 0] * running_median(values[:, 4:], _NEIGHBOURS) - now[..., 2], 1e-9
-        )
+        steady = running_median(values[:, 4:], _NEIGHBOURS)
+        down = np.maximum(now[..., 0] * steady - now[..., 2], 1e-9)
         asides = now[..., 1] / down
         on_road = usable & (down > 1 / _FARTHEST) & (np.abs(asides) < _WIDEST)
         strides = np.where(on_road, nearness / down, np.nan)

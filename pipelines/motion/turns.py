@@ -50,9 +50,8 @@ def match(pieces: Iterable[tuple[Array, Array, Array]]) -> Match | None:
     if gains[best] < max(_LEAST_GAIN, rival + CLEAR_GAIN) or best in (0, len(gains) - 1):
         return None
     turned = gains[best] - more[best] > _LEAST_GAIN
-    return Match(
-        float(_OFFSETS_S[best]), float(gains[best]), float(ratios[best]) if turned else 1.0
-    )
+    ratio = float(ratios[best]) if turned else 1.0
+    return Match(float(_OFFSETS_S[best]), float(gains[best]), ratio)
 
 
 def _windows(times_s: Array, steps: Array, samples: Array) -> tuple[_Windows, _Windows]:
@@ -70,9 +69,8 @@ def _windows(times_s: Array, steps: Array, samples: Array) -> tuple[_Windows, _W
 
     seen, turned = summed(steps["turn_variance"][:, 2], steps["turn"][:, 2], turned)
     sigma_rad = np.hypot(np.hypot(_SIGMA_RAD, sigma_mps / speed_mps / 2), 0.1 * seen)
-    strides, driven, seen_s = summed(
-        steps["stride_variance"], np.abs(steps["stride"]), driven, spans_s
-    )
+    lengths = np.abs(steps["stride"])
+    strides, driven, seen_s = summed(steps["stride_variance"], lengths, driven, spans_s)
     plain = seen_s * (np.median(strides / seen_s) if len(strides) else 0)
     share = _SPEED_SHARE + sigma_mps / speed_mps / 2
     return (

@@ -80,9 +80,8 @@ class Window:
             shared[free] += change
             planar.states += chain.step(change)
         some = np.append(np.arange(1, len(steps), _SIGMAS_EVERY), len(steps))
-        sigmas = [
-            np.interp(self.times_s, self.times_s[some], s) for s in chain.sigmas(some, _MIXES).T
-        ]
+        sampled = chain.sigmas(some, _MIXES).T
+        sigmas = [np.interp(self.times_s, self.times_s[some], s) for s in sampled]
         self._rows = _rows(planar, *sigmas)
         self._rows["sigma_gps_m"] = np.interp(
             self.times_s + calibration.clock_offset_s,
@@ -121,17 +120,15 @@ def _rows(planar: Planar, east_m: Array, north_m: Array, heading_rad: Array, spe
         spans_s * (states[1:, SPEED] + states[:-1, SPEED]) / 2,
         planar.path.axes[:, :2].T,
     )
-    pitch, roll = (
-        split(steps, spans_s, driven_m) for split in (attitude.pitching, attitude.rolling)
-    )
+    pitch = attitude.pitching(steps, spans_s, driven_m)
+    roll = attitude.rolling(steps, spans_s, driven_m)
     ahead_m = np.maximum.accumulate(np.append(0, np.cumsum(driven_m)))
     blind = np.append(True, np.isinf(steps["aim_variance"][:, 0]))
     swing_rad = blind * _LEVER_SIGMA_M * states[:, RATE] / (np.abs(states[:, SPEED]) + 1)
     rows = np.zeros(len(states), _ROW)
     rows["position"] = planar.path.origin + states[:, [EAST, NORTH]] @ level
-    rows["forward"] = (
-        np.column_stack([np.cos(states[:, HEADING]), np.sin(states[:, HEADING])]) @ level
-    )
+    headings_rad = states[:, HEADING]
+    rows["forward"] = np.column_stack([np.cos(headings_rad), np.sin(headings_rad)]) @ level
     rows["speed_mps"], rows["sigma_mps"] = states[:, SPEED], speed
     rows["step_m"][1:], rows["climb_rad"][1:] = np.abs(driven_m), np.diff(pitch[:, ROAD])
     rows["bend"] = np.interp(ahead_m + _BEND_AHEAD_M, ahead_m, pitch[:, BEND])

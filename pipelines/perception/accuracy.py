@@ -67,9 +67,8 @@ class Accuracy:
 
     def __init__(self, model: Configured, folder: Path, pictures: Sequence[Path]) -> None:
         heads = {name: branch.head for name, branch in model.carded.card.branches.items()}
-        branches = {
-            n: BranchSettings(min_score=_LEAST_SCORE) for n in heads if heads[n] != "segmentation"
-        }
+        boxing = (name for name, head in heads.items() if head != "segmentation")
+        branches = {name: BranchSettings(min_score=_LEAST_SCORE) for name in boxing}
         self._model = replace(model, own=model.own.model_copy(update={"branches": branches}))
         self._folder, self._pictures, self._truth = folder, pictures, _read_truth(folder, pictures)
         self._labelled, self._first = copy.copy(self._truth), True
@@ -116,9 +115,8 @@ class Accuracy:
         ]
         if any(mask.shape != true.shape for mask, true in pairs):
             cause = "a mask isn't the size of its picture"
-            raise InputError(
-                self._folder / "masks", cause, "Give masks as `roadcap detect` writes them."
-            )
+            remedy = "Give masks as `roadcap detect` writes them."
+            raise InputError(self._folder / "masks", cause, remedy)
         return {
             f"{label} IoU{_against(self._labelled.masks)}": float(mask_iou(pairs, values))
             for label, values in self._classes.items()
@@ -152,9 +150,7 @@ class Accuracy:
             labels = CLASSES if self._labelled.masks else head.labels
             mask = head.mask() if self._labelled.masks else head.winners()
             into.masks[name] = mask[::_MASK_STEP, ::_MASK_STEP].copy()
-            self._classes = {
-                label: [at] for at, label in enumerate(labels) if label not in ("", "other")
-            }
+            self._classes = {n: [at] for at, n in enumerate(labels) if n not in ("", "other")}
             if "road" in self._classes:  # paint is road too
                 self._classes["road"] += self._classes.get("paint", [])
 
@@ -173,9 +169,8 @@ def _read_truth(folder: Path, pictures: Sequence[Path]) -> _Answers:
                 row.number("x2"),
                 row.number("y2"),
             )
-            truth.boxes[row.text("image")].append(
-                Box(corners, kind_named(row.text("kind")) or "sign", 1)
-            )
+            kind = kind_named(row.text("kind")) or "sign"
+            truth.boxes[row.text("image")].append(Box(corners, kind, 1))
     if (path := folder / "labels.csv").exists():
         rows = read_rows(path, "file of labels", ("image", "label"))
         truth.names = {row.text("image"): row.text("label") for row in rows}

@@ -57,9 +57,8 @@ class Input(Section):
 
     def shape(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
         (width, height), channels = size, 1 if self.colour == "grey" else 3
-        return (
-            (1, height, width, channels) if self.layout == "nhwc" else (1, channels, height, width)
-        )
+        is_nhwc = self.layout == "nhwc"
+        return (1, height, width, channels) if is_nhwc else (1, channels, height, width)
 
 
 class Branch(Section):

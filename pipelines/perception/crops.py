@@ -33,9 +33,8 @@ def as_jpeg(picture: Array, corners: Corners) -> bytes:
     """The picture of a sign that a survey keeps."""
     crop = cut(picture, corners, _KEPT_MARGIN)
     if (scale := _KEPT_SIDE_PX / max(crop.shape)) < 1:
-        crop = resized(
-            crop, (max(round(crop.shape[1] * scale), 1), max(round(crop.shape[0] * scale), 1))
-        )
+        height, width = (max(round(side * scale), 1) for side in crop.shape[:2])
+        crop = resized(crop, (width, height))
     return cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1].tobytes()
 
 

@@ -63,9 +63,8 @@ def find_crossings(picture: Array, road: Array, rows: tuple[int, int]) -> tuple[
 
 def _shrunk(picture: Array, road: Array, rows: tuple[int, int]) -> _Road | None:
     height, width = picture.shape[:2]
-    first, end = max(
-        runs(road.sum(axis=1) > 0), key=lambda r: road[slice(*r)].sum(), default=(0, 0)
-    )
+    bands = runs(road.sum(axis=1) > 0)
+    first, end = max(bands, key=lambda band: road[slice(*band)].sum(), default=(0, 0))
     if end - first < 4:
         return None
     top, bottom = (rows[0] + round(at * (rows[1] - rows[0]) / len(road)) for at in (first, end))
@@ -156,9 +155,8 @@ def _bar(road: _Road, inside: Array, left: int, top: int) -> list[float] | None:
         line = _fitted(powers[even, -degree - 1 :], middles[even])
         taper = _fitted(powers[even, -2:], thickness[even])
         off = np.abs(middles - np.polyval(line, columns))
-        even = (
-            np.maximum(off, np.abs(thickness - np.polyval(taper, columns)) / 2) < widening * slack
-        )
+        ragged = np.abs(thickness - np.polyval(taper, columns)) / 2
+        even = np.maximum(off, ragged) < widening * slack
     if even.mean() < _LEAST_STRAIGHT_SHARE:
         return None
     rows = top + np.polyval(line, columns[even]) + np.array([[0], [-usual - 1], [usual + 1]])

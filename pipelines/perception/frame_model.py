@@ -24,9 +24,8 @@ class Inputs:
     def show(picture: Array, models: Iterable["FrameModel"]) -> None:
         resized: dict[Hashable, Array] = {}
         for feed, view in {model.feed: model.view for model in models}.items():
-            if (
-                first := resized.setdefault((view.part, view.filled), feed.picture)
-            ) is feed.picture:
+            first = resized.setdefault((view.part, view.filled), feed.picture)
+            if first is feed.picture:
                 left, top, right, bottom = view.part
                 cv2.resize(picture[top:bottom, left:right], view.filled, dst=feed.picture)
             else:
@@ -42,19 +41,15 @@ class FrameModel:
             model.open(frame),
         )
         self.cores = tuple(model.own.cores or ())
-        self.feed = inputs.shared(
-            self.view.part, Feed(self.session, self._card.input, self.view.filled)
-        )
+        feed = Feed(self.session, self._card.input, self.view.filled)
+        self.feed = inputs.shared(self.view.part, feed)
         self.session.bind({self._card.input.name: self.feed.tensor})
-        self._outputs = {
-            n: Floats(self.session, self._card.branches[n].outputs) for n in model.branches
-        }
+        carded = self._card.branches
+        self._outputs = {n: Floats(self.session, carded[n].outputs) for n in model.branches}
         self.heads = {name: self._head(model, name) for name in model.branches}
 
     def run(self, branches: Iterable[str]) -> None:
-        self.session.run(
-            [output for name in branches for output in self._card.branches[name].outputs]
-        )
+        self.session.run([out for name in branches for out in self._card.branches[name].outputs])
 
     def read(self, branch: str, into: Findings) -> None:
         known, forms = len(into.boxes), self._card.branches[branch].elements

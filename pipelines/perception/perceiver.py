@@ -47,9 +47,7 @@ class Perceiver:
     @property
     def stages(self) -> dict[str, tuple[Stage, ...]]:
         """What runs where and why, for each model that is open."""
-        return {
-            n: model.session.stages for n, model in (self._frame_models | self._classifiers).items()
-        }
+        return {n: m.session.stages for n, m in (self._frame_models | self._classifiers).items()}
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -76,9 +74,8 @@ class Perceiver:
             return
         self._frame, self._frame_models, inputs = (0, 0), {}, Inputs()
         self._hold_to_budget(frame)
-        self._frame_models = {
-            m.name: FrameModel(m, frame, inputs) for m in self._frame_configs(frame)
-        }
+        configs = self._frame_configs(frame)
+        self._frame_models = {m.name: FrameModel(m, frame, inputs) for m in configs}
         self._classifiers = self._classifiers or self._open_classifiers()
         self._frame = frame
 

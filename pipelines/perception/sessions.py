@@ -64,9 +64,8 @@ class Configured:
             return View(frame, rows, (width, height), (width, height), columns)
         scale = min(size[0] / seen[0], size[1] / seen[1])
         width, height = (max(round(side * scale), 1) for side in seen)
-        return View(
-            frame, rows, size if described.fit == "fill" else (width, height), size, columns
-        )
+        filled = size if described.fit == "fill" else (width, height)
+        return View(frame, rows, filled, size, columns)
 
     def arguments(self, frame: tuple[int, int]) -> dict[str, Any]:
         """Of its session. The engine's device goes with the engine's backend."""
@@ -102,9 +101,8 @@ class Configured:
             raise self.carded.mismatch("input", cause, "Leave out mean and scale.")
         asked = self.own.backend or self.engine.backend or self.arguments(frame)["place"]
         for stage in session.stages:
-            logger.log(
-                "WARNING" if stage.fell_back and asked else "INFO", "{}: {}", self.name, stage
-            )
+            level = "WARNING" if stage.fell_back and asked else "INFO"
+            logger.log(level, "{}: {}", self.name, stage)
         return session
 
     def _blame_card(self) -> None:
@@ -116,9 +114,7 @@ class Configured:
             return
         with session:
             for name, branch in card.branches.items():
-                for output in (
-                    output for output in branch.outputs if output not in session.outputs
-                ):
+                for output in (name for name in branch.outputs if name not in session.outputs):
                     cause = f"the model has no output '{output}'"
                     remedy = did_you_mean(output, session.outputs)
                     raise self.carded.mismatch(f"branches.{name}.outputs", cause, remedy)

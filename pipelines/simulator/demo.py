@@ -24,9 +24,8 @@ def run_demo(
     world = World(crosswalks_m=(80.0,), solid_colour="yellow", solid_double="solid_solid")
     drive = write_drive(world, folder, monitor.on_progress)
     survey.unlink(missing_ok=True)
-    gps = settings.gps.model_copy(
-        update={"sigma_m": settings.gps.sigma_m or world.receiver.drift_m}
-    )
+    sigma_m = settings.gps.sigma_m or world.receiver.drift_m
+    gps = settings.gps.model_copy(update={"sigma_m": sigma_m})
     job = Job(survey, (drive.video,), gps=(drive.gps,), camera=drive.camera, overlay=overlay)
     summary = run_job(job, settings.model_copy(update={"gps": gps}), monitor)
     draw_map(survey, picture)

@@ -71,9 +71,7 @@ def write_gpx(fixes: Iterable[Fix], path: Path) -> None:
 def write_camera(world: World, path: Path) -> None:
     """Without the mount's angles, which are left for roadcap to find."""
     camera = world.camera
-    values = {
-        name: getattr(camera.lens, name) for name in ("width", "height", "fx", "fy", "cx", "cy")
-    }
+    values = {n: getattr(camera.lens, n) for n in ("width", "height", "fx", "fy", "cx", "cy")}
     antenna = dict(zip(("forward", "left", "up"), camera.antenna_m, strict=True))
     values |= {"above_road_m": camera.above_road_m, "antenna_m": antenna}
     path.write_text(yaml.safe_dump(values, sort_keys=False), encoding="utf-8")

@@ -46,9 +46,8 @@ def _overtaken(paint: Array, edges: Array) -> tuple[Array, Array]:
     if not (left.any() and len(right)):
         return paint, edges
     edges[left, 0] = (2 * edges[left, 0] + np.interp(edges[left, 1], right[:, 1], right[:, 0])) / 3
-    return paint[
-        paint[:, 0] > np.interp(paint[:, 1], edges[left, 1], edges[left, 0], right=0)
-    ], edges
+    edge_x = np.interp(paint[:, 1], edges[left, 1], edges[left, 0], right=0)
+    return paint[paint[:, 0] > edge_x], edges
 
 
 def _runs(runs: Array, sigma_px: float, rng: np.random.Generator) -> Array:

@@ -50,9 +50,8 @@ def observations(world: World, every_s: float = 0.1) -> Iterator[Observation]:
             rows[stroke.kind].append(_rows(world, stroke, time_s))
         paint, edges = (np.vstack(rows[kind]).astype(np.float32) for kind in rows)
         flow = _flow(world, rng, time_s - every_s, time_s) if number else no_points()
-        yield Observation(
-            time_s, ("ideal",), tuple(_boxes(world, time_s)), paint, edges[:, :4], flow
-        )
+        boxes = tuple(_boxes(world, time_s))
+        yield Observation(time_s, ("ideal",), boxes, paint, edges[:, :4], flow)
 
 
 def _boxes(world: World, time_s: float) -> Iterator[Box]:
@@ -86,12 +85,9 @@ def _rows(world: World, marking: Marking, time_s: float) -> Array:
     seen[seen.copy()], columns, rows = in_sight, columns[in_sight], rows[in_sight]
     y = np.arange(_ROW_PX / 2, lens.height, _ROW_PX)
     y = y[(rows[0] <= y) & (y <= rows[-1])]
-    x, at_m, depth_m = (
-        np.interp(y, rows, values) for values in (columns, along_m[seen], points[seen, 2])
-    )
-    third = (
-        PAINT_M * lens.fx / depth_m if marking.style else np.full_like(y, -np.sign(marking.left_m))
-    )
+    x, at_m, depth_m = (np.interp(y, rows, v) for v in (columns, along_m[seen], points[seen, 2]))
+    side = np.full_like(y, -np.sign(marking.left_m))
+    third = PAINT_M * lens.fx / depth_m if marking.style else side
     keep = painted(marking, at_m) & (x > 0) & (x < lens.width)
     fixed = np.tile((_ROW_PX, _TINTS[marking.colour]), (len(y), 1))
     return np.column_stack([x, y, third, fixed]).compress(keep, axis=0)

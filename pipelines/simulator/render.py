@@ -44,9 +44,8 @@ class Renderer:
             ground.world_from_pixel,
         )
         self._sky = _sky(world.random("sky"))
-        self._grain = (
-            world.random("grain").normal(0, 2, (lens.height + 32, lens.width, 3)).astype(np.int16)
-        )
+        grain = world.random("grain").normal(0, 2, (lens.height + 32, lens.width, 3))
+        self._grain = grain.astype(np.int16)
 
     def frame(self, time_s: float) -> Array:
         position, turn = self._world.camera_at(time_s)
@@ -119,13 +118,11 @@ class Renderer:
     def _draw_sky(self, world_from_camera: Array) -> Array:
         """Directions are worked out on a coarse grid, and interpolated."""
         east, north, up = np.moveaxis(self._coarse_rays @ world_from_camera.T, -1, 0)
-        angles = np.dstack(
-            [np.pi - np.arctan2(north, east), -np.arctan2(up, np.hypot(east, north))]
-        )
+        elevation = np.arctan2(up, np.hypot(east, north))
+        angles = np.dstack([np.pi - np.arctan2(north, east), -elevation])
         places = (angles * _SKY_PX[0] / (2 * np.pi) + (0, _SKY_PX[1])).astype(np.float32)
-        fine = cv2.resize(places, None, fx=_SKY_GRID_PX, fy=_SKY_GRID_PX)[
-            _SKY_GRID_PX:, _SKY_GRID_PX:
-        ]
+        fine = cv2.resize(places, None, fx=_SKY_GRID_PX, fy=_SKY_GRID_PX)
+        fine = fine[_SKY_GRID_PX:, _SKY_GRID_PX:]
         x, y = cv2.split(fine[: self._size[1], : self._size[0]])
         return cv2.remap(self._sky, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 

@@ -162,9 +162,7 @@ class Road:
         self, along_m: float, left_m: float, height_m: float, size_m: tuple[float, float]
     ) -> Array:
         """The corners of an upright board that faces the traffic, clockwise from its top left."""
-        across, up = (
-            np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]).T * np.reshape(size_m, (2, 1)) / 2
-        )
+        across, up = np.transpose(np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * size_m / 2)
         foot_m = self.surface(np.array([along_m]), left_m)[0, 2]
         ground = self.place(np.full(4, along_m), left_m + across)
         return np.column_stack([ground, foot_m + height_m + up])

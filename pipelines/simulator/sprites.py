@@ -109,9 +109,8 @@ def _regular(corners: int) -> Array:
 def _fill(picture: Array, *shapes: tuple[Array, _Colour]) -> None:
     """Shapes run from -1 to 1 across the picture."""
     for points, colour in shapes:
-        pixels = np.round((points + 1) / 2 * (picture.shape[1] - 1, picture.shape[0] - 1)).astype(
-            np.int32
-        )
+        last = picture.shape[1] - 1, picture.shape[0] - 1
+        pixels = np.round((points + 1) / 2 * last).astype(np.int32)
         cv2.fillPoly(picture, [pixels], colour)
 
 
@@ -127,7 +126,6 @@ def _letter(picture: Array, text: str, colour: _Colour, share: tuple[float, floa
 
 
 def _weathered(rng: Generator, picture: Array, strength: float) -> Array:
-    picture[..., :3] = np.clip(
-        picture[..., :3] + strength * noise(rng, picture.shape, 3)[..., None], 0, 255
-    )
+    stains = strength * noise(rng, picture.shape, 3)[..., None]
+    picture[..., :3] = np.clip(picture[..., :3] + stains, 0, 255)
     return picture

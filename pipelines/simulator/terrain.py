@@ -66,7 +66,7 @@ def _roughen(rng: np.random.Generator, picture: Array) -> None:
     )
     grain = np.block(
         [[grain, grain[:, ::-1]], [grain[::-1], grain[::-1, ::-1]]]
-    )  # so that tiles meet
+    )  # Tiles then meet.
     for top in range(0, picture.shape[0], len(grain)):
         for left in range(0, picture.shape[1], len(grain)):
             tile = picture[top : top + len(grain), left : left + len(grain)]

@@ -50,9 +50,8 @@ class Derived(Table):
             # Of a sign that was passed twice, it is the first passing that must find the id.
             values = (mapped.fid, old.id, old.first_s, old.first_s + _FIRST_PASSING_S)
             boxes = list(map(tuple, self._db.execute(query, values)))
-            kept = old.properties("mapping") | {
-                "sightings": boxes[:: len(boxes) // _KEPT_SIGHTINGS + 1]
-            }
+            some = boxes[:: len(boxes) // _KEPT_SIGHTINGS + 1]
+            kept = old.properties("mapping") | {"sightings": some}
             row = (
                 old.id,
                 mapped.fingerprint,

@@ -32,7 +32,9 @@ MIGRATIONS = {
                 "lines",
                 "shape_type",
                 "TEXT",
-                _STOP_LINE.format("aside_m", "ifnull(json_extract(machine, '$.kind'), kind)"),
+                _STOP_LINE.format(
+                    "aside_m", "ifnull(json_extract(nullif(machine, ''), '$.kind'), kind)"
+                ),
             ),
             Column(
                 "estimates",
@@ -70,6 +72,8 @@ def version_of(db: sqlite3.Connection) -> int:
 
 def migrate(db: sqlite3.Connection) -> None:
     """The caller holds a transaction, so that a kill leaves the file as it was."""
+    if version_of(db) == FORMAT_VERSION:
+        return
     for migration in _pending(db):
         for table, name, sql_type, value in migration.columns:
             db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {sql_type}")
@@ -111,8 +115,9 @@ def _v1_kinds(setup_json: str) -> str:
         return json.dumps(sorted(setup.get("kinds", usual)))
     kinds: list[str] = []
     for name, branch, found in _V1_BRANCHES[: 1 if setup["method"] == "photos" else None]:
-        model = setup["settings"]["models"].get(name, {"enabled": False})
-        is_on = model["enabled"] and model["branches"].get(branch, {}).get("enabled", True)
-        if is_on and (name == "roadnet" or model["card"] == name):
+        model = setup["settings"].get("models", {}).get(name, {"enabled": False})
+        sections = model, model.get("branches", {}).get(branch, {})
+        is_on = all(section.get("enabled", True) for section in sections)
+        if is_on and (name == "roadnet" or model.get("card", name) == name):
             kinds += found
     return json.dumps(sorted(kinds))

@@ -120,7 +120,9 @@ class Pass:
     def _comparable(self) -> Any:
         stored = self._setup_column()
         stored["settings"].pop("engine", None)
-        for model in stored["settings"].get("models", {}).values():
+        models = stored["settings"].pop("models", {})
+        stored["enabled"] = {name: model for name, model in models.items() if model["enabled"]}
+        for model in stored["enabled"].values():
             for section in (model, *model["branches"].values()):
                 for key in (*EngineSettings.model_fields, "place", "file"):
                     section.pop(key, None)

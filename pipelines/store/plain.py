@@ -29,9 +29,8 @@ class PlainGeoPackage:
             with closing(sqlite3.connect(path)) as db, db:
                 geometry.register_functions(db)
                 geopackage.begin(db)
-                db.execute(
-                    "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?,?,?,?,?,NULL)", system
-                )
+                query = "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?,?,?,?,?,NULL)"
+                db.execute(query, system)
                 yield cls(db, srs_id)
         except sqlite3.OperationalError as error:  # Or else the survey would get the blame.
             raise OSError(0, str(error)) from error

@@ -68,9 +68,8 @@ class Selection:
         if not self.bbox:
             return f"{source} WHERE {where}", values
         west, south, east, north = self.bbox
-        inside = (
-            f"(maxx >= ? {'AND' if west <= east else 'OR'} minx <= ?) AND maxy >= ? AND miny <= ?"
-        )
+        joined = "AND" if west <= east else "OR"
+        inside = f"(maxx >= ? {joined} minx <= ?) AND maxy >= ? AND miny <= ?"
         source = f"{spatial_index(layer)} AS box CROSS JOIN {source} ON fid = box.id"
         return f"{source} WHERE {inside} AND {where}", [west, east, south, north, *values]
 

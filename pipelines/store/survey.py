@@ -73,7 +73,8 @@ class Survey:
     def edit(cls, path: Path) -> Iterator["Survey"]:
         """Yields one that is already there, of any role, within one transaction."""
         with cls._writing(path, _NO_SURVEY) as survey:
-            survey._migrate()
+            if migrations.version_of(survey._db) < FORMAT_VERSION:
+                survey._log_ahead()
             with survey.transaction():
                 yield survey
 
@@ -86,9 +87,11 @@ class Survey:
         with cls._writing(path, OTHER_FILE) as survey:
             survey.require_role(role)
             survey._log_ahead()
-            survey._migrate()
-            if role == "map":
+            if role == "map":  # Its intake migrates it, so that a refused merge changes nothing.
                 survey._db.execute(f"PRAGMA cache_size = -{_MAP_CACHE_KB}")
+            elif migrations.version_of(survey._db) < FORMAT_VERSION:
+                with survey.transaction():
+                    pass
             yield survey
 
     @classmethod
@@ -102,8 +105,10 @@ class Survey:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """The first one migrates an older file, so the two are kept or undone together."""
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
+            migrations.migrate(self._db)
             yield
 
     @contextmanager
@@ -139,12 +144,6 @@ class Survey:
         """With a write-ahead log, no reader holds a writer up, or has to undo its work."""
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute(_HAS_FORMAT).fetchall()  # This takes the lock that keeps it so.
-
-    def _migrate(self) -> None:
-        if migrations.version_of(self._db) < FORMAT_VERSION:
-            self._log_ahead()
-            with self.transaction():
-                migrations.migrate(self._db)
 
 
 def unusable(path: Path, fault: Exception) -> InputError:

@@ -73,7 +73,6 @@ class Collector:
     def _call_roll(self) -> None:
         silent = [entry for entry in self.roster.entries(self._silent_s) if entry.silent]
         for entry in (entry for entry in silent if entry.device not in self._silent):
-            logger.warning(
-                "{} has been silent since {}", entry.device, entry.last_heard or "before"
-            )
+            since = entry.last_heard or "before"
+            logger.warning("{} has been silent since {}", entry.device, since)
         self._silent = {entry.device for entry in silent}

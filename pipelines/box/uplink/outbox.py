@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import shapely
 
 from ...geometry.earth import Plane
@@ -155,8 +154,6 @@ def _differ(new_row: Cells, old_row: Cells) -> bool:
     if any(getattr(new, name) != getattr(old, name) for name in _TEXTS):
         return True
     plane = Plane(new.points[0])
-    ours, theirs = (
-        shapely.LineString(np.repeat(plane.metres(e.points), 2, axis=0)) for e in (new, old)
-    )
+    ours, theirs = (shapely.LineString(plane.metres(e.points).repeat(2, 0)) for e in (new, old))
     sigma_m, moved_m = new.sigma_m or 0, float(ours.hausdorff_distance(theirs))
     return moved_m > max(_MOVED_M, _MOVED_SIGMAS * sigma_m) or sigma_m < 0.8 * (old.sigma_m or 0)

@@ -118,9 +118,8 @@ class _Work:
         both = zip(self._pieces, self._fits, strict=True)
         if found := turns.match((p.field.times_s, fit.steps, p.samples) for p, fit in both):
             values, self._has_clock = self._values.copy(), True
-            reach = 2 * self._given.sigmas["focal length"] + 0.5 * (
-                "focal length" in self._camera.assumed
-            )
+            is_assumed = "focal length" in self._camera.assumed
+            reach = 2 * self._given.sigmas["focal length"] + 0.5 * is_assumed
             values[CLOCK] = found.offset_s
             values[FOCAL] = np.clip(math.log(found.turn_ratio), -reach, reach)
             self._move(values, 0.0, 0.0, 0.0)
@@ -175,9 +174,8 @@ class _Work:
     def _move(self, values: Array, left_rad: float, up_rad: float, roll_rad: float) -> None:
         """A new lens keeps the direction of travel at its place in the picture."""
         old, new = self._camera, self._with(values)
-        forward = (
-            np.array([(1, math.tan(left_rad), math.tan(up_rad))]) @ old.mount.vehicle_from_camera
-        )
+        aim = np.array([(1, math.tan(left_rad), math.tan(up_rad))])
+        forward = aim @ old.mount.vehicle_from_camera
         forward = new.lens.rays(old.lens.pixels(forward))[0]
         mount = Mount.travelling(forward, old.mount.roll_rad + roll_rad)
         self._camera, self._values = replace(new, mount=mount), values
@@ -220,9 +218,8 @@ class _Work:
         fit = robust_fit(
             lambda v: (v @ slopes - np.tan(aims)) / sigmas, start[None], prior, (8, 3, 1, 1)
         )
-        self._rig = Rig(
-            self._camera.above_road_m, usual.antenna_left_m, *fit.values[0, :2].tolist()
-        )
+        lever_m, slip = fit.values[0, :2].tolist()
+        self._rig = Rig(self._camera.above_road_m, usual.antenna_left_m, lever_m, slip)
         for window in self._planars.values():
             window.rig = self._rig
 
@@ -238,9 +235,8 @@ class _Work:
         for (number, _), window in self._planars.items():
             into = _into_shared(clues[number])
             shared = self._shared(self._values) + into @ change
-            chains.append(
-                (window, into, chain := window.linearised(shared, list(range(len(shared))), slack))
-            )
+            chain = window.linearised(shared, list(range(len(shared))), slack)
+            chains.append((window, into, chain))
             information += into.T @ chain.information @ into
             gradient += into.T @ chain.gradient
         self._covariance = np.linalg.inv(information)

@@ -85,9 +85,8 @@ class Calibrator:
         turned = np.abs(np.add.reduceat(steps["turn"][:, 2], np.arange(0, len(steps), 20))).sum()
         worth = turned + _STOP_WORTH * (1 - slow / (fast + 1e-9))
         worth += _STRAIGHT_WORTH * moving.sum() / _PIECE_FRAMES
-        is_located = (
-            (samples["time_s"] > field.times_s[0]) & (samples["time_s"] < field.times_s[-1])
-        ).any()
+        fixed_s = samples["time_s"]
+        is_located = ((fixed_s > field.times_s[0]) & (fixed_s < field.times_s[-1])).any()
         self._best.append(_Rated(Piece(field, samples), worth * (1 if is_located else 0.1)))
         self._best = sorted(self._best, key=lambda rated: -rated.worth)[:_MOST_PIECES]
 

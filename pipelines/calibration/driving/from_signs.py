@@ -69,9 +69,8 @@ class SignCalibrator:
         priors = np.array([*[self._given.aim_sigma_rad] * 2, self._given.sigmas["focal length"]])
         variances = refined.camera_covariance.diagonal()
         gained = np.maximum(1 - variances / priors**2, 1e-6)  # the prior is counted once, later
-        self._clues.append(
-            (np.array([*focus, zoom / gained[2]]), variances / gained + np.square(_FLOORS))
-        )
+        clue = np.array([*focus, zoom / gained[2]])
+        self._clues.append((clue, variances / gained + np.square(_FLOORS)))
 
     def _solve(self) -> bool:
         self._used, camera = len(self._clues), self._given.camera

@@ -78,9 +78,8 @@ class CrossingMapper:
         for line, seen in bars.items():
             if all(line.centroid.distance(shape) > _BORDER_M for shape in crosswalks):
                 lon_lat = shapes.lon_lat_of(line, views[0].pose)
-                elements.append(
-                    replace(_element("stop_line", seen), lon_lat=lon_lat, length_m=line.length)
-                )
+                element = _element("stop_line", seen)
+                elements.append(replace(element, lon_lat=lon_lat, length_m=line.length))
         return elements
 
 

@@ -137,9 +137,8 @@ class LineMapper:
         for start, stop, look in parts:
             part = slice(borders[start], min(borders[stop] + 1, end, (until or end) + 1))
             if len(points[part]) > 1:
-                elements.append(
-                    _element(line, part, points[part], rules.kind, look, self._calibration)
-                )
+                piece = _element(line, part, points[part], rules.kind, look, self._calibration)
+                elements.append(piece)
         least = self._settings.min_line_confidence if rules.kind == "lane_line" else 0
         return [
             replace(e, doubt=Doubt.WEAK_PAINT) if (e.confidence or 0) < least else e
@@ -154,12 +153,9 @@ def _extend(lines: list[_Line], station: Station, peaks: list[Peak], rules: _Rul
         low, high = line.expected(station)
         gate_m = rules.gate_m + 0.02 * line.gap_m + 0.015 * abs(low)
         misses = {peak: max(low - peak.offset_m, peak.offset_m - high, 0) for peak in free}
-        clear = (
-            p for p in free if all(abs(p.offset_m - other) > rules.spacing_m for other in taken)
-        )
-        if peak := min(
-            (p for p in clear if misses[p] < gate_m), key=misses.__getitem__, default=None
-        ):
+        clear = (p for p in free if all(abs(p.offset_m - m) > rules.spacing_m for m in taken))
+        gated = (p for p in clear if misses[p] < gate_m)
+        if peak := min(gated, key=misses.__getitem__, default=None):
             free.remove(peak)
             taken.append(peak.offset_m)
             line.add(station, peak)
@@ -179,12 +175,9 @@ def _smoothed(line: _Line, rules: _Rules) -> Array:
     """The line at every station. Its offset is what is smoothed, so that it follows bends."""
     seen, support = np.array(line.peaks).T[:2]
     straight = np.interp(np.arange(len(seen)), line.marks, seen[line.marks])
-    offsets = smoothed(
-        straight, support + _GAP_WEIGHT, (rules.smoothing_m / STATION_M) ** 4 / 2, order=2
-    )
-    centres, lefts = (
-        np.array([getattr(s, name) for s in line.stations]) for name in ("centre", "left")
-    )
+    stiffness = (rules.smoothing_m / STATION_M) ** 4 / 2
+    offsets = smoothed(straight, support + _GAP_WEIGHT, stiffness, order=2)
+    centres, lefts = np.array([(s.centre, s.left) for s in line.stations]).swapaxes(0, 1)
     points = np.asarray(centres + offsets[:, None] * lefts)
     if line.continues is not None:
         points[0] = line.continues

@@ -106,9 +106,8 @@ class PatchMapper:
             return []
         if patch.furthest_m < _BONNET_M:
             return []
-        closed = shape.buffer(_CLOSING_M, join_style="mitre").buffer(
-            -_CLOSING_M, join_style="mitre"
-        )
+        dilated = shape.buffer(_CLOSING_M, join_style="mitre")
+        closed = dilated.buffer(-_CLOSING_M, join_style="mitre")
         parts = sorted(shapely.get_parts(closed), key=lambda part: -part.area)
         if not parts or parts[0].is_empty:
             return []
@@ -119,9 +118,7 @@ class PatchMapper:
         )
         if track.latest.box.on_road == "point":
             return [_as_point(element, patch, parts[0])]
-        others = (
-            part for part in parts[1:] if part.area >= max(_LEAST_AREA_M2, 0.2 * parts[0].area)
-        )
+        others = (p for p in parts[1:] if p.area >= max(_LEAST_AREA_M2, 0.2 * parts[0].area))
         unseen = replace(element, boxes=(), best=None)  # a box belongs to one element
         pairs = [(element, parts[0]), *((unseen, part) for part in others)]
         return [shapes.as_area(*pair, patch.origin, _TOLERANCE_M) for pair in pairs]

@@ -28,9 +28,8 @@ class TraceMapper:
         for kind, (ground, lines) in self._kinds.items():
             runs = observation.traces.get(kind, no_points()) * (1, 1, 0, 1)  # of any width
             points = np.pad(runs, ((0, 0), (0, 1)))
-            done += lines.through(
-                ground.add(Observation(observation.time_s, paint=points), pose, camera)
-            )
+            as_paint = Observation(observation.time_s, paint=points)
+            done += lines.through(ground.add(as_paint, pose, camera))
         return done
 
     def finish(self) -> list[Element]:

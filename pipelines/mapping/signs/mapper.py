@@ -53,9 +53,7 @@ class _Placed:
         return look._replace(height_variance=up @ found.covariance @ up)
 
     def overlap_s(self, other: "_Placed") -> float:
-        firsts, lasts = (
-            [p.track.seen[at].sighting.time_s for p in (self, other)] for at in (0, -1)
-        )
+        firsts, lasts = ([p.track.seen[n].sighting.time_s for p in (self, other)] for n in (0, -1))
         return min(lasts) - max(firsts)
 
 
@@ -99,9 +97,8 @@ class SignMapper:
         elif _behind_m(track.seen[-1].pose, pose) >= _LEAST_STEP_M:
             track.add(seen)
         track.latest = seen
-        self._tracks[track] = Rays(
-            [*track.seen[-2 * _FORECAST_SIGHTINGS : -1 : 2], seen], self._camera
-        )
+        earlier = track.seen[-2 * _FORECAST_SIGHTINGS : -1 : 2]
+        self._tracks[track] = Rays([*earlier, seen], self._camera)
 
     def _lost(self, track: Track, time_s: float, pose: Pose) -> bool:
         unseen_s = time_s - track.latest.sighting.time_s
@@ -218,9 +215,8 @@ def _same_sign(first: _Placed, second: _Placed) -> float:
     """It is zero for tracks that were seen at once, or are plainly of two types."""
     moments = [{seen.sighting.time_s for seen in one.track.seen} for one in (first, second)]
     sure = min(first.track.votes.total(), second.track.votes.total()) > 1
-    if len(moments[0] & moments[1]) > 1 or (
-        sure and names_differ(first.track.label, second.track.label)
-    ):
+    were_both_seen = len(moments[0] & moments[1]) > 1
+    if were_both_seen or (sure and names_differ(first.track.label, second.track.label)):
         return 0.0
     level = first.last.ecef_from_vehicle[:, :2]
     offset_m = (first.placement.position - second.placement.position) @ level

@@ -52,9 +52,8 @@ class Sights:
         steps_m = np.diff([pose.travelled_m for pose in poses], prepend=-np.inf)
         weights = np.sqrt(np.clip(steps_m / _INDEPENDENT_STEP_M, 0.02, 1))[:, None]
         places, turns = cameras_from(poses, origin, camera)
-        return cls(
-            np.array(poses), places, turns, centres, sizes, np.hstack([centre, size]), weights
-        )
+        both = np.hstack([centre, size])
+        return cls(np.array(poses), places, turns, centres, sizes, both, weights)
 
     @classmethod
     def joined(cls, parts: Sequence["Sights"]) -> "Sights":

@@ -132,9 +132,7 @@ class Track:
         """All that can be said of it without knowing where it is."""
         confidence, is_unnamed = self.confidence, (self.kind, self.label) == ("sign", UNKNOWN)
         least = settings.min_confidence * (_UNNAMED_FACTOR if is_unnamed else 1)
-        best = max(
-            self.seen, key=lambda s: (s.box.crop is not None, s.legibility * s.box.score**0.5)
-        )
+        best = max(self.seen, key=lambda s: (bool(s.box.crop), s.legibility * s.box.score**0.5))
         return Element(
             self.kind,
             Shape.POINT,

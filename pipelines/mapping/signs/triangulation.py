@@ -64,9 +64,8 @@ class Rays:
         start = guesses[np.argmin(costs)]
         mean = np.array([*start[:3], math.log(ANY_SIZE[0]), 0, 0])
         turn_rad = math.hypot(sigma_mount_rad, min(self._origin.sigma_heading_rad, 0.05))
-        sigmas = np.array(
-            [300, 300, 300, ANY_SIZE[1], turn_rad, math.hypot(sigma_mount_rad, _SLOPE_RAD)]
-        )
+        pitch_rad = math.hypot(sigma_mount_rad, _SLOPE_RAD)
+        sigmas = np.array([300, 300, 300, ANY_SIZE[1], turn_rad, pitch_rad])
         fit = robust_fit(lambda v: self._misses(v[0])[None], start[None], (mean, sigmas), _SCALES)
         values, axes = fit.values[0], self._origin.ecef_from_vehicle
         clearest = sights.sizes[np.argsort(sights.sigmas[:, 2])[:3]]
@@ -89,9 +88,8 @@ class Rays:
         sights = self._sights
         depths = ANY_SIZE[0] / sights.sizes[-1].max() * _RANGE_FACTORS
         guesses = np.zeros((len(depths), 6))
-        guesses[:, :3] = sights.places[-1] + np.outer(
-            depths, sights.turns[-1] @ (*sights.centres[-1], 1)
-        )
+        ray = sights.turns[-1] @ (*sights.centres[-1], 1)
+        guesses[:, :3] = sights.places[-1] + np.outer(depths, ray)
         guesses[:, 3] = np.log(depths * sights.sizes[-1, 1])
         costs = trust * 4 * np.log1p(self._misses(guesses) ** 2 / 4).sum(axis=1)
         costs += (np.log(_RANGE_FACTORS) / ANY_SIZE[1]) ** 2

@@ -31,9 +31,8 @@ class UnplacedSigns:
         step_s, self._last_s = observation.time_s - self._last_s, observation.time_s
         self._tracks = {track: turned + turn for track, turned in self._tracks.items()}
         seen = seen_in(observation, self._lens, None)
-        forecasts = {
-            t: _forecast(t.latest, observation.time_s, by) for t, by in self._tracks.items()
-        }
+        now_s = observation.time_s
+        forecasts = {t: _forecast(t.latest, now_s, by) for t, by in self._tracks.items()}
         pairs = associate(forecasts, seen)
         for one in seen:
             if (track := pairs.get(one)) is None:
@@ -50,9 +49,8 @@ class UnplacedSigns:
         carried = {t for t in lost if self._driven_s[t] > _CARRIED_AFTER_S and not _came_nearer(t)}
         for track in lost:
             del self._tracks[track], self._driven_s[track]
-        enough = (
-            t for t in lost if len(t.seen) >= self._settings.min_sightings and t not in carried
-        )
+        fewest = self._settings.min_sightings
+        enough = (t for t in lost if len(t.seen) >= fewest and t not in carried)
         return [t.element(self._settings) for t in enough if not t.is_noise(self._settings)]
 
     def _motion(self, flow: Array) -> tuple[Array, float]:

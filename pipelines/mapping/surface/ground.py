@@ -94,9 +94,8 @@ class Ground:
         time_s, pose = self._last
         forward, left, _ = pose.ecef_from_vehicle.T
         ahead_m = np.arange(self._next_m - pose.travelled_m, self._range_m, STATION_M)
-        self._flat += [
-            self._cut(time_s, pose.position + m * forward, forward, left, pose) for m in ahead_m
-        ]
+        centres = (pose.position + m * forward for m in ahead_m)
+        self._flat += [self._cut(time_s, centre, forward, left, pose) for centre in centres]
         self._points, self._last, self._gathered_m = np.empty(0, _POINT), None, -math.inf
         return self._cambered(len(self._flat))
 
@@ -151,9 +150,8 @@ class Ground:
         sides = lens.rays(np.array([(0, lens.cy), (lens.width, lens.cy)]))
         corner_m = np.abs(aside_m) * 2 / np.ptp(sides[:, 0])
         sharp_m = np.sqrt(_MOST_ROW_M * lens.fy * camera.above_road_m / row_px)
-        return np.maximum(corner_m, np.fmax(bottom_m, _BONNET_M)), np.minimum(
-            sharp_m, self._range_m
-        )
+        nearest_m = np.maximum(corner_m, np.fmax(bottom_m, _BONNET_M))
+        return nearest_m, np.minimum(sharp_m, self._range_m)
 
     def _cut(
         self, time_s: float, centre: Array, forward: Array, left: Array, pose: Pose

@@ -124,7 +124,6 @@ def _lon_lat(points: Sequence[Point]) -> Array:
 def _appearance(pairs: Sequence[tuple[Point, Point]]) -> Appearance:
     """Describes the first of each pair. Of the labels that it may have, a shared one is taken."""
     labels = (min(a.labels & b.labels or a.labels, default=None) for a, b in pairs)
-    kinds, facings_deg = (
-        np.array([getattr(p, name) for p, _ in pairs]) for name in ("kind", "facing_deg")
-    )
+    kinds = np.array([point.kind for point, _ in pairs])
+    facings_deg = np.array([point.facing_deg for point, _ in pairs])
     return Appearance(kinds, np.array(list(map(name_code, labels)), np.int64), facings_deg)

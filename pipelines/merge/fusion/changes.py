@@ -56,9 +56,8 @@ def _of_points(tile: Aligned, first_new: int) -> Iterator[Fused]:
         elif (one := old or new) and one.element.doubt in (None, Doubt.UNSTEADY):
             misses = tallies[bool(old)].misses[mark]
             if misses:
-                alone[bool(new)][mark] = _as_change(
-                    one, Change.REMOVED if old else Change.ADDED, misses
-                )
+                change = Change.REMOVED if old else Change.ADDED
+                alone[bool(new)][mark] = _as_change(one, change, misses)
     yield from (one for mark, one in _with_moves(tile, *alone).items() if mark in homes)
 
 
@@ -131,9 +130,8 @@ def _of_lines(tile: Aligned, first_new: int) -> Iterator[Fused]:
         how[np.isin(at, refused)] = _SAME
         shape = (4, len(old.looks), len(old.looks))
         told = (looks[0] * np.isin(how, (_GONE, _OTHER)), looks[1] * np.isin(how, (_COME, _OTHER)))
-        for piece in pieces(
-            tile.scene.plane, known.marks, strand, np.ravel_multi_index((how, *told), shape)
-        ):
+        states = np.ravel_multi_index((how, *told), shape)
+        for piece in pieces(tile.scene.plane, known.marks, strand, states):
             change, before, after = map(int, np.unravel_index(piece.state, shape))
             sides = [old] * (change in (_GONE, _OTHER)) + [new] * (change in (_COME, _OTHER))
             if (
@@ -173,9 +171,8 @@ def _as_change(one: Fused, change: Change, misses: int) -> Fused:
 
 
 def _changed(old: Fused, new: Fused, was: str, sure: float, doubt: Doubt | None) -> Fused:
-    new = new.having(
-        id=old.element.id, change=Change.CHANGED, was=was, confidence=sure, doubt=doubt
-    )
+    new = new.having(id=old.element.id, change=Change.CHANGED, was=was)
+    new = new.having(confidence=sure, doubt=doubt)
     return replace(new, before=old.best, formerly=old.formerly)
 
 

@@ -188,9 +188,8 @@ class Stations(Landmarks):
     def residuals(self, places: Array) -> Array:
         ahead = self.marks["direction"][self.of]
         across = _between(self.rows["direction"], ahead)[1]
-        return np.asarray(
-            ((places - self.marks["place"][self.of]) * across.conj()).real * 1j * ahead
-        )
+        aside_m = ((places - self.marks["place"][self.of]) * across.conj()).real
+        return np.asarray(aside_m * 1j * ahead)
 
     def _matched(self, pairs: Pairs, ratios: Array) -> Array:
         gate_m = np.where(self._marks["is_edge"][pairs.mark], _EDGE_GATE_M, _LINE_GATE_M)

@@ -68,9 +68,8 @@ class Votes:
             doubt = doubt or next(one.element.doubt for one in own if one.element.doubt)
         style, colour, double = self.looks[look]
         line = replace(first.element, lon_lat=piece.lon_lat, length_m=piece.length_m)
-        line = replace(
-            line, style=style, colour=colour, double=double, confidence=sure, doubt=doubt
-        )
+        line = replace(line, style=style, colour=colour, double=double)
+        line = replace(line, confidence=sure, doubt=doubt)
         line = with_errors(line, gps * passes, geometry * passes, passes)
         line = with_passes(line, own, passes, misses)
         most = (one for one, count in zip(own, counts, strict=True) if 2 * count >= len(at))

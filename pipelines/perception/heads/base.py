@@ -97,9 +97,8 @@ class HeadSetup:
         rectangles = np.hstack([starts, ends - starts]).tolist()
         classes = classes.astype(int)
         boxes = []
-        for at in cv2.dnn.NMSBoxesBatched(
-            rectangles, scores.tolist(), classes.tolist(), 0, same_iou
-        ):
+        best = cv2.dnn.NMSBoxesBatched(rectangles, scores.tolist(), classes.tolist(), 0, same_iou)
+        for at in best:
             x1, y1, x2, y2 = (round(float(value), 1) for value in (*starts[at], *ends[at]))
             if x2 - x1 >= 2 and y2 - y1 >= 2 and classes[at] in self.labels:
                 score = round(min(float(scores[at]), 1.0), 3)

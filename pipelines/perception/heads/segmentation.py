@@ -123,9 +123,8 @@ class Segmentation:
         last = self._margin.shape[1] - 1
         before = self._margin[rows, np.maximum(borders - 1, 0)] - self._least
         after = self._margin[rows, np.minimum(borders, last)] - self._least
-        crossing = np.divide(
-            before, before - after, out=np.full(len(rows), 0.5), where=before != after
-        )
+        halfway = np.full(len(rows), 0.5)
+        crossing = np.divide(before, before - after, out=halfway, where=before != after)
         places = borders - 0.5 + crossing
         return rows[::2], places[::2], places[1::2]
 

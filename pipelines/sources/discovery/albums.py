@@ -88,9 +88,8 @@ def _recording(
     if not album.size[0]:
         return None
     camera = context.camera_file.camera(*album.size, photos[0].focal_px(album.size))
-    parts = tuple(
-        Part(fingerprints[p], p.path, t, _TICK_S) for p, t in zip(photos, times, strict=True)
-    )
+    timed = zip(photos, times, strict=True)
+    parts = tuple(Part(fingerprints[p], p.path, time_s, _TICK_S) for p, time_s in timed)
     joint = held.fingerprint if held else joint_fingerprint([part.fingerprint for part in parts])
     warnings = [f"{name}: {len(photos) - placed} have no position."] * (placed < len(photos))
     recording = Recording(
@@ -105,9 +104,8 @@ def _times(photos: Sequence[Photo]) -> list[float]:
         return [float(number) for number in range(len(photos))]
     times = [0.0]
     for photo in photos[1:]:
-        times.append(
-            round(max((photo.time_s or 0) - (photos[0].time_s or 0), times[-1] + _TICK_S), 3)
-        )
+        since_s = (photo.time_s or 0) - (photos[0].time_s or 0)
+        times.append(round(max(since_s, times[-1] + _TICK_S), 3))
     return times
 
 
@@ -134,9 +132,8 @@ def _clock(
 
 def _by_tags(photos: Sequence[Photo], times: Sequence[float], by_log: _Locate | None) -> _Locate:
     """A log's positions come before the tags', and a compass's heading before the way of travel."""
-    tagged = [
-        (t, *p.place, math.nan, math.nan) for p, t in zip(photos, times, strict=True) if p.place
-    ]
+    timed = zip(photos, times, strict=True)
+    tagged = [(time_s, *p.place, math.nan, math.nan) for p, time_s in timed if p.place]
     own = dict(zip(times, photos, strict=True))
     if by_log is None and len(tagged) > 1:
         along: _Locate = Viewpoints(GpsLog(photos[0].path, np.array(tagged).T, []), 0, math.inf).at

@@ -136,9 +136,7 @@ def _anchored_s(
 ) -> float:
     """The start under which the vehicle is at that place at that time in the drive."""
     if gps is None:
-        raise InputError(
-            "--anchor", "there is no GPS log to look the place up in", "Add --gps FILE."
-        )
+        raise InputError("--anchor", "there is no GPS log to find the place in", "Add --gps FILE.")
     at_s, lat, lon = anchor
     track = ecef_from_lon_lat(gps.columns[[2, 1]].T) - ecef_from_lon_lat(np.array([lon, lat]))
     steps = np.diff(track, axis=0)

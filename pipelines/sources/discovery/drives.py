@@ -102,9 +102,8 @@ def _true_gap_s(before: Clip, after: Clip, stamped_s: float, closely: bool) -> f
         }
         if unlike:
             best_s = min(unlike, key=unlike.__getitem__)
-            if best_s < max(unlike) and unlike[best_s] < _CLEAR_MATCH * np.median(
-                [*unlike.values()]
-            ):
+            is_clear = unlike[best_s] < _CLEAR_MATCH * np.median([*unlike.values()])
+            if is_clear and best_s < max(unlike):
                 return best_s - before.duration_s
     return 0.0 if abs(stamped_s) < _STAMP_S else stamped_s
 

@@ -59,9 +59,8 @@ def read_footage(path: Path, logs: Logs, zone: tzinfo | None, time_lapse: float 
     clip = clip.sped_up(time_lapse or (embedded.rate if embedded else 1.0))
     stamp = _stamp(clip, facts.created_s, facts.zoned)
     log, start_s = (embedded.log, embedded.start_s) if embedded else logs.of_clip(path)
-    return Footage(
-        clip, fingerprint(path), stamp, log, start_s, warning, embedded.zone if embedded else None
-    )
+    its_zone = embedded.zone if embedded else None
+    return Footage(clip, fingerprint(path), stamp, log, start_s, warning, its_zone)
 
 
 def with_ends_undone(ordered: Sequence[Footage]) -> list[Footage]:

@@ -66,9 +66,7 @@ def _boxes_recording(path: Path, context: Context) -> Recording:
     fixes = bridged(gps, settings.gps.longest_gap_s)
     recording = Recording((part,), part.fingerprint, camera, when, fixes)
     if strays := len(boxes.frames) - len(near):
-        recording.warnings.append(
-            f"{path.name}: left out {strays} moments far outside the GPS log's time."
-        )
+        warning = f"{path.name}: left out {strays} moments far outside the GPS log's time."
+        recording.warnings.append(warning)
     given = partial(boxes.observations, start_s, end_s, settings.sampling.longest_s)
-    kinds = frozenset(box.kind for frame in boxes.frames.values() for box in frame)
-    return replace(recording, given=given, kinds=kinds)
+    return replace(recording, given=given, kinds=boxes.kinds)

@@ -46,7 +46,7 @@ class Recording:
     gps: GpsLog | None
     frames: Frames | None = None
     given: Callable[[], Iterable[Observation]] = tuple  # in place of frames
-    kinds: frozenset[str] = frozenset()  # that are among what is given
+    kinds: frozenset[str] = frozenset()  # that were looked for, where boxes are given
     viewpoint: Callable[[float], Viewpoint | None] | None = None  # of frames that are metres apart
     warnings: list[str] = field(default_factory=list)
     held: Held | None = None  # the whole, where some of its files have gone

@@ -75,17 +75,15 @@ class Timeline:
             Part(one.fingerprint, one.clip.path, at_s, one.clip.duration_s)
             for one, at_s in drive.timed
         )
-        fingerprint = (
-            held.fingerprint if held else joint_fingerprint([p.fingerprint for p in parts])
-        )
+        joint = joint_fingerprint([part.fingerprint for part in parts])
+        fingerprint = held.fingerprint if held else joint
         recording = Recording(
             parts, fingerprint, camera, when, gps, drive.reel(), warnings=warnings
         )
         clip = drive.footage[0].clip
         if gps and clip.rate / clip.fps > _SPARSE_S:
-            recording = replace(
-                recording, viewpoint=Viewpoints(gps, when.start_s or 0, self._gap_s).at
-            )
+            viewpoints = Viewpoints(gps, when.start_s or 0, self._gap_s)
+            recording = replace(recording, viewpoint=viewpoints.at)
         return recording.as_held(held) if held and len(parts) < len(held.offsets_s) else recording
 
     def _log(self, drive: Drive) -> tuple[GpsLog | None, bool]:
@@ -148,6 +146,5 @@ class Timeline:
 
     def _no_overlap(self, drive: Drive, gps: GpsLog, start_s: float) -> InputError:
         end_s = start_s + min(drive.duration_s, clock.LONGEST_S)
-        return clock.NoOverlapError(
-            drive.footage[0].clip.path.name, start_s, end_s, gps, _WRONG_CLOCK
-        )
+        name = drive.footage[0].clip.path.name
+        return clock.NoOverlapError(name, start_s, end_s, gps, _WRONG_CLOCK)

@@ -27,9 +27,7 @@ _AFFIXES = re.compile(
     r"(?:gps|gnss|location|position|utc|local)?(.+?)"
     r"(?:utc|gmt|local|iso|iso8601|unix|wgs84|deg|degrees|dd|e7|m|ft|feet|kmh|kph|mph|mps|knots|kn|s|ms|millis|us|ns)?"
 )
-_ROLES = {
-    name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())
-}
+_ROLES = {n: (role, rank) for role, names in NAMES.items() for rank, n in enumerate(names.split())}
 
 
 @dataclass(frozen=True)

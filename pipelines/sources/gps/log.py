@@ -49,9 +49,8 @@ class GpsLog:
                 raise NoFixError(path, "the GPS log's points have no usable times", remedy)
             if len(raw) >= 2:
                 remedy = "Give a log from a receiver that had a lock."
-                raise NoFixError(
-                    path, f"its GPS has a fix in {len(kept)} of {len(raw)} reports", remedy
-                )
+                cause = f"its GPS has a fix in {len(kept)} of {len(raw)} reports"
+                raise NoFixError(path, cause, remedy)
             raise NoFixError(path, "the GPS log has no fixes, or only one", remedy)
         if dropped := len(raw) - len(valid):
             warnings.append(f"{path.name}: dropped {dropped} fixes with no valid time or place.")

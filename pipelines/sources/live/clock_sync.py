@@ -38,6 +38,5 @@ class ClockSync:
             self._other_s = min(self._other_s, delay_s)
         else:
             self._other_s, self._other_since_s = delay_s, arrival_s
-        return arrival_s - self._other_since_s >= (
-            _JUMP_SETTLES_S if self.locks else self._settles_s
-        )
+        settles_s = _JUMP_SETTLES_S if self.locks else self._settles_s
+        return arrival_s - self._other_since_s >= settles_s

@@ -27,9 +27,7 @@ def raw_frames(settings: VideoSettings) -> RawFrames:
     with closing(_output(settings)) as chunks:
         for chunk in chunks:
             held += chunk
-            frames = list(
-                _jpegs(held, settings) if settings.format == "mjpeg" else _raw(held, settings)
-            )
+            frames = list((_jpegs if settings.format == "mjpeg" else _raw)(held, settings))
             if frames:  # any before the last were held up, and their times are unknown
                 yield RawFrame(time.monotonic(), partial(_decoded, frames[-1], settings))
             else:

@@ -29,9 +29,7 @@ def _words(given: Any) -> Any:
 def _video_source(given: Any) -> Any:
     text = f"/dev/video{given}" if str(given).isdecimal() else str(given)
     if not text.startswith("/") and urlsplit(text).scheme not in _STREAMS:
-        raise ValueError(
-            "Give a device such as /dev/video0, or an address such as rtsp://host/path"
-        )
+        raise ValueError("Give a device such as /dev/video0, or a URL such as rtsp://host/path")
     return text
 
 

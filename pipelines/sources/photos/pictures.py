@@ -23,9 +23,7 @@ def find_pictures(paths: Iterable[Path]) -> list[Path]:
             visible = (file for file in path.iterdir() if not file.name.startswith("."))
             inside = sorted(file for file in visible if file.suffix.lower() in SUFFIXES)
         if not inside:
-            raise InputError(
-                path, "the folder has no pictures", "Name one that holds JPEGs or PNGs."
-            )
+            raise InputError(path, "the folder has no pictures", "Name one with JPEGs or PNGs.")
         found += inside
     return list(dict.fromkeys(found))
 

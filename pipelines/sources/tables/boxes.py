@@ -20,6 +20,7 @@ class BoxLog:
     """Boxes by their time in UTC."""
 
     frames: dict[float, list[Box]]
+    kinds: frozenset[str]  # that were looked for
 
     def observations(self, start_s: float, end_s: float, longest_s: float) -> Iterator[Observation]:
         """Timed from `start_s`. A moment with no row was looked at, and empty."""
@@ -35,7 +36,11 @@ class BoxLog:
 
 def read_boxes(path: Path, lens: Lens) -> BoxLog:
     frames: dict[float, list[Box]] = defaultdict(list)
+    kinds = {"sign"}
     for row in read_rows(path, "boxes file", COLUMNS):
+        kinds.add(kind_named(row.text("kind")))
+        if row.text("kind") and not any(map(row.text, COLUMNS[:5])):
+            continue  # The row only says that its kind was looked for.
         boxes, box = frames[round(row.time_s("time"), 3)], _box(row, lens)
         if box not in boxes:
             boxes.append(box)
@@ -46,7 +51,8 @@ def read_boxes(path: Path, lens: Lens) -> BoxLog:
         raise InputError(path, "the boxes file has no rows", "Add one for each detection.")
     if all(box.corners[2] <= 1 for boxes in frames.values() for box in boxes):
         raise InputError(path, "its corners are shares of the picture", "Give them in pixels.")
-    return BoxLog({time: sorted(boxes, key=lambda b: b.corners) for time, boxes in frames.items()})
+    ordered = {time: sorted(boxes, key=lambda b: b.corners) for time, boxes in frames.items()}
+    return BoxLog(ordered, frozenset(kinds))
 
 
 def _box(row: Row, lens: Lens) -> Box:

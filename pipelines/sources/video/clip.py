@@ -47,9 +47,8 @@ class Clip:
         with Decoder(path) as decoder:
             if next(decoder.times(), None) is None or decoder.codec in _NOT_VIDEO_CODECS:
                 cause = "no frame of this video can be decoded: it is damaged, cut off or no video"
-                raise InputError(
-                    path, cause, "Copy it from the camera again, or convert it to MP4."
-                )
+                remedy = "Copy it from the camera again, or convert it to MP4."
+                raise InputError(path, cause, remedy)
             height, width = decoder.picture().shape[:2]
             duration_s = decoder.frames / decoder.fps if decoder.frames > 0 else math.inf
             return cls(path, width, height, decoder.fps, duration_s)
@@ -111,9 +110,7 @@ def opencv_name(path: Path) -> str:
     try:
         name.encode()
     except UnicodeEncodeError as error:
-        raise InputError(
-            path, "the path isn't valid UTF-8", "Rename the file or its folder."
-        ) from error
+        raise InputError(path, "the path isn't valid UTF-8", "Rename it or its folder.") from error
     return name
 
 

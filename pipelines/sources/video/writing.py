@@ -16,9 +16,8 @@ def video_writer(
 ) -> Iterator[Callable[[Array], object]]:
     silence_opencv()
     rate = round(fps, 2)  # the codec's clock has only 16 bits
-    writer = cv2.VideoWriter(
-        opencv_name(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), rate, size
-    )
+    codec = cv2.VideoWriter.fourcc(*"mp4v")
+    writer = cv2.VideoWriter(opencv_name(path), cv2.CAP_FFMPEG, codec, rate, size)
     if not writer.isOpened():
         raise OSError(0, "OpenCV can't open an MP4 encoder for it")
     try:

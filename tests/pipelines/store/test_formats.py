@@ -16,6 +16,7 @@ from roadcap.pipelines.store.survey import Survey
 
 VERSIONS = range(1, FORMAT_VERSION + 1)
 FILES = ("survey", "paused", "map", "changes", "collected")
+BOXES_RUN = ("--boxes", "boxes.csv", "--gps", "drive.gpx", "--camera", "camera.yaml")
 each_version = pytest.mark.parametrize("version", VERSIONS)
 # It dies, as in a power cut, at the nth statement of opening a survey to write to it.
 KILLED = """
@@ -120,6 +121,19 @@ def test_a_refused_command_leaves_an_old_file_old(stored):
     with pytest.raises(api.InputError, match="is a survey of drives"):
         api.merge(old.with_name("collected.gpkg"), old)
     assert old.read_bytes() == content
+    with pytest.raises(api.InputError, match=r"boxes\.csv"):
+        api.merge([old, old.with_name("boxes.csv")], old.with_name("map.gpkg"))
+    with pytest.raises(ValueError, match="refused"), Survey.edit(old):
+        raise ValueError("refused")
+    assert (version_of(old), version_of(old.with_name("map.gpkg"))) == (1, 1)
+
+
+def test_an_old_map_learns_from_a_survey_what_its_pass_looked_for(stored):
+    survey, old = (folder := stored(1)) / "survey.gpkg", folder / "map.gpkg"
+    enable = "json_set(setup, '$.settings.models.damagenet.enabled', json('true'))"
+    execute(survey, f"UPDATE passes SET setup = {enable}")
+    assert api.merge(survey, old)["passes_added"] == 0
+    assert len(execute(old, "SELECT 1 FROM passes WHERE kinds LIKE '%pothole%'")) == 1
 
 
 @each_version
@@ -133,17 +147,7 @@ def test_it_is_reviewed_remapped_and_carried_on(roadcap, stored, version, monkey
         key: "new" if key == other else sign.get("note") for key, sign in before.items()
     }
     paused = held(folder / "paused.gpkg", kind="sign")
-    roadcap(
-        "run",
-        "--boxes",
-        "boxes.csv",
-        "--gps",
-        "drive.gpx",
-        "--camera",
-        "camera.yaml",
-        "-o",
-        "paused.gpkg",
-    )
+    roadcap("run", *BOXES_RUN, "-o", "paused.gpkg")
     assert held(folder / "paused.gpkg", kind="sign").keys() > paused.keys()
 
 
@@ -153,8 +157,9 @@ def test_it_is_reviewed_remapped_and_carried_on(roadcap, stored, version, monkey
         "json_remove(setup, '$.settings.mapping.shortest_line_m', '$.settings.sampling')",
         "json_set(setup, '$.settings.mapping.retired', 1, '$.settings.models.roadnet.gone', 1)",
         "json_set(setup, '$.settings.gps.longest_gap_s', 'no longer allowed')",
+        "json_remove(setup, '$.settings.models.damagenet', '$.settings.models.roadnet.branches')",
     ],
-    ids=["a setting was added since", "one was retired", "one has a new form"],
+    ids=["a setting was added since", "one was retired", "one has a new form", "a model is new"],
 )
 def test_stored_settings_are_read_leniently(roadcap, stored, change, monkeypatch):
     monkeypatch.chdir(folder := stored(1))
@@ -162,17 +167,7 @@ def test_stored_settings_are_read_leniently(roadcap, stored, change, monkeypatch
         execute(folder / f"{name}.gpkg", f"UPDATE passes SET setup = {change}")
     assert roadcap("remap", "survey.gpkg")["elements"]["lane_line"] >= 3
     assert {sign["region"] for sign in held(folder / "survey.gpkg", kind="sign").values()} == {"DE"}
-    said = roadcap(
-        "run",
-        "--boxes",
-        "boxes.csv",
-        "--gps",
-        "drive.gpx",
-        "--camera",
-        "camera.yaml",
-        "-o",
-        "paused.gpkg",
-    )
+    said = roadcap("run", *BOXES_RUN, "-o", "paused.gpkg")
     assert 0 < said["processed_s"] < 10 and said["elements"]["sign"] == 3
 
 

@@ -53,9 +53,8 @@ def _on_earth(records: list[Record], reading: Reading) -> list[Record]:
     if np.isnan(points).any(axis=1).all():
         raise InputError(reading.path, "no row is a point", "Give each sign's position as one.")
     if reading.crs:
-        points = np.array(
-            transformer(crs_named(reading.crs), "EPSG:4326").transform(*points.T.tolist())
-        ).T
+        to_wgs84 = transformer(crs_named(reading.crs), "EPSG:4326")
+        points = np.array(to_wgs84.transform(*points.T.tolist())).T
     is_placed = np.asarray((np.abs(points) <= (180, 90)).all(axis=1))
     if not is_placed.any():
         remedy = "Check --crs." if reading.crs else "If they aren't degrees, add --crs EPSG:N."

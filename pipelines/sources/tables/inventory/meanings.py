@@ -54,7 +54,6 @@ class Meanings:
 
 
 def _plain(text: str) -> str:
-    text = re.sub(
-        r"[\N{HYPHEN}-\N{EM DASH}]", "-", " ".join(text.lower().replace("_", " ").split())
-    )
+    text = " ".join(text.lower().replace("_", " ").split())
+    text = re.sub(r"[\N{HYPHEN}-\N{EM DASH}]", "-", text)
     return re.sub(r"(--g\d+|[.,]0| ?(km/h|mph)| sign)$", "", text).replace("give way", "yield")

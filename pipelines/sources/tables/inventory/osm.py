@@ -44,9 +44,8 @@ def read_pbf(reading: Reading) -> Iterator[Record]:
         remedy = 'Run: pip install "roadcap[pbf]"'
         raise InputError(reading.path, "a .pbf needs osmium", remedy) from error
     try:
-        nodes = osmium.FileProcessor(
-            osmium.io.File(str(reading.path.resolve()), "pbf"), osmium.osm.NODE
-        )
+        file = osmium.io.File(str(reading.path.resolve()), "pbf")
+        nodes = osmium.FileProcessor(file, osmium.osm.NODE)
         for node in nodes.with_filter(osmium.filter.KeyFilter("highway", *_KEYS)):
             assert isinstance(node, osmium.osm.Node)
             point = (node.lon, node.lat) if node.location.valid() else ()

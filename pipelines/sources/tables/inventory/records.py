@@ -67,9 +67,8 @@ class Layout:
         columns = {}
         for text in given:
             role, _, name = (part.strip() for part in text.partition("="))
-            role = {"lon": "x", "lat": "y", "code": "type", "label": "type"}.get(
-                role := role.lower(), role
-            )
+            role = role.lower()
+            role = {"lon": "x", "lat": "y", "code": "type", "label": "type"}.get(role, role)
             if role not in USUAL_NAMES or not name:
                 remedy = f"Write it as type=SIGN_CODE. {did_you_mean(role, USUAL_NAMES)}"
                 raise InputError(f"--column {text[:60]}", "this isn't a role and a name", remedy)
@@ -103,9 +102,8 @@ class Reading:
             if title := next((known[n] for n in self.layout.choices(role) if n in known), None):
                 found[role] = title
             elif name := self.layout.columns.get(role):
-                raise InputError(
-                    self.path, f"no column is named {name}", did_you_mean(name, titles[:30])
-                )
+                remedy = did_you_mean(name, titles[:30])
+                raise InputError(self.path, f"no column is named {name}", remedy)
         return found
 
     def record(
@@ -126,9 +124,7 @@ class Reading:
                 else written and written.groups()
             )
         place = np.array([_cell_number(str(value)) for value in point], float) if point else None
-        kind, labels = self.meanings.of(
-            own.get("type", ""), own.get("speed", ""), own.get("kind", "")
-        )
+        kind, labels = self.meanings.of(*(own.get(n, "") for n in ("type", "speed", "kind")))
         sigma_m = _cell_number(own.get("sigma", ""))
         facing_deg = bearing(own.get("facing", ""))
         return Record(
