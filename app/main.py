@@ -82,9 +82,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.filterwarnings("ignore", "ai-edge-litert support for Python", FutureWarning)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="replace"
-        )  # a file's name may not fit the terminal's encoding
+        # A file's name may not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="replace")
     try:
         _run()
     except KeyboardInterrupt:

@@ -48,4 +48,4 @@ def write_city(path: Path, count: int) -> None:
                 times = {"time": iso(1.7e9 + seen_s), "first_s": seen_s, "last_s": seen_s + 3}
                 common = {"id": key, "sigma_m": 3.0, "source": "city", "pass_fid": fid, **times}
                 lon_lat = _ORIGIN + metres / _METRES_A_DEGREE
-                db.layers.put(Element.parse(shape, lon_lat, own | common))
+                db.layers.put(Element.parse(shape, lon_lat, (own | common).items()))

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 from unicodedata import normalize
@@ -267,7 +268,7 @@ class Element:
             sigma_m = math.hypot(self.sigma_gps_m, self.sigma_geometry_m or 0)
             object.__setattr__(self, "sigma_m", sigma_m)
 
-    @property
+    @cached_property
     def layer(self) -> str:
         if self.shape in (Shape.POINT, Shape.AREA):
             return "signs" if self.shape is Shape.POINT else "areas"
@@ -296,9 +297,8 @@ class Element:
     def properties(self, author: Author | None = None) -> dict[str, Any]:
         """Returns the known properties as plain values, rounded as stored, for a serialiser."""
         plain = {}
-        for name in COLUMNS[self.layer]:
-            value = getattr(self, name)
-            if value is None or author not in (None, PROPERTIES[name].author):
+        for name in _AUTHORED[self.layer, author] if author else COLUMNS[self.layer]:
+            if (value := getattr(self, name)) is None:
                 continue
             if not isinstance(value, float):
                 plain[name] = str(value) if isinstance(value, Code) else value
@@ -308,12 +308,16 @@ class Element:
 
     @classmethod
     def parse(
-        cls, shape: Shape, lon_lat: Array | None, properties: Mapping[str, Any], **rest: Any
+        cls, shape: Shape, lon_lat: Array | None, properties: Iterable[tuple[str, Any]], **rest: Any
     ) -> "Element":
-        """The inverse of `properties`. Nulls are passed over."""
-        known = {name: value for name, value in properties.items() if value is not None}
-        codes = {name: code(known[name]) for name, code in _CODES.items() if name in known}
-        return cls(shape=shape, lon_lat=lon_lat, **known | codes | rest)
+        """The inverse of `properties`, from names with their values. Nulls are passed over."""
+        known = {name: value for name, value in properties if value is not None}
+        known |= {name: _CODES[name](known[name]) for name in _CODES.keys() & known.keys()}
+        # Merging parses millions. `__init__` would set every field, where the class has defaults.
+        element = object.__new__(cls)
+        vars(element).update(known, shape=shape, lon_lat=lon_lat, **{"machine": {}} | rest)
+        element.__post_init__()
+        return element
 
 
 class Property(NamedTuple):
@@ -330,5 +334,9 @@ PROPERTIES = {"id": Property(str), "kind": Property(str)} | {
 COLUMNS = {
     layer: tuple(name for name, one in PROPERTIES.items() if layer in one.layers)
     for layer in LAYERS
+}
+_AUTHORED = {
+    (layer, author): [name for name in COLUMNS[layer] if PROPERTIES[name].author == author]
+    for layer, author in product(LAYERS, get_args(Author))
 }
 _CODES = {name: one.type for name, one in PROPERTIES.items() if issubclass(one.type, Code)}

@@ -62,10 +62,8 @@ def diff(job: Diff, progress: Progress) -> Found:
                 compare_records(inventory, job.new, found, job.tolerance_m, job.where, progress)
             else:
                 compare_drives(job.old, job.new, found, job.where, progress)
-            (totals, doubted), counts = (
-                survey.search.totals("change"),
-                survey.search.counts(Selection()),
-            )
+            totals, doubted = survey.search.totals("change")
+            counts = survey.search.counts(Selection())
         changes = {str(change): totals[change] for change in Change if totals[change]}
         if is_list:
             return Found(str(out), changes, doubted, [], found.warnings)

@@ -173,4 +173,4 @@ def _control_point(record: Record) -> Element:
     said |= {"label": record.label, "facing_deg": record.facing_deg}
     text = json.dumps({name: value for name, value in said.items() if value is not None})
     key = uuid.uuid5(uuid.NAMESPACE_OID, text + (geometry.encode(record.lon_lat) or b"").hex())
-    return Element.parse(Shape.POINT, record.lon_lat, said, id=str(key))
+    return Element.parse(Shape.POINT, record.lon_lat, said.items(), id=str(key))

@@ -43,14 +43,9 @@ class TilePayload:
         return cls(tile, rows, drives_of(survey, rows), former, decided)
 
     def decoded(self) -> Patch:
+        decided = self.decided.get
         estimates = [
-            Estimate(
-                row.fid,
-                row.pass_fid,
-                row.element(),
-                row.crop_bytes or 0,
-                self.decided.get(row.id, {}),
-            )
+            Estimate(row.fid, row.pass_fid, row.element(), row.crop_bytes or 0, decided(row.id, {}))
             for row in self.rows
         ]
         standing = [one for one in estimates if one.decided or not one.element.is_added]

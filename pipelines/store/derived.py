@@ -111,7 +111,7 @@ class Derived(Table):
             boxes = tuple(Sighting(*box) for box in kept.pop("sightings"))
             kept |= {"id": key, "first_s": first_s, "last_s": last_s}
             if lon_lat is None or (lon_lat.ndim == 1) == (new.shape is Shape.POINT):
-                former.append(Element.parse(new.shape, lon_lat, kept, boxes=boxes))
+                former.append(Element.parse(new.shape, lon_lat, kept.items(), boxes=boxes))
         if (old := predecessor(new, former)) is None:
             return str(uuid.uuid4()), None
         if new.layer == "lines" and new.shape is Shape.LINE and Decisions(self._db).history(old.id):

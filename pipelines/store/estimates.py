@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from pydantic_core import from_json, to_json
 
 from ..geometry import tiles
 from ..types import REVIEWED, Array, Element
@@ -13,6 +14,7 @@ from .layers import shape_in
 from .sql import AMONG, Table
 
 _COLUMNS = "fid, id, pass, layer, shape_type, geom, properties"
+_WRITTEN = "pass, id, layer, shape_type, geom, properties, crop"
 
 
 class Row(NamedTuple):
@@ -30,20 +32,16 @@ class Row(NamedTuple):
 
     def element(self, crop: bytes | None = None) -> Element:
         shape, lon_lat = shape_in(self.layer, self.shape), geometry.decode(self.geom)
-        properties = json.loads(self.properties) | {"id": self.id}
-        return Element.parse(shape, lon_lat, properties, pass_fid=self.pass_fid, crop=crop)
+        properties, fid = from_json(self.properties).items(), self.pass_fid
+        return Element.parse(shape, lon_lat, properties, id=self.id, pass_fid=fid, crop=crop)
 
 
 class Estimates(Table):
     def add(self, fid: int, elements: Sequence[Element]) -> None:
-        numbers = []
-        for element in elements:
-            properties = element.properties("mapping")
-            row = {"id": properties.pop("id"), "pass": fid, "layer": element.layer}
-            row |= {"geom": geometry.encode(element.lon_lat, element.layer == "areas")}
-            row |= {"properties": json.dumps(properties, separators=(",", ":"))}
-            row |= {"shape_type": element.shape, "crop": element.crop}
-            numbers.append(self._insert("estimates", row))
+        query = f"INSERT INTO estimates ({_WRITTEN}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._db.executemany(query, ((fid, *_cells(element)) for element in elements))
+        end = self._value("SELECT last_insert_rowid()") + 1
+        numbers = range(end - len(elements), end)
         pairs = _neighbourhoods(numbers, [element.points for element in elements])
         self._db.executemany("INSERT INTO neighbourhoods VALUES (?, ?)", pairs)
         self._make_stale(pairs)
@@ -73,7 +71,7 @@ class Estimates(Table):
         query = f"""SELECT {_COLUMNS}, length(crop),
             EXISTS (SELECT 1 FROM decisions WHERE element = id AND NOT undone)
             FROM neighbourhoods CROSS JOIN estimates ON fid = estimate WHERE tile = ?"""
-        rows = (Row(*row) for row in self._db.execute(query, (tile,)))
+        rows = map(Row._make, self._db.execute(query, (tile,)))
         return [row for row in rows if row.layer in layers or not layers]
 
     def share_a_tile(self, first_new: int) -> bool:
@@ -130,6 +128,12 @@ class Estimates(Table):
     def _make_stale(self, rows: Iterable[Sequence[int]]) -> None:
         stale = sorted({(row[0],) for row in rows})
         self._db.executemany("INSERT OR REPLACE INTO stale_tiles (tile) VALUES (?)", stale)
+
+
+def _cells(element: Element) -> tuple[object, ...]:
+    properties, layer = element.properties("mapping"), element.layer
+    key, geom = properties.pop("id"), geometry.encode(element.lon_lat, layer == "areas")
+    return key, layer, element.shape.value, geom, to_json(properties).decode(), element.crop
 
 
 def _neighbourhoods(numbers: Sequence[int], shapes: Sequence[Array]) -> list[list[int]]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import shapely
 
@@ -12,6 +13,7 @@ from .selection import Selection
 from .sql import AMONG, Table
 
 
+@cache
 def shape_in(layer: str, stored: str | None = None) -> Shape:
     return Shape(stored or {"signs": Shape.POINT, "areas": Shape.AREA}.get(layer, Shape.LINE))
 
@@ -54,17 +56,13 @@ class Layers(Table):
     def put(self, element: Element) -> None:
         """It takes the place of any with its id, whose picture it keeps if it has none."""
         layer, row = element.layer, element.properties()
-        row |= {
-            "pass": element.pass_fid,
-            "geom": geometry.encode(element.lon_lat, layer == "areas"),
-        }
+        row["pass"] = element.pass_fid
+        row["geom"] = geometry.encode(element.lon_lat, layer == "areas")
         if layer == "lines":
             row["shape_type"] = element.shape
         if layer in WITH_CROPS:
-            row |= {
-                "crop": element.crop or self.crop(element.id),
-                "crop_before": element.crop_before,
-            }
+            row["crop"] = element.crop or self.crop(element.id)
+            row["crop_before"] = element.crop_before
         self.delete(layer, element.id)
         self._insert(layer, row)
         if element.lon_lat is not None:
@@ -102,7 +100,7 @@ class Layers(Table):
             yield Element.parse(
                 shape_in(layer, shape),
                 geometry.decode(geom),
-                dict(zip(names, cells, strict=True)),
+                zip(names, cells, strict=True),
                 pass_fid=fid,
                 machine=json.loads(machine) if machine else {},
                 crop=crop,

@@ -48,8 +48,6 @@ _FIELDS |= {
     "kind": (Text, ...),
     "first_s": (_Amount, ...),
     "last_s": (_Amount, ...),
-}
-_FIELDS |= {
     "steps": (list[Step], Field(min_length=2)),
     "crop": (str | None, None),
     "shape": (Text | None, None),
@@ -92,7 +90,7 @@ def unpacked(cells: Cells, named: Named, origin: tuple[int, int] = (0, 0)) -> El
     return Element.parse(
         Shape(shape),
         points[0] if shape == Shape.POINT else points,
-        values,
+        values.items(),
         id=str(uuid.UUID(values["id"])),
         source_s=values["first_s"] if values["source_s"] is None else values["source_s"],
         length_m=length_m(ecef_from_lon_lat(points)),

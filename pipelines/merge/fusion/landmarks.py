@@ -44,11 +44,10 @@ class Pairs:
         if self.across is None:
             apart_m = np.abs((self.apart[:, None] + shifts).astype(np.complex64))
             return np.asarray(likeness * position_ratio(np.square(apart_m) / variance, variance))
-        moves = np.array([shifts.real, shifts.imag], np.float32)
-        apart_m = np.array([self.across.real, self.across.imag], np.float32).T @ moves
-        apart_m += self.aside_m.astype(np.float32)[:, None]
+        moves = np.array([shifts.real, shifts.imag, np.ones(len(shifts))], np.float32)
+        lateral = np.array([self.across.real, self.across.imag, self.aside_m], np.float32).T
         peak = likeness * _LINE_SPACING_M / np.sqrt(2 * math.pi * variance)
-        return np.asarray(peak * tail(np.square(apart_m) / variance))
+        return np.asarray(peak * tail(np.square(lateral / np.sqrt(variance) @ moves)))
 
     @property
     def aside_m(self) -> Array:

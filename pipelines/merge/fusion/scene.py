@@ -66,10 +66,8 @@ class Scene:
         rows, steps = rows[near], steps_of(self.plane, patch.estimates)
         seen = np.zeros(len(rows), STEP)
         seen["place"], seen["drive"], seen["time_s"] = rows["place"], rows["drive"], times_s[near]
-        seen["sigma_m"], seen["is_blind"] = (
-            self.each(lambda one: one.sigma_gps_m)[rows["estimate"]],
-            True,
-        )
+        seen["sigma_m"] = self.each(lambda one: one.sigma_gps_m)[rows["estimate"]]
+        seen["is_blind"] = True
         steps = steps[self._within(steps, tiles.HALO_M + _PATH_MARGIN_M)]
         self.way, rows["step"] = tied(steps, seen)
         rows["sigma_m"] = np.hypot(rows["sigma_m"], _WOBBLE * seen["sigma_m"])

@@ -42,12 +42,12 @@ def passings(
     steps, reach_m = steps[~steps["is_blind"]], np.broadcast_to(reach_m, len(place))
     far_m = math.hypot(lead_m + _ABREAST_M, reach_m.max(initial=0) + _MOST_SLACK_M * slack)
     at, step = pairs_within(place, steps["place"], far_m)
-    near = steps[step]
-    offset = (place[at] - near["place"]) * near["heading"].conj()
-    aside_m = reach_m[at] + np.minimum(near["sigma_m"] / 2, _MOST_SLACK_M) * slack
+    way = steps["heading"][step]
+    offset = (place[at] - steps["place"][step]) * way.conj()
+    aside_m = reach_m[at] + np.minimum(steps["sigma_m"] / 2, _MOST_SLACK_M)[step] * slack
     fits = (np.abs(offset.real - lead_m) < _ABREAST_M) & (np.abs(offset.imag) < aside_m)
-    fits &= (heading[at] == 0) | ((near["heading"] * heading[at].conj()).real > _SAME_WAY)
-    return at[fits], near[fits]
+    fits &= (heading[at] == 0) | ((way * heading[at].conj()).real > _SAME_WAY)
+    return at[fits], steps[step[fits]]
 
 
 @dataclass(frozen=True)
@@ -117,11 +117,9 @@ class Visibility:
         marks, reach_m = self._known.marks, np.zeros(len(self._known.marks))
         np.maximum.at(reach_m, self._known.of, np.abs(self._known.rows["aside_m"]))
         reach_m = np.minimum(reach_m + _BEYOND_M, 2 * _SAME_ROAD_M)
-        ways = (
-            passings(self._steps, marks["place"], way * marks["direction"], reach_m)
-            for way in (1, -1)
-        )
-        return np.union1d(*(self._pairs(at, near["drive"]) for at, near in ways))
+        at, near = passings(self._steps, marks["place"], np.zeros(len(marks)), reach_m)
+        along = np.abs((near["heading"] * marks["direction"][at].conj()).real) > _SAME_WAY
+        return self._pairs(at[along], near["drive"][along])
 
     def _pairs(self, marks: Array, drives: Array) -> Array:
         return np.unique(marks * self._stride + np.searchsorted(self._keys, drives))
