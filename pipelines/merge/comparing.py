@@ -22,9 +22,8 @@ def compare_drives(
         found.take(both, old, progress)
         first_new = (intake := found.take(both, new, progress)).first_pass
         passes = both.passes.all()
-        timed = [one for one in passes if one.start_s is not None]
-        old_s = [p.start_s or 0 for p in timed if p.fid < first_new]
-        new_s = [p.start_s or 0 for p in timed if p.fid >= first_new]
+        old_s = [p.start_s for p in passes if p.start_s is not None and p.fid < first_new]
+        new_s = [p.start_s for p in passes if p.start_s is not None and p.fid >= first_new]
         if not intake.added:
             found.warnings.append(f"{new.name} has no drive that {old.name} lacks.")
         elif not both.estimates.share_a_tile(first_new):

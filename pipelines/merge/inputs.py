@@ -81,9 +81,7 @@ class MergeInput:
             fingerprint=mapped.fingerprint[:_KEY_CHARS],
             start_s=mapped.true_start_s,
             state="paused" if mapped.state == "open" else mapped.state,
-            edition=mapped.edition
-            if self._survey.role == "map"
-            else self._survey.passes.edition(mapped),
+            edition=mapped.edition if self.is_map else self._survey.passes.edition(mapped),
             setup=None,
             calibration=None,
             clock_offset_s=None,

@@ -122,10 +122,8 @@ class Decisions(Table):
 
     def undo(self) -> list[str]:
         """Takes the last step back, and returns its elements."""
-        step, query = (
-            self._value(f"SELECT step {_LAST}"),
-            "SELECT element FROM decisions WHERE step = ?",
-        )
+        step = self._value(f"SELECT step {_LAST}")
+        query = "SELECT element FROM decisions WHERE step = ?"
         self._update("decisions", {"undone": True}, "step", step)
         for layer in REVIEWED:
             for key in self._values(f"SELECT id FROM {layer} WHERE id IN ({query})", step):
@@ -180,8 +178,7 @@ class Decisions(Table):
 
     def put(self, element: Element) -> None:
         """Puts the machine's answer on the map, with what people decided of its id over it."""
-        review = Review.DOUBTED if element.doubt else Review.UNREVIEWED
-        Layers(self._db).put(replace(element, review=review))
+        Layers(self._db).put(replace(element, review=_undecided(element)))
         if element.layer in REVIEWED and self.history(element.id):
             self.show(element.layer, element.id)
 
@@ -197,9 +194,8 @@ class Decisions(Table):
         new = {name: wanted.get(name, value) for name, value in mapped.items()}
         new |= _following(layer, mapped, new, element.region)
         replaced = {name: value for name, value in mapped.items() if value != new[name]}
-        undecided = Review.DOUBTED if element.doubt else Review.UNREVIEWED
         row = {name: value for name, value in new.items() if name != "lon_lat"} | {
-            "review": wanted.get("review") or undecided,
+            "review": wanted.get("review") or _undecided(element),
             "condition": wanted.get("condition"),
             "note": wanted.get("note"),
             "machine": json.dumps(replaced) if replaced and not element.is_added else None,
@@ -214,6 +210,10 @@ class Decisions(Table):
     def _log(self, key: str, changes: Decision) -> None:
         row = {"element": key, "changes": json.dumps(changes), "step": str(uuid.uuid4())}
         self._insert("decisions", row)
+
+
+def _undecided(element: Element) -> Review:
+    return Review.DOUBTED if element.doubt else Review.UNREVIEWED
 
 
 def _following(layer: str, old: Decision, new: Decision, region: str | None) -> dict[str, Any]:

@@ -21,7 +21,11 @@ from .visibility import DOUBTS, Tally, Visibility
 _MOST_MOVED_M = 30.0
 _SHORTEST_M = 15.0
 _LEAST_PURITY = 0.8
-_SAME, _GONE, _COME, _OTHER = range(4)
+# These say how a station of a line has changed.
+_SAME = 0
+_GONE = 1
+_COME = 2
+_OTHER = 3
 
 
 def changes(tile: Aligned, first_new: int) -> list[Fused]:
