@@ -61,7 +61,13 @@ class Intake:
             self.map.estimates.add(fid, list(points.values()))
 
     def _take(self, given: MergeInput) -> None:
-        wanted = [offered for offered in given.passes if not self._holds(offered, given)]
+        wanted = []
+        for offered in given.passes:
+            held = self._same_edition(offered)
+            if held and not given.is_map:
+                self._complete_kinds(held, offered)
+            if not held or offered.origin in LOOSE:
+                wanted.append(offered)
         if wanted or given.decisions:
             given.check()
         for offered in wanted:
@@ -75,14 +81,15 @@ class Intake:
                 f"{given.path.name}: {given.unplaced} signs have no position, and were left out."
             )
 
-    def _holds(self, offered: Pass, given: MergeInput) -> bool:
+    def _same_edition(self, offered: Pass) -> Pass | None:
         alike = (held for held in self._conflicts(offered) if not _has_other_fixes(held, offered))
-        held = next((one for one in alike if one.edition == offered.edition), None)
-        # A map of format 1 didn't record all that a pass looked for, but the pass's survey tells.
-        if held and not given.is_map and offered.kinds - held.kinds:
+        return next((held for held in alike if held.edition == offered.edition), None)
+
+    def _complete_kinds(self, held: Pass, offered: Pass) -> None:
+        """A map of format 1 didn't record all that a pass looked for, but its survey tells."""
+        if offered.kinds - held.kinds:
             self.map.passes.update(replace(held, kinds=held.kinds | offered.kinds), "kinds")
             self.map.estimates.reconsider(self.map.estimates.ids(held.fid))
-        return offered.origin not in LOOSE and held is not None
 
     def _take_pass(self, given: MergeInput, offered: Pass) -> None:
         elements, conflicts = given.elements(offered), self._conflicts(offered)

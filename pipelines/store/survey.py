@@ -90,7 +90,7 @@ class Survey:
             if role == "map":  # Its intake migrates it, so that a refused merge changes nothing.
                 survey._db.execute(f"PRAGMA cache_size = -{_MAP_CACHE_KB}")
             elif migrations.version_of(survey._db) < FORMAT_VERSION:
-                with survey.transaction():
+                with survey.transaction():  # Opening one migrates the file.
                     pass
             yield survey
 
