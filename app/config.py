@@ -138,8 +138,6 @@ def _check_branches(users_layers: list[Document], settings: Settings) -> None:
         for name, own in _models(layer.values).items():
             known = read_card(settings.models[name].card)[0].branches if own.get("branches") else {}
             for branch in (branch for branch in own.get("branches") or () if branch not in known):
-                key, cause = (
-                    ("models", name, "branches", branch),
-                    f"{name} has no branch '{branch}'",
-                )
+                key = ("models", name, "branches", branch)
+                cause = f"{name} has no branch '{branch}'"
                 raise blame([layer], key, cause, did_you_mean(branch, known))

@@ -34,21 +34,19 @@ class Footage:
         self._beside, self._folders = survey.parent, folders
 
     def moment_of(self, survey: Survey, element: Element) -> Moment | None:
-        if (time_s := element.source_s) is None:
+        clips = survey.passes.with_file(element.source or "")
+        if (time_s := element.source_s) is None or not clips:
             return None
 
         def rank(found: tuple[int, Part]) -> tuple[bool, float]:
             """Clips of several drives, or of one, may have the same name."""
             return found[0] != element.pass_fid, abs(found[1].offset_s + time_s - element.first_s)
 
-        for fid, part in sorted(survey.passes.with_file(element.source or ""), key=rank)[:1]:
-            for path in self._places(survey, part):
-                with suppress(OSError, ValueError):
-                    if (
-                        path.is_file()
-                        and _known_as(path, path.stat().st_mtime_ns) == part.fingerprint
-                    ):
-                        return Moment(path, time_s, part.duration_s, fid, part.offset_s)
+        fid, part = min(clips, key=rank)
+        for path in self._places(survey, part):
+            with suppress(OSError, ValueError):
+                if path.is_file() and _known_as(path, path.stat().st_mtime_ns) == part.fingerprint:
+                    return Moment(path, time_s, part.duration_s, fid, part.offset_s)
         return None
 
     def _places(self, survey: Survey, part: Part) -> Iterator[Path]:

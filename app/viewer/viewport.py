@@ -62,10 +62,8 @@ def scene(survey: Survey, selection: Selection, zoom: float) -> Scene:
         drawn += survey.layers.numbered(layer, own if len(own) <= _MOST_LINES else ())
     ways = survey.search.shapes("tracks", tracks)
     shapes = _simplified([*(one.lon_lat for one in drawn), *ways], pixel_deg * squeeze)
-    lines, signs = (
-        list(zip(drawn, shapes, strict=False)),
-        list(survey.layers.numbered("signs", fids)),
-    )
+    lines = list(zip(drawn, shapes, strict=False))
+    signs = list(survey.layers.numbered("signs", fids))
     return Scene(clusters, signs, lines, shapes[len(drawn) :], has_more)
 
 

@@ -10,8 +10,18 @@ from .markup import DECLARATION, Markup, escaped, opening, tag
 from .palette import COLOURS, colour_name
 
 _NAMESPACE = "http://www.opengis.net/kml/2.2"
-_IN_BALLOON: tuple[str, ...] = ("change", "was", "code", "sigma_m", "facing_deg", "confidence")
-_IN_BALLOON += ("time", "review", "condition", "note")
+_IN_BALLOON = (
+    "change",
+    "was",
+    "code",
+    "sigma_m",
+    "facing_deg",
+    "confidence",
+    "time",
+    "review",
+    "condition",
+    "note",
+)
 
 
 def write(extract: Extract, path: Path) -> None:

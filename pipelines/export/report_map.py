@@ -80,10 +80,8 @@ def scale_bar_m(px_per_m: float, most_px: float) -> float:
 
 def _scale(px_per_m: float, height: int) -> list[Markup]:
     bar_m = scale_bar_m(px_per_m, 160)
-    end, text = (
-        20 + round(bar_m * px_per_m),
-        f"{bar_m:g} m" if bar_m < 1e3 else f"{bar_m / 1e3:g} km",
-    )
+    end = 20 + round(bar_m * px_per_m)
+    text = f"{bar_m:g} m" if bar_m < 1e3 else f"{bar_m / 1e3:g} km"
     return [
         tag("line", x1=20, x2=end, y1=height - 20, y2=height - 20, class_="bar"),
         tag("text", text, x=end + 8, y=height - 16),

@@ -137,10 +137,8 @@ class Intake:
         Another receiver has its own error, so its log makes another pass, unless the survey itself
         was mapped again with it. A survey that was resumed or mapped again keeps some of its ids.
         """
-        ours, theirs = (
-            {e.id for e in elements},
-            {p.fid: self.map.estimates.ids(p.fid) for p in conflicts},
-        )
+        ours = {e.id for e in elements}
+        theirs = {p.fid: self.map.estimates.ids(p.fid) for p in conflicts}
         same = [p for p in conflicts if not _has_other_fixes(p, offered) or ours & theirs[p.fid]]
         if not same:
             self.warnings.append(

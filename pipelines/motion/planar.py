@@ -114,10 +114,8 @@ class Planar:
         spans, speeds, courses = self._spans_s[links], samples["speed_mps"], samples["course_rad"]
         every_s = float(np.median(np.diff(self.path.samples["time_s"])))
         sigma_mps = (_DOPPLER_MPS + self.path.noise_m / 8) * math.sqrt(max(0.5 / every_s, 1))
-        has_speed, has_course = (
-            np.isfinite(speeds),
-            np.isfinite(courses) & (speeds > 2 * _CREEP_MPS),
-        )
+        has_speed = np.isfinite(speeds)
+        has_course = np.isfinite(courses) & (speeds > 2 * _CREEP_MPS)
         speeds, courses = np.nan_to_num(speeds), np.exp(-1j * np.nan_to_num(courses))
 
         def residuals(a: Array, b: Array, shared: Array) -> list[Array]:

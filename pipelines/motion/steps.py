@@ -164,10 +164,8 @@ def _steps(fit: Fit, sound: Array, agree: Array, points: Points, clearness: Arra
     steps, count = unseen(len(sound)), np.maximum(agree.sum(axis=1), 1)
     ahead, behind = ((side * clearness > _CLEAR).sum(axis=1) / count for side in (1, -1))
     drift = np.clip(clearness, -2, 2).sum(axis=1) / count
-    moving, still = (
-        np.abs(ahead - behind) > 0.25,
-        sound & (np.abs(drift) < 0.4) & (ahead + behind < 0.15),
-    )
+    moving = np.abs(ahead - behind) > 0.25
+    still = sound & (np.abs(drift) < 0.4) & (ahead + behind < 0.15)
     variances = np.diagonal(fit.covariance, axis1=1, axis2=2)
     steps["turn"][sound] = fit.values[sound, :3]
     steps["turn_variance"][sound] = variances[sound, :3]

@@ -116,10 +116,8 @@ def blended(
 
 def _rows(planar: Planar, east_m: Array, north_m: Array, heading_rad: Array, speed: Array) -> Array:
     states, steps, spans_s = planar.states, planar.steps, np.diff(planar.times_s)
-    driven_m, level = (
-        spans_s * (states[1:, SPEED] + states[:-1, SPEED]) / 2,
-        planar.path.axes[:, :2].T,
-    )
+    driven_m = spans_s * (states[1:, SPEED] + states[:-1, SPEED]) / 2
+    level = planar.path.axes[:, :2].T
     pitch = attitude.pitching(steps, spans_s, driven_m)
     roll = attitude.rolling(steps, spans_s, driven_m)
     ahead_m = np.maximum.accumulate(np.append(0, np.cumsum(driven_m)))

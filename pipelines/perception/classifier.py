@@ -35,10 +35,8 @@ class Classifier:
         if branch.options not in _SCORES:
             remedy = "Give scores: logits, or scores: probabilities."
             raise mismatch(f"branches.{name}.options", "a classifier has one option", remedy)
-        self._are_logits, self._probabilities = (
-            branch.options != _SCORES[-1],
-            np.empty_like(self._scores),
-        )
+        self._are_logits = branch.options != _SCORES[-1]
+        self._probabilities = np.empty_like(self._scores)
         abroad = (
             n
             for n, label in self._labels.items()

@@ -35,11 +35,9 @@ class Inputs:
 
 class FrameModel:
     def __init__(self, model: Configured, frame: tuple[int, int], inputs: Inputs) -> None:
-        self._card, self.view, self.session = (
-            model.carded.card,
-            model.view(frame),
-            model.open(frame),
-        )
+        self._card = model.carded.card
+        self.view = model.view(frame)
+        self.session = model.open(frame)
         self.cores = tuple(model.own.cores or ())
         feed = Feed(self.session, self._card.input, self.view.filled)
         self.feed = inputs.shared(self.view.part, feed)

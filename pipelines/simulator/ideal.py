@@ -21,10 +21,8 @@ _SEEN_AHEAD_M = (6.0, 12.0)  # where lines start after the drive's start, and en
 def truth(world: World) -> list[Element]:
     found = []
     for sign in world.signs:
-        place, height_m = (
-            world.plane.lon_lat(world.place(sign.along_m, sign.left_m)),
-            round(sign.height_m, 2),
-        )
+        place = world.plane.lon_lat(world.place(sign.along_m, sign.left_m))
+        height_m = round(sign.height_m, 2)
         found.append(Element("sign", Shape.POINT, place, label=sign.label, height_m=height_m))
     first_m, last_m = _SEEN_AHEAD_M[0], world.along_m(world.duration_s) + _SEEN_AHEAD_M[1]
     for marking in world.markings:

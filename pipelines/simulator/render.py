@@ -39,10 +39,8 @@ class Renderer:
         self._boards: list[_Board] = []
         self._add_signs()
         ground = terrain(world, self._add_clutter())
-        self._ground, self._world_from_ground = (
-            _halvings(ground.picture, 5),
-            ground.world_from_pixel,
-        )
+        self._ground = _halvings(ground.picture, 5)
+        self._world_from_ground = ground.world_from_pixel
         self._sky = _sky(world.random("sky"))
         grain = world.random("grain").normal(0, 2, (lens.height + 32, lens.width, 3))
         self._grain = grain.astype(np.int16)
@@ -96,10 +94,8 @@ class Renderer:
         rng, end_m, trees = self._world.random("clutter"), self._world.length_m + RUN_OUT_M, []
         kinds = [sprites.tree(rng) for _ in range(5)]
         for along_m in np.arange(10, end_m, 6.0).tolist():
-            left_m, size_m = (
-                rng.choice([-1, 1]) * (LANE_M + rng.uniform(5.5, 16)),
-                rng.uniform(6, 10),
-            )
+            left_m = rng.choice([-1, 1]) * (LANE_M + rng.uniform(5.5, 16))
+            size_m = rng.uniform(6, 10)
             self._stand(
                 kinds[rng.integers(len(kinds))],
                 along_m,

@@ -64,9 +64,8 @@ def _roughen(rng: np.random.Generator, picture: Array) -> None:
         ],
         axis=0,
     )
-    grain = np.block(
-        [[grain, grain[:, ::-1]], [grain[::-1], grain[::-1, ::-1]]]
-    )  # Tiles then meet.
+    # It is mirrored, so that tiles meet.
+    grain = np.block([[grain, grain[:, ::-1]], [grain[::-1], grain[::-1, ::-1]]])
     for top in range(0, picture.shape[0], len(grain)):
         for left in range(0, picture.shape[1], len(grain)):
             tile = picture[top : top + len(grain), left : left + len(grain)]

@@ -55,10 +55,8 @@ class Adjusted:
 
 def defaults(given: Calibration) -> Array:
     values = np.zeros(_UNMATCHED + 1)
-    values[STRAIGHT], values[ANTENNA] = (
-        straightness_of(given.camera.lens),
-        given.camera.antenna_m[0],
-    )
+    values[STRAIGHT] = straightness_of(given.camera.lens)
+    values[ANTENNA] = given.camera.antenna_m[0]
     return values
 
 
@@ -210,10 +208,8 @@ class _Work:
         )
         rates = rates * (np.abs(rates) > planar.TURNING_RAD_S)
         slopes, usual = np.array([rates / speeds, -rates * speeds, rates**0]), self._given.rig
-        sigmas, start = (
-            np.sqrt((variances + 0.005**2) * _ALIKE_STEPS),
-            np.array([usual.lever_m, usual.slip, 0]),
-        )
+        sigmas = np.sqrt((variances + 0.005**2) * _ALIKE_STEPS)
+        start = np.array([usual.lever_m, usual.slip, 0])
         prior = (start, np.array([_LEVER_SIGMA_M, _SLIP_SIGMA, 1]))
         fit = robust_fit(
             lambda v: (v @ slopes - np.tan(aims)) / sigmas, start[None], prior, (8, 3, 1, 1)
@@ -281,10 +277,8 @@ def _into_shared(clues: LensClues) -> Array:
     into = np.zeros((planar.ANTENNA + 1, _UNMATCHED + 1))
     into[[planar.AIM, planar.TURN_GAIN, planar.STRIDE_GAIN], [AIM, _UNMATCHED, HEIGHT]] = 1
     into[_SHARED, _AS_THEY_ARE] = 1
-    into[planar.TURN_GAIN, _LENS], into[planar.STRIDE_GAIN, _LENS] = (
-        clues.turn_gains,
-        clues.stride_gains,
-    )
+    into[planar.TURN_GAIN, _LENS] = clues.turn_gains
+    into[planar.STRIDE_GAIN, _LENS] = clues.stride_gains
     return into
 
 

@@ -73,10 +73,8 @@ class Calibrator:
         """Bends and changes of speed tell the most."""
         samples = self._sieve.between(field.times_s[0] - _MARGIN_S, field.times_s[-1] + _MARGIN_S)
         steps = StepFit(field, self._given.camera, _ANY_AIM_RAD).steps
-        moving, paced = (
-            np.isfinite(steps["aim_variance"][:, 0]),
-            np.isfinite(steps["stride_variance"]),
-        )
+        moving = np.isfinite(steps["aim_variance"][:, 0])
+        paced = np.isfinite(steps["stride_variance"])
         if moving.sum() < _LEAST_MOVING:
             return
         self._watch(float(field.times_s[0]), complex(*np.median(steps["aim"][moving], axis=0)))

@@ -190,10 +190,8 @@ def _element(
     stations, support = line.stations[part], np.array([peak.support for peak in line.peaks[part]])
     offsets = np.sum((points - [s.centre for s in stations]) * [s.left for s in stations], axis=1)
     aside_m = float(np.mean(np.abs(offsets)))
-    own_m, path_m = (
-        _SIGMA_M + _SIGMA_PER_M_ASIDE * aside_m,
-        np.mean([s.sigma_path_m for s in stations]),
-    )
+    own_m = _SIGMA_M + _SIGMA_PER_M_ASIDE * aside_m
+    path_m = np.mean([s.sigma_path_m for s in stations])
     return Element(
         kind,
         Shape.LINE,

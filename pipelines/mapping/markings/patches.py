@@ -93,11 +93,9 @@ class PatchMapper:
         ahead = patch.own(shapely.box(0, -_WIDE_M, _WIDE_M, _WIDE_M), pose)
         keep = min(self._settings.min_sightings, len(patch.seen) // 2)
         done = self._elements(replace(patch, seen=patch.seen[:-keep]), patch.shape - ahead)
-        patch.shape, patch.seen, patch.since_m = (
-            patch.shape & ahead,
-            patch.seen[-keep:],
-            pose.travelled_m,
-        )
+        patch.shape = patch.shape & ahead
+        patch.seen = patch.seen[-keep:]
+        patch.since_m = pose.travelled_m
         return done
 
     def _elements(self, patch: _Patch, shape: Any) -> list[Element]:

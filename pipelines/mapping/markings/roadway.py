@@ -21,14 +21,10 @@ class Roadway:
 
     def __init__(self, settings: MappingSettings, calibration: Calibration) -> None:
         self._camera, self._ground = calibration.camera, Ground(settings.line_range_m, calibration)
-        self._lines, self._traces = (
-            LineMapper(settings, calibration),
-            TraceMapper(settings, calibration),
-        )
-        self._patches, self._crossings = (
-            PatchMapper(settings),
-            CrossingMapper(settings.line_range_m),
-        )
+        self._lines = LineMapper(settings, calibration)
+        self._traces = TraceMapper(settings, calibration)
+        self._patches = PatchMapper(settings)
+        self._crossings = CrossingMapper(settings.line_range_m)
         self._furthest: Pose | None = None
 
     @property

@@ -36,10 +36,8 @@ class Sights:
         """Of one track."""
         poses = [one.pose for one in seen if one.pose]
         centres, sizes, hidden = _whole(seen)
-        pixel, wobble = (
-            _BOX_SIGMA_PX / camera.lens.fx,
-            _WOBBLE_RAD[[int(not p.by_flow) for p in poses]],
-        )
+        pixel = _BOX_SIGMA_PX / camera.lens.fx
+        wobble = _WOBBLE_RAD[[int(not p.by_flow) for p in poses]]
         wobble[:, 0] = np.hypot(
             wobble[:, 0],
             [

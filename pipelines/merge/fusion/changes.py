@@ -105,10 +105,8 @@ def _with_moves(tile: Aligned, gone: dict[int, Fused], come: dict[int, Fused]) -
         if old in gone and new in come:
             before, after = gone.pop(old).element, come.pop(new).element
             sure = max(before.confidence or 0, after.confidence or 0)
-            was, doubt = (
-                f"{name_of(before)}, {apart_m:.1f} m from here",
-                before.doubt or after.doubt,
-            )
+            was = f"{name_of(before)}, {apart_m:.1f} m from here"
+            doubt = before.doubt or after.doubt
             found[old] = _changed(found[old], found.pop(new), was, sure, doubt)
     return found
 

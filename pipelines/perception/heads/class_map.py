@@ -14,10 +14,8 @@ class ClassMap:
 
     def __init__(self, setup: HeadSetup) -> None:
         setup.allow("scores")
-        self._form, output = (
-            setup.option("scores", "logits", "probabilities", "classes"),
-            setup.outputs[0],
-        )
+        self._form = setup.option("scores", "logits", "probabilities", "classes")
+        output = setup.outputs[0]
         if len(setup.outputs) != 1 or output.ndim not in (3, 4) or len(output) != 1:
             raise ValueError("one map, of 1xHxWxlabels or 1xHxW")
         output = setup.channels_last(output) if output.ndim == 4 else output[..., None]

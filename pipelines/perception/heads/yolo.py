@@ -71,11 +71,9 @@ class YoloX(YoloV8):
     def _decoded(self, cells: Array) -> tuple[Array, Array]:
         if self._units != "cells":
             return super()._decoded(cells)
-        boxes, places, strides = (
-            self._rows[cells, :4],
-            self._cells[cells, :2],
-            self._cells[cells, 2:],
-        )
+        boxes = self._rows[cells, :4]
+        places = self._cells[cells, :2]
+        strides = self._cells[cells, 2:]
         sizes = np.exp(np.minimum(boxes[:, 2:], _LARGEST_LOG_SIZE))
         return (boxes[:, :2] + places) * strides, sizes * strides
 

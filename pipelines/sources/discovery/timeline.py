@@ -120,10 +120,8 @@ class Timeline:
         for start_s in filter(None, (held_s, alike_s)):
             same = (c for c in fits if abs((c.start_s or 0) - start_s) < _SAME_START_S)
             fits = {c: fits[c] for c in same} or fits
-        probe, evidence = (
-            self._context.probe,
-            (drive.reel(), camera, gps, self._context.settings.gps),
-        )
+        probe = self._context.probe
+        evidence = (drive.reel(), camera, gps, self._context.settings.gps)
         when = clock.chosen(drive.name, fits, partial(probe, *evidence) if probe else None)
         self._found_s = None if when.warning else (when.start_s or 0) - stamp.time_s
         return when
