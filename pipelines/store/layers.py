@@ -92,7 +92,7 @@ class Layers(Table):
         names = COLUMNS[layer]
         others = (
             "shape_type" if layer == "lines" else "NULL",
-            "machine" if layer in REVIEWED else "NULL",
+            "json(nullif(machine, ''))" if layer in REVIEWED else "NULL",  # It refuses damage.
             "crop" if with_crops and layer in WITH_CROPS else "NULL",
         )
         query = f"SELECT geom, pass, {', '.join(others + names)} FROM {layer} WHERE {where}"

@@ -22,6 +22,7 @@ class Migration(NamedTuple):
     statements: tuple[str, ...] = ()  # They run only on the file, so no reader may need them.
 
 
+_HAS_COLUMN = "SELECT 1 FROM pragma_table_info(?) WHERE lower(name) = ?"
 _STOP_LINE = "CASE WHEN {} IS NULL AND {} = 'stop_line' THEN 'transverse' END"
 MIGRATIONS = {
     2: Migration(
@@ -76,6 +77,8 @@ def migrate(db: sqlite3.Connection) -> None:
         return
     for migration in _pending(db):
         for table, name, sql_type, value in migration.columns:
+            if db.execute(_HAS_COLUMN, (table, name)).fetchone():  # A user added it in a GIS.
+                db.execute(f"ALTER TABLE {table} RENAME COLUMN {name} TO own_{name}")
             db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {sql_type}")
             db.execute(f"UPDATE {table} SET {name} = {value} WHERE {value} NOT NULL")
         for statement in migration.statements:
@@ -88,7 +91,8 @@ def view_as_latest(db: sqlite3.Connection) -> None:
     for migration in _pending(db):
         for table, name, _, value in migration.columns:
             earlier = f"({queries[table]})" if table in queries else f"main.{table}"
-            queries[table] = f"SELECT *, {value} AS {name} FROM {earlier}"
+            # Of two columns with one name, the first keeps it.
+            queries[table] = f"SELECT {value} AS {name}, * FROM {earlier}"
     for table, query in queries.items():
         db.execute(f"CREATE TEMP VIEW {table} AS {query}")
 

@@ -180,3 +180,23 @@ def test_lines_that_the_first_release_could_not_merge_are_merged_again(stored, t
     assert max(line["passes"] for line in before) < 3 == max(line["passes"] for line in after)
     assert sum(line["length_m"] for line in after) < 0.7 * sum(line["length_m"] for line in before)
     assert [line["passes"] for line in held(copy, kind="stop_line").values()] == [3]
+
+
+def test_a_users_own_column_gives_way_to_a_migration_and_keeps_its_values(stored):
+    path = stored(1) / "survey.gpkg"
+    execute(path, "ALTER TABLE lines ADD COLUMN Shape_Type TEXT DEFAULT 'area'")
+    assert_whole(path)
+    with Survey.read(path) as survey:
+        assert {str(line.shape) for line in survey.layers.all(["lines"])} == {"line", "transverse"}
+    with Survey.edit(path):
+        pass
+    assert_whole(path)
+    assert execute(path, "SELECT DISTINCT own_shape_type FROM lines") == [("area",)]
+
+
+def test_a_machine_cell_that_a_gis_emptied_is_empty_and_a_garbled_one_is_refused(roadcap, stored):
+    path = stored(1) / "paused.gpkg"
+    execute(path, "UPDATE signs SET machine = ''")
+    assert_whole(path)
+    execute(path, "UPDATE signs SET machine = '{\"label'")
+    assert "paused.gpkg" in roadcap.refusal("export", path, path.with_suffix(".csv"))
