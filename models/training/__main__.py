@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from loguru import logger
 
-from .cards import SOURCES
-from .recipe import Recipe
+from .cards import absent_sources
+from .recipe import NAMES, Recipe
 
 
 def main(
@@ -19,7 +19,7 @@ def main(
     threads: Annotated[int, typer.Option(min=1, help="For each of the two networks.")] = 1,
 ) -> None:
     """Trains roadnet, signnet and damagenet."""
-    if absent := [f"{n} ({s['from']})" for n, s in SOURCES.items() if not (data / n).is_dir()]:
+    if absent := absent_sources(data, *NAMES, "damagenet"):
         raise typer.BadParameter(f"{data} lacks {', '.join(absent)}. See docs/models.md.")
     logger.disable("roadcap.pipelines")  # mining opens a session for each shape of picture
     Recipe(data, work, length, from_shipped, threads).make(out)

@@ -11,6 +11,7 @@ from ...engine.graph.formats import tflite
 from ...pipelines.files import replacing
 from ...pipelines.perception.crops import NAMER_MARGIN
 from .export import INPUT, rounded, to_graph
+from .markings import patch
 from .networks import CROP_PX, DAMAGES, KINDS, SURFACES
 from .vocabulary import FAMILIES, LABELS, LIGHT
 
@@ -45,6 +46,17 @@ _CARDS: dict[str, dict[str, Any]] = {
         },
         "families": FAMILIES,
     },
+    "markingnet": {
+        "description": "Reads lines, edges, crossings and symbols from the road seen from above.",
+        "input": {
+            "name": INPUT,
+            "width": patch.WIDTH,
+            "height": patch.HEIGHT,
+            "pixel_m": patch.PIXEL_M,
+            "channels": list(patch.CHANNELS),
+        },
+        "outputs": {name: list(labels) for name, labels in patch.OUTPUTS.items()},
+    },
     "damagenet": {
         "description": "Outlines potholes and cracked patches of road.",
         "input": {"name": INPUT, "width": 768, "height": 448, "multiple": 16},
@@ -58,6 +70,12 @@ _CARDS: dict[str, dict[str, Any]] = {
         },
     },
 }
+
+
+def absent_sources(data: Path, *names: str) -> list[str]:
+    """Returns the folders that these models need and `data` lacks, with where to get each."""
+    needed = (key for key, source in SOURCES.items() if {*names} & {*source["models"]})
+    return [f"{key} ({SOURCES[key]['from']})" for key in needed if not (data / key).is_dir()]
 
 
 def write_model(name: str, network: nn.Module, folder: Path, training: dict[str, object]) -> None:

@@ -45,10 +45,13 @@ class Scene:
 
 def scenes(data: Path) -> list[Scene]:
     """Every street picture that the recipe uses."""
+    return [*from_vehicles(data), *_street_signs(data), *_indonesia(data, INDONESIA)]
+
+
+def from_vehicles(data: Path) -> list[Scene]:
+    """Returns those that look along a road."""
     return [
         *_gtsdb(data),
-        *_street_signs(data),
-        *_indonesia(data, INDONESIA),
         *rtk(data),
         *_video_frames("cracks", sorted((data / "cracks/Dataset").glob("*/*_RAW.jpg"))[::6]),
         *_video_frames("austin", sorted((data / "austin/img").glob("*.jpg"))[::4]),

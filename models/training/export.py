@@ -25,8 +25,9 @@ class _Tracer(fx.Tracer):
 
 
 def to_graph(network: nn.Module, height: int, width: int) -> Graph:
-    """The network with batch norm folded in, taking uint8 BGR. Outputs keep their layers' names."""
-    builder = _Builder((1, height, width, 3))
+    """The network with batch norm folded in, taking uint8. Outputs keep their layers' names."""
+    first = next(layer for layer in network.modules() if isinstance(layer, Conv))
+    builder = _Builder((1, height, width, first.conv.in_channels))
     names: dict[Any, str] = {}
     *nodes, result = _Tracer().trace(network.eval()).nodes
     for node in nodes:

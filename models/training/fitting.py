@@ -32,9 +32,10 @@ def use_threads(count: int) -> None:
     torch.manual_seed(0)
 
 
-def as_batch(pictures: Iterable[Picture]) -> Tensor:
+def as_batch(pictures: Iterable[Picture], device: torch.device | None = None) -> Tensor:
     """uint8 HWC pictures as the networks take them, in channels-last memory."""
-    return torch.from_numpy(np.stack(list(pictures))).permute(0, 3, 1, 2).float().div_(255)
+    levels = torch.from_numpy(np.stack(list(pictures))).to(device)
+    return levels.permute(0, 3, 1, 2).float().div_(255)
 
 
 class Muon(torch.optim.Optimizer):
@@ -102,7 +103,7 @@ def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
 def _resume(network: nn.Module, optimisers: list[torch.optim.Optimizer], path: Path) -> int:
     if not path.exists():
         return 0
-    saved = torch.load(path)
+    saved = torch.load(path, map_location="cpu")
     network.load_state_dict(saved["network"])
     for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
         optimiser.load_state_dict(state)

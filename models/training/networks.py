@@ -1,5 +1,7 @@
 """The networks. They use only operators that every runtime has."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -104,6 +106,39 @@ class DamageNet(nn.Module):
         trunk = self.up8(self.mix16(self.stride16(at8)), at8)
         ground = self.segment4(self.up4(self.segment8(trunk), self.detail(at4)))
         return {"damage": self.damage(ground)}
+
+
+class MarkingNet(nn.Module):
+    """A U-Net that reads a patch of the road from above, and answers at stride 4.
+
+    Its coarsest cells are 4 m wide, so that it sees across the 12 m between two dashes.
+    """
+
+    def __init__(self, channels: int, outputs: Mapping[str, int]) -> None:
+        super().__init__()
+        self.stride4 = nn.Sequential(Conv(channels, 24, stride=2), Conv(24, 32, stride=2))
+        self.detail = Residual(32, 1)
+        self.stride8 = nn.Sequential(Conv(32, 56, stride=2), Residual(56, 2))
+        self.stride16 = nn.Sequential(Conv(56, 80, stride=2), Residual(80, 2))
+        self.stride32 = nn.Sequential(Conv(80, 96, stride=2), Residual(96, 2))
+        self.stride64 = nn.Sequential(Conv(96, 112, stride=2), Residual(112, 2))
+        self.up32, self.mix32 = Up(112, 96), Residual(96, 1)
+        self.up16, self.mix16 = Up(96, 80), Residual(80, 1)
+        self.up8, self.mix8 = Up(80, 56), Residual(56, 1)
+        self.up4, self.mix4 = Up(56, 32), Conv(32, 40)
+        self._outputs = tuple(outputs)
+        for name, count in outputs.items():
+            self.add_module(name, Logits(40, count, start=-4.0 * (name in ("lines", "areas"))))
+
+    def forward(self, patch: Tensor) -> dict[str, Tensor]:
+        at4 = self.detail(self.stride4(patch))
+        at8 = self.stride8(at4)
+        at16 = self.stride16(at8)
+        at32 = self.stride32(at16)
+        found = self.mix32(self.up32(self.stride64(at32), at32))
+        found = self.mix8(self.up8(self.mix16(self.up16(found, at16)), at8))
+        found = self.mix4(self.up4(found, at4))
+        return {name: self.get_submodule(name)(found) for name in self._outputs}
 
 
 class SignNet(nn.Module):

@@ -4,13 +4,13 @@ gtsdb:
   from: https://github.com/yedek9118/test-darknet
   commit: 2c0cf90439fb06a44ebf3530841ccc7538b256b8
   terms: public benchmark; cite the paper
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]
 gtsdb-labels:
   what: GTSDB's boxes and classes
   from: https://github.com/ZucchiniTang/GTSDB-convert-PASCAL-VOC-xml-format
   commit: 10170f23e1bf1b63e91ec69c476107016a2f34e4
   terms: as GTSDB
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]
 gtsrb:
   what: German Traffic Sign Recognition Benchmark (Stallkamp et al. 2011), training part
   from: https://github.com/bazylhorsey/gtsrb
@@ -34,31 +34,31 @@ rtk:
   from: https://github.com/ardX/Road-surface-detection-and-differentiation-considering-surface-damages
   commit: 1b7a1ab285bc5212bd9f5daf7e8956101aff1fb2
   terms: CC BY
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]
 cracks:
   what: Cracks and Potholes in Road Images (Passos et al.); its masks teach damagenet only
   from: https://github.com/biankatpas/Cracks-and-Potholes-in-Road-Images-Dataset
   commit: 1f200541d2e88596fb9dcd91f4262c1ac5f6202e
   terms: MIT
-  models: [roadnet, damagenet]
+  models: [roadnet, damagenet, markingnet]
 austin:
   what: UT Austin Road Dataset, night frames; the pictures only
   from: https://github.com/rbhdsks/UT_Austin_Road_Dataset
   commit: 7331817f841f6b6f78ca14741954e4eb63ea2895
   terms: CC BY 4.0
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]
 roads:
   what: Roboflow's "road_segmentationv1.1"; the pictures only
   from: https://github.com/MakrooOwais/UNET_Road_Segmentation
   commit: a62ec540fd3b0b181946ecb72933d902e5ad9137
   terms: CC BY 4.0
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]
 seoul:
   what: Roboflow's "Traffic Light Seoul", version 3; 96 dashcam frames with boxed lights
   from: https://github.com/TemKm/Traffic-Light-Regonition
   commit: 2606669b724b2f6ff3fb7542563433b38dd51628
   terms: public domain
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]
 faces:
   what: Mapillary's sign faces and logos, as SVG
   from: the npm package @rapideditor/mapillary_sprite_source, version 1.8.0
@@ -71,4 +71,4 @@ teacher:
     traffic lights are
   from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
   terms: Apache-2.0
-  models: [roadnet, signnet, damagenet]
+  models: [roadnet, signnet, damagenet, markingnet]

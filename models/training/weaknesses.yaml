@@ -23,3 +23,9 @@ damagenet:
     blurred dashcam frames of rtk it finds almost no cracks.
   - Compression makes false cracks, and darkness and clouds make false patches.
   - Its threshold was chosen on a third of the held-out highway pictures.
+markingnet:
+  - All of its markings are drawn, and so are the roads that score it here. Expect less on real ones.
+  - On a US highway it breaks some dashed lines in their gaps, and styles some stretches solid.
+  - It takes a few sunlit kerbs for lane lines, more of them with roadnet's classes than without.
+  - It finds only part of the edge of a street with low kerbs and parked cars.
+  - Traffic that moves with the camera isn't drawn in the next lane, and lines beside it get lost.

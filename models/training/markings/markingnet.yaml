@@ -1,0 +1,90 @@
+# Written by the code in models/training.
+file: markingnet.tflite
+sha256: 2e9e3ff2c849f19876e398363be62460f83088be8fffa7fa27f07ad924ce663f
+description: Reads lines, edges, crossings and symbols from the road seen from above.
+input:
+  name: image
+  width: 320
+  height: 448
+  pixel_m: 0.0625
+  channels: [blue, green, red, road, kerb, paint, disagreement, seen]
+outputs:
+  lines: [lane_line, road_edge, stop_line, give_way_line]
+  areas: [crosswalk, hatching, arrow, road_text]
+  style: [left_dashed, right_dashed, double, yellow, blue]
+  turn: [left, through, right, reverse, merge_to_left, merge_to_right]
+  direction: [line_cos_2, line_sin_2, arrow_cos, arrow_sin]
+training:
+  patches_by_round: [43200]
+  sources:
+    gtsdb:
+      what: German Traffic Sign Detection Benchmark (Houben et al. 2013), frames 0 to 599
+      from: https://github.com/yedek9118/test-darknet
+      commit: 2c0cf90439fb06a44ebf3530841ccc7538b256b8
+      terms: public benchmark; cite the paper
+    gtsdb-labels:
+      what: GTSDB's boxes and classes
+      from: https://github.com/ZucchiniTang/GTSDB-convert-PASCAL-VOC-xml-format
+      commit: 10170f23e1bf1b63e91ec69c476107016a2f34e4
+      terms: as GTSDB
+    rtk:
+      what: Road Traversing Knowledge, with its authors' masks of road, paint, potholes and cracks
+      from: https://github.com/ardX/Road-surface-detection-and-differentiation-considering-surface-damages
+      commit: 1b7a1ab285bc5212bd9f5daf7e8956101aff1fb2
+      terms: CC BY
+    cracks:
+      what: Cracks and Potholes in Road Images (Passos et al.); its masks teach damagenet only
+      from: https://github.com/biankatpas/Cracks-and-Potholes-in-Road-Images-Dataset
+      commit: 1f200541d2e88596fb9dcd91f4262c1ac5f6202e
+      terms: MIT
+    austin:
+      what: UT Austin Road Dataset, night frames; the pictures only
+      from: https://github.com/rbhdsks/UT_Austin_Road_Dataset
+      commit: 7331817f841f6b6f78ca14741954e4eb63ea2895
+      terms: CC BY 4.0
+    roads:
+      what: Roboflow's "road_segmentationv1.1"; the pictures only
+      from: https://github.com/MakrooOwais/UNET_Road_Segmentation
+      commit: a62ec540fd3b0b181946ecb72933d902e5ad9137
+      terms: CC BY 4.0
+    seoul:
+      what: Roboflow's "Traffic Light Seoul", version 3; 96 dashcam frames with boxed lights
+      from: https://github.com/TemKm/Traffic-Light-Regonition
+      commit: 2606669b724b2f6ff3fb7542563433b38dd51628
+      terms: public domain
+    teacher:
+      what: road-segmentation-adas-0001, by which the road, kerb and paint of gtsdb, street-signs, cracks,
+        austin, roads and seoul are model-labelled; and YOLOX-nano, by which vehicles and unboxed traffic
+        lights are
+      from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
+      terms: Apache-2.0
+scores:
+  conditions:
+  - whole
+  - without classes
+  - without the picture
+  drawn_patches: 300
+  lane_line_recall: [0.95, 0.89, 0.93]
+  lane_line_precision: [0.97, 0.94, 0.93]
+  road_edge_recall: [0.9, 0.75, 0.77]
+  road_edge_precision: [0.98, 0.95, 0.93]
+  stop_line_recall: [0.83, 0.7, 0.79]
+  stop_line_precision: [0.95, 0.98, 0.87]
+  give_way_line_recall: [0.83, 0.73, 0.79]
+  give_way_line_precision: [0.97, 0.96, 0.94]
+  crosswalk_recall: [0.93, 0.85, 0.91]
+  crosswalk_precision: [0.96, 0.95, 0.95]
+  hatching_recall: [0.93, 0.86, 0.92]
+  hatching_precision: [0.95, 0.93, 0.99]
+  arrow_recall: [0.94, 0.88, 0.89]
+  arrow_precision: [0.97, 0.97, 0.93]
+  road_text_recall: [0.91, 0.81, 0.91]
+  road_text_precision: [0.97, 0.97, 0.91]
+  style_accuracy: [0.89, 0.87, 0.76]
+  turn_accuracy: [0.74, 0.66, 0.73]
+weaknesses:
+- All of its markings are drawn, and so are the roads that score it here. Expect less on real ones.
+- On a US highway it breaks some dashed lines in their gaps, and styles some stretches solid.
+- It takes a few sunlit kerbs for lane lines, more of them with roadnet's classes than without.
+- It finds only part of the edge of a street with low kerbs and parked cars.
+- Traffic that moves with the camera isn't drawn in the next lane, and lines beside it get lost.
