@@ -231,7 +231,7 @@ def test_an_export_that_fails_part_way_leaves_the_earlier_one(survey, export, na
     folder = export(name).parent
     before = {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
     execute(survey, f"UPDATE signs SET machine = 'damaged' WHERE id = '{signs(survey)[-1]}'")
-    with pytest.raises(ValueError, match="Expecting value"):
+    with pytest.raises(InputError, match="malformed JSON"):
         export(name)
     assert {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")} == before
 
