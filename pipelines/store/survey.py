@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -29,6 +30,7 @@ _NO_SURVEY = "Give a .gpkg file that 'roadcap run' wrote."
 _ROLES = {"survey": "a survey of drives", "map": "a merged map", "changes": "a list of changes"}
 _COMMANDS = {"survey": "run", "map": "merge", "changes": "diff"}
 _BUSY_WAIT_S = 30.0
+_RETRY_S = 0.01
 _MAP_CACHE_KB = 128_000
 _LEAST_BYTES = 512  # SQLite takes a shorter file for an empty database, and may truncate it.
 _HAS_FORMAT = "SELECT 1 FROM sqlite_master WHERE name = 'roadcap_format'"
@@ -142,7 +144,16 @@ class Survey:
 
     def _log_ahead(self) -> None:
         """With a write-ahead log, no reader holds a writer up, or has to undo its work."""
-        self._db.execute("PRAGMA journal_mode = WAL")
+        until_s = time.monotonic() + _BUSY_WAIT_S
+        while True:
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL")
+                break
+            except sqlite3.OperationalError as error:
+                # SQLite's own timeout doesn't wait for another writer when the mode changes.
+                if "locked" not in str(error) or time.monotonic() > until_s:
+                    raise
+                time.sleep(_RETRY_S)
         self._db.execute(_HAS_FORMAT).fetchall()  # This takes the lock that keeps it so.
 
 

@@ -2,8 +2,11 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
+import threading
+from contextlib import closing
 from itertools import count
 
 import pytest
@@ -200,3 +203,16 @@ def test_a_machine_cell_that_a_gis_emptied_is_empty_and_a_garbled_one_is_refused
     assert_whole(path)
     execute(path, "UPDATE signs SET machine = '{\"label'")
     assert "paused.gpkg" in roadcap.refusal("export", path, path.with_suffix(".csv"))
+
+
+def test_a_writer_waits_for_a_decision_that_is_being_saved(stored):
+    path = stored(FORMAT_VERSION) / "survey.gpkg"
+    with closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        (saved := threading.Timer(0.3, other.commit)).start()
+        try:
+            with Survey.write(path) as survey:
+                assert survey.passes.all()
+                assert not other.in_transaction
+        finally:
+            saved.join()
