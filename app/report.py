@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..pipelines.jobs.summary import Summary
     from ..pipelines.run import Batch
 
+_BY_LENGTH = ("true_m", "covered", "extra_m", "pieces")
 _MOST_NAMES = 4
 _FIGURES = {
     "deg": "{value:+.1f} +/-{sigma:.1f} deg",
@@ -101,9 +102,12 @@ def print_warnings(warnings: list[str]) -> None:
 def print_scores(scores: Mapping[str, Mapping[str, object]]) -> None:
     for kind, figures in scores.items():
         print(kind.replace("_", " ") + "s")
-        print_table(
-            {name.replace("_", " "): value for name, value in figures.items() if value is not None}
-        )
+        # What is counted is also scored by its outline, which --json gives.
+        hidden = _BY_LENGTH if "matched" in figures else ()
+        shown = {
+            name: one for name, one in figures.items() if one is not None and name not in hidden
+        }
+        print_table({name.replace("_", " "): value for name, value in shown.items()})
 
 
 def finish(refused: list[str], interrupted: bool = False) -> None:

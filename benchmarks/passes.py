@@ -18,6 +18,7 @@ import shapely
 from roadcap.app import api
 from roadcap.app.config import load_settings
 from roadcap.pipelines.geometry.calibration import Calibration
+from roadcap.pipelines.perception.markings import open_markings
 from roadcap.pipelines.simulator import ideal, trial
 from roadcap.pipelines.simulator.flaws import Flaws, flawed
 from roadcap.pipelines.simulator.receiver import RECEIVERS
@@ -53,7 +54,13 @@ def surveys_of(seed: int, folder: Path) -> tuple[World, list[Path]]:
     for world in days:
         seen = flawed(exact, world.camera.lens, Flaws(), world.random("flaws"))
         records = trial.in_order(world.fixes(), seen, world.start_s)
-        made = trial.mapped(records, Calibration.given(world.camera, True), settings, world.start_s)
+        made = trial.mapped(
+            records,
+            Calibration.given(world.camera, True),
+            settings,
+            world.start_s,
+            open_markings(settings),
+        )
         paths.append(folder / f"{world.day}.gpkg")
         with Survey.write(paths[-1]) as db, db.transaction():
             start_s = world.start_s + DAY_S * world.day

@@ -15,6 +15,7 @@ from roadcap.pipelines.calibration.camera_file import CameraFile
 from roadcap.pipelines.geometry.bending import lens_across, zoomed
 from roadcap.pipelines.geometry.calibration import Calibration
 from roadcap.pipelines.geometry.camera import Camera, Mount
+from roadcap.pipelines.perception.markings import open_markings
 from roadcap.pipelines.simulator.flaws import NO_FLAWS, Flaws
 from roadcap.pipelines.simulator.receiver import RECEIVERS, Receiver
 from roadcap.pipelines.simulator.trial import Trial, observed, trial
@@ -80,6 +81,8 @@ def sources() -> None:
     level = replace(CAMERA, mount=Mount(), assumed=("pitch", "yaw", "roll"))
     aside = replace(CAMERA, antenna_m=(0.6, 0.0, 0.0), assumed=("antenna",))
 
+    markings = open_markings(settings := load_settings())
+
     def report(
         name: str,
         world: World = plain,
@@ -87,7 +90,7 @@ def sources() -> None:
         camera: Camera = CAMERA,
         error_s: float | None = None,
     ) -> None:
-        done = trial(world, observed(world, flaws), camera, load_settings(), error_s)
+        done = trial(world, observed(world, flaws), camera, settings, error_s, markings)
         signs_m, lines = sign_errors(world, done)[:, 0].mean(), done.scores["lane_line"]
         print(f"{name}: signs {signs_m:.2f} m; lines {lines['median_error_m']:.2f} m", flush=True)
 

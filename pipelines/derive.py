@@ -11,9 +11,11 @@ from .calibration.driving.calibrator import Calibrator
 from .calibration.driving.from_signs import SignCalibrator
 from .geometry.calibration import Calibration
 from .mapping.mapper import BaseMapper, Mapper
+from .mapping.markings.model import MarkingsModel
 from .mapping.photos import PhotoMapper
 from .monitor import Stopwatch
 from .store.passes import Origin, Pass, Setup, State
+from .store.picture import StoredTile
 from .store.survey import Survey
 from .store.writer import COMMIT_EVERY_S
 from .types import Element, Fix, Observation, Span
@@ -34,12 +36,13 @@ class Deriver:
         self,
         survey: Survey,
         mapped: Pass,
+        markings: MarkingsModel | None,
         watch: Stopwatch,
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         assert mapped.setup
         self._survey, self._pass, self._setup = survey, mapped, mapped.setup
-        self._watch, self._pause = watch, pause
+        self._markings, self._watch, self._pause = markings, watch, pause
         self._parts = survey.passes.parts(mapped.fid)
         self._every_s = _LIVE_COMMIT_EVERY_S if mapped.origin is Origin.LIVE else COMMIT_EVERY_S
         self.calibration = _given(mapped, self._setup)
@@ -48,6 +51,7 @@ class Deriver:
         self._mapper: BaseMapper | None = None
         self._read_s = self._mapped_s = -math.inf
         self._elements: list[Element] = []
+        self._tiles: list[StoredTile] = []
         self._is_stale = False  # The next commit takes the earlier elements off the map.
         self._committed_at = time.monotonic()
 
@@ -79,6 +83,7 @@ class Deriver:
         mapper = self._map(span_s)
         with self._watch.timing("mapping"):
             self._elements += mapper.finish()
+        self._encode_tiles(mapper)
         self._commit(mapper, state)
 
     def _calibrate(self, until_s: float) -> Span:
@@ -102,17 +107,31 @@ class Deriver:
     def _map(self, span_s: Span) -> BaseMapper:
         if not (mapper := self._mapper):
             logger.debug("Mapping from the start, with {}", self.calibration)
-            mapper = self._mapper = _mapper(self._pass, self._setup, self.calibration)
-            self._elements, self._is_stale, self._mapped_s = [], True, -math.inf
+            mapper = self._mapper = self._new_mapper()
+            self._elements, self._tiles = [], []
+            self._is_stale, self._mapped_s = True, -math.inf
             span_s = -math.inf, span_s[1]
         for record in self._logged(span_s):
             with self._watch.timing("mapping"):
                 self._elements += mapper.add(record)
+            self._encode_tiles(mapper)
             if isinstance(record, Observation):
                 self._mapped_s = record.time_s
             if time.monotonic() - self._committed_at > self._every_s:
                 self._commit(mapper, "open")
         return mapper
+
+    def _new_mapper(self) -> BaseMapper:
+        mapped, settings = self._pass, self._setup.settings
+        if mapped.origin is Origin.PHOTOS:
+            return PhotoMapper(self.calibration.camera, settings)
+        start_s = (mapped.start_s or 0.0) if mapped.gps else None
+        return Mapper(self.calibration, settings, start_s, self._markings)
+
+    def _encode_tiles(self, mapper: BaseMapper) -> None:
+        for tile in mapper.take_tiles():
+            with self._watch.timing("picture"):
+                self._tiles.append(StoredTile.of(tile))
 
     def _logged(self, span_s: Span) -> Iterator[Fix | Observation]:
         for record in self._survey.log.replay(self._pass, span_s):
@@ -131,17 +150,16 @@ class Deriver:
                 survey.log.release_crops(mapped.fid)
             for element in self._elements:
                 survey.derived.add(mapped, self._parts, element)
+            for tile in self._tiles:
+                survey.picture.add(mapped.fid, tile)
+            if state != "open":
+                survey.picture.build_overviews()
             if state != "paused":  # A sign that a pause cut short may yet pick another crop.
                 survey.log.drop_spare_crops(mapped.fid, spare_s)
             survey.passes.update(mapped, "state", "calibration", "clock_offset_s")
         logger.debug("Committed to {:.1f} s, with {} elements", self._mapped_s, len(self._elements))
-        self._elements, self._is_stale, self._committed_at = [], False, time.monotonic()
-
-
-def _mapper(mapped: Pass, setup: Setup, calibration: Calibration) -> BaseMapper:
-    if mapped.origin is Origin.PHOTOS:
-        return PhotoMapper(calibration.camera, setup.settings)
-    return Mapper(calibration, setup.settings, (mapped.start_s or 0.0) if mapped.gps else None)
+        self._elements, self._tiles = [], []
+        self._is_stale, self._committed_at = False, time.monotonic()
 
 
 def _given(mapped: Pass, setup: Setup) -> Calibration:

@@ -10,14 +10,15 @@ a camera replaces the frame that is waiting. They differ in nothing after that.
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from .geometry.camera import Camera
 from .monitor import Stopwatch
 from .perception.crops import as_jpeg
-from .perception.crossings import find_crossings
 from .perception.flow import Flow
+from .perception.ground_views import GroundViews
 from .perception.masking import masked
-from .perception.perceiver import Perceiver
-from .perception.strokes import as_strokes
+from .perception.perceiver import GROUND, Perceiver
 from .sources.frames import Frame, FrameQueue, RawFrame
 from .store.writer import LogWriter
 from .types import Observation, Viewpoint
@@ -38,22 +39,17 @@ def sample(raw: RawFrame, due: Due, queue: FrameQueue, watch: Stopwatch) -> None
 
 
 def perceive(frame: Frame, perceiver: Perceiver, flow: Flow, watch: Stopwatch) -> Observation:
-    """Reduces a picture to boxes and points in its own pixels. The picture itself isn't kept."""
+    """Reduces a picture to boxes and points in its own pixels."""
     picture = frame.picture
     # The models box the signs and segment the road, and the classifier names each box.
     found = perceiver.look(picture, frame.branches, watch)
     with watch.timing("crops"):
         boxes = tuple(replace(box, crop=as_jpeg(picture, box.corners)) for box in found.boxes)
-    # The picture gives the paint its true edges and colour, and shows stripes and bars on the road.
-    with watch.timing("markings"):
-        paint = as_strokes(picture, found.paint)
-        crossings = find_crossings(picture, *found.road) if found.road else ()
+    paint = np.pad(found.paint, ((0, 0), (0, 1)))
     # Optical flow from the last sampled frame tells how the camera has moved.
     with watch.timing("flow"):
         moved = flow.follow(picture, paint)
-    return Observation(
-        frame.time_s, frame.branches, boxes, paint, found.edges, moved, found.traces, *crossings
-    )
+    return Observation(frame.time_s, frame.branches, boxes, paint, found.edges, moved, found.traces)
 
 
 class Pipeline:
@@ -62,10 +58,16 @@ class Pipeline:
     def __init__(self, camera: Camera, log: LogWriter, watch: Stopwatch) -> None:
         self.camera, self.log, self._watch = camera, log, watch
         self._flow = Flow((camera.lens.width, camera.lens.height))
+        self._ground = GroundViews(camera)
 
     def add(self, frame: Frame, perceiver: Perceiver, at: Viewpoint | None = None) -> Observation:
         """`at` is where a photo was taken. Video is placed later, by the logged fixes."""
         seen = perceive(frame, perceiver, self._flow, self._watch)
+        if at is None and GROUND in frame.branches:
+            # Of the picture, the log keeps a small view of the ground, to make the mosaic from.
+            with self._watch.timing("ground"):
+                view = self._ground.view(frame.picture, seen, perceiver.surfaces())
+            seen = replace(seen, ground=view)
         return self.add_observation(replace(seen, viewpoint=at))
 
     def add_observation(self, seen: Observation) -> Observation:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from .catalogue.regions import country
 
+MARKINGS_MODEL = "markingnet"  # This one reads the log, where the others read the frames.
 _LEAST_WINDOW = 0.099
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -109,6 +110,7 @@ class MappingSettings(Section):
     min_line_confidence: Share
     line_range_m: Annotated[float, Field(ge=5, le=50)]
     shortest_line_m: Annotated[float, Field(ge=2, le=100)]
+    keep_picture: bool
 
 
 class Settings(Section):
@@ -124,12 +126,24 @@ class Settings(Section):
         """Reads what another release stored. What is missing or no longer valid is the default."""
         stored, defaults = deepcopy(stored), _defaults()
         while True:
-            # A model that the defaults have gained since didn't run on that pass.
-            models = {n: m for n, m in defaults["models"].items() if n in stored.get("models", ())}
+            # A model that the defaults have gained since didn't run on that pass's frames.
+            known = (*stored.get("models", ()), MARKINGS_MODEL)
+            models = {name: model for name, model in defaults["models"].items() if name in known}
             try:
                 return cls.model_validate(merged(defaults | {"models": models}, stored))
             except ValidationError as error:
                 _forget(stored, error.errors()[0]["loc"])
+
+    def run_anywhere(self) -> "Settings":
+        """Forgets where the models ran, which may have been on another machine."""
+        values = self.model_dump() | {
+            "engine": _defaults()["engine"] | {"key_file": self.engine.key_file}
+        }
+        for model in values["models"].values():
+            for section in (model, *model["branches"].values()):
+                for key in {*EngineSettings.model_fields, "place"} - {"key_file"}:
+                    section.pop(key, None)
+        return self.model_validate(values)
 
 
 def merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
-from enum import Enum
+from enum import Enum, IntEnum
 from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
@@ -23,11 +23,12 @@ UNKNOWN = "unknown"  # the label of a sign that can't be named
 NOT_A_SIGN = "not-a-sign"
 TRACK = "track"  # the kind that says where the camera went
 GAP = "gap"  # the kind that says where it mapped nothing
-MARKINGS = frozenset({"lane_line", "road_edge", "stop_line", "crosswalk"})
+LINE_KINDS = ("lane_line", "road_edge", "stop_line", "give_way_line")
+AREA_KINDS = ("crosswalk", "hatching", "arrow", "road_text")
+MARKINGS = frozenset(LINE_KINDS + AREA_KINDS)
 ADDED_IN_REVIEW = "added in review"  # the source of an element that a person made
 LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess
 FEWEST_PICTURES = 3  # of a type, to train the classifier on it
-LEAST_TINT = 22  # of yellow or blue paint, in hundredths of log(red and green over blue)
 
 
 class Code(str, Enum):
@@ -52,6 +53,16 @@ class Shape(Code):
     LINE = "line"  # It runs along the road, so passes agree on it only sideways.
     TRANSVERSE = "transverse"  # It is a line across the road, as a stop line is.
     AREA = "area"
+
+
+class Surface(IntEnum):
+    """A pixel's class. A segmentation's labels have these names."""
+
+    OTHER = 0
+    ROAD = 1
+    KERB = 2
+    PAINT = 3
+    OBSTACLE = 4  # It hides the ground, as a vehicle, the bonnet or burnt-in text does.
 
 
 class Doubt(Code):
@@ -163,6 +174,22 @@ def on_paint(pixels: Array, paint: Array) -> Array:
     return np.asarray((beside & (np.abs(pixels[:, 1:] - y) < 2.5 * row)).any(axis=1))
 
 
+class GroundView(NamedTuple):
+    """The ground in one frame, as the log keeps it."""
+
+    rectification: tuple[Any, ...]  # See geometry/rectifying.py.
+    webp: bytes
+    classes: bytes  # It is a PNG of each pixel's `Surface`, at half the size.
+
+
+class PictureTile(NamedTuple):
+    """A square of the road from above, on Web Mercator's finest tiles."""
+
+    column: int
+    row: int
+    bgra: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Observation:
     """What was seen in one sampled frame, in raw pixels."""
@@ -170,14 +197,16 @@ class Observation:
     time_s: float  # on the camera's clock, from the clip's start
     branches: tuple[str, ...] = ()  # those that ran, as `model.branch`
     boxes: tuple[Box, ...] = ()
-    # x, y, width and height of a row's run of paint, and its tint: over 0 yellow, under 0 blue
+    # x, y, width and height of a row's run of paint; and, in a log with no ground views, its tint
     paint: Array = field(default_factory=partial(no_points, 5))
     edges: Array = field(default_factory=no_points)  # x, y, side (-1 left, 1 right), row height
     flow: Array = field(default_factory=no_points)  # x, y in the last observation; x, y in this
     traces: Mapping[str, Array] = field(default_factory=dict)  # runs of other kinds of line
+    # Only a log with no ground views has the next two.
     stripes: Array = field(default_factory=no_points)  # bright runs, evenly spaced along a row
     bars: Array = field(default_factory=partial(no_points, 6))  # x, y and height of each end
     viewpoint: Viewpoint | None = None  # where there are no fixes to smooth
+    ground: GroundView | None = None
 
 
 @dataclass(frozen=True)
@@ -201,8 +230,10 @@ class Sighting(NamedTuple):
     box: int
 
 
-def _stored(layers: tuple[str, ...], author: Author = "mapping", default: Any = None) -> Any:
-    return field(default=default, metadata={"layers": layers, "author": author})
+def _stored(
+    layers: tuple[str, ...], author: Author = "mapping", default: Any = None, since: int = 1
+) -> Any:
+    return field(default=default, metadata={"layers": layers, "author": author, "since": since})
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,10 +256,14 @@ class Element:
     height_m: float | None = _stored(_SIGNS)
     size_m: float | None = _stored(WITH_CROPS)
     area_m2: float | None = _stored(("areas",))
+    turn: str | None = _stored(("areas",), since=3)
+    heading_deg: float | None = _stored(("areas",), since=3)
     sightings: int | None = _stored(WITH_CROPS)
     style: str | None = _stored(_LINES)
     colour: str | None = _stored(_LINES)
     double: str | None = _stored(_LINES)
+    width_m: float | None = _stored(_LINES, since=3)
+    wear: float | None = _stored(_LINES, since=3)
     reason: GapReason | None = _stored(("gaps",))
     length_m: float | None = _stored(("lines", "tracks", "gaps"))
     aside_m: float | None = _stored(_LINES)
@@ -324,6 +359,7 @@ class Property(NamedTuple):
     type: Any  # str, int, float or a Code
     layers: tuple[str, ...] = LAYERS
     author: Author = "mapping"
+    since: int = 1  # It is the survey's format that brought it.
 
 
 PROPERTIES = {"id": Property(str), "kind": Property(str)} | {

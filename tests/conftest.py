@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from roadcap.app.config import load_settings
+from roadcap.pipelines.perception.markings import open_markings
 from roadcap.pipelines.simulator.drive import write_drive
 from roadcap.pipelines.simulator.world import World
 
@@ -130,6 +131,11 @@ def native_needs_a_compiler(request):
 @pytest.fixture(scope="session")
 def settings():
     return load_settings()
+
+
+@pytest.fixture(scope="session")
+def markings(settings):
+    return open_markings(settings)
 
 
 @pytest.fixture(scope="session")

@@ -37,6 +37,16 @@ class Line(NamedTuple):
     style: str | None = None  # none for the road's edge
     from_m: float = 0.0
     to_m: float = np.inf
+    wear: float | None = None
+
+
+class Mark(NamedTuple):
+    """An area of 4 m by 1 m, or a give-way line across a lane."""
+
+    along_m: float
+    kind: str
+    turn: str | None = None
+    left_m: float = -LANE_M / 2
 
 
 LINES = (Line(-4.3), Line(-LANE_M, "solid"), Line(0, "dashed"), Line(LANE_M, "solid"), Line(4.3))
@@ -48,6 +58,7 @@ class Street:
 
     signs: tuple = tuple(Sign(60 + 55 * n, LABELS[n % 5], -5.5 - n % 3) for n in range(8))
     lines: tuple = LINES
+    marks: tuple = ()
     length_m: float = 490.0
     start: complex = 0
     heading: complex = 1
@@ -121,6 +132,7 @@ class Pass:
             yield Element("gap", Shape.LINE, shape, reason=GapReason.NO_PICTURE, **own)
         for line in street.lines:
             look = {"style": line.style, "colour": line.style and "white", "confidence": 0.8}
+            look |= {"wear": line.wear}
             look |= {"aside_m": way * (line.left_m - lane_m), "sigma_geometry_m": 0.15, **gps}
             before, after = (
                 (line.from_m, min(line.to_m, blind[0])),
@@ -131,6 +143,15 @@ class Pass:
                     yield Element(
                         "lane_line" if line.style else "road_edge", Shape.LINE, shape, **look, **own
                     )
+        for mark in street.marks:
+            own = {"turn": mark.turn, "confidence": 0.9, "sigma_geometry_m": 0.4, **gps}
+            along, across = np.array([(-2, 2, 2, -2, -2), (-0.5, -0.5, 0.5, 0.5, -0.5)])
+            shape, own = Shape.AREA, own | {"area_m2": 4.0, "size_m": 4.0}
+            if mark.kind == "give_way_line":
+                along, across, shape = np.zeros(2), np.array([-1.7, 1.7]), Shape.TRANSVERSE
+            at_s, place = seen(mark.along_m + along, mark.left_m + across)
+            times = {"first_s": at_s.min(), "last_s": at_s.max()}
+            yield Element(mark.kind, shape, street.lon_lat(place), **own, **times)
         for sign in street.signs:
             at_m = sign.along_m
             if (

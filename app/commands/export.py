@@ -17,7 +17,9 @@ def export(
     survey: options.Survey,
     out: Annotated[
         Path,
-        typer.Argument(metavar="OUT", help=".geojson .csv .gpx .kml .gpkg .shp .osm or .html"),
+        typer.Argument(
+            metavar="OUT", help=".geojson .csv .gpx .kml .gpkg .shp .osm, .html or .tif"
+        ),
     ],
     kind: Annotated[Names, typer.Option(metavar="KIND", help="As sign or lane_line.")] = None,
     label: Annotated[Names, typer.Option(metavar="LABEL", help="As '*speed-limit*'.")] = None,
@@ -52,7 +54,7 @@ def export(
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Write a survey's elements for a GIS, a spreadsheet, JOSM or e-mail."""
+    """Write a survey's elements for a GIS, a spreadsheet, JOSM or e-mail; or its road's picture."""
     from ...pipelines.export import exporting
     from ...pipelines.export.extract import Options
     from ...pipelines.store.selection import REVIEWS, Selection
@@ -69,7 +71,8 @@ def export(
         console.print_json(asdict(done))
         return
     what = ("crop" if crops else "element") + "s" * (done.elements != 1)
-    print(f"Wrote {done.elements} {what} to {out}")
+    is_picture = not crops and not exporting.FORMATS[out.suffix.lower()].has_elements
+    print(f"Wrote {'the road from above' if is_picture else f'{done.elements} {what}'} to {out}")
     if beside := [Path(one).name for one in done.beside if Path(one).suffix in ("", ".shp")]:
         print(f"Beside it: {', '.join(beside)}")
     for warning in done.warnings:

@@ -101,6 +101,7 @@ def _map(survey: Survey, asked: Request) -> Answer:
         "lines": [_line(element) | {"lon_lat": at.tolist()} for element, at in scene.lines],
         "tracks": [track.tolist() for track in scene.tracks],
         "has_more_lines": scene.has_more_lines,
+        "picture": survey.picture.stamp,
     }
 
 

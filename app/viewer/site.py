@@ -15,6 +15,7 @@ from urllib.parse import quote
 from ...pipelines.errors import InputError
 from ...pipelines.export.extract import Extract, Options
 from ...pipelines.export.palette import COLOURS
+from ...pipelines.store.picture import ZOOMS, encoded
 from ...pipelines.store.selection import Selection
 from ...pipelines.store.survey import Survey
 from ..web import Reply, Request, page_file, policy
@@ -57,6 +58,8 @@ class Site:
         if place := re.fullmatch(r"/tiles/(\d{1,2})/(\d{1,9})/(\d{1,9})", asked.path):
             tile = self._tiles and self._tiles.tile(*map(int, place.groups()))
             return Reply(*tile, headers=_KEEP) if tile else Reply(b"", status=HTTPStatus.NO_CONTENT)
+        if place := re.fullmatch(r"/road/(\d\d)/(\d{1,9})/(\d{1,9})", asked.path):
+            return self._road(*map(int, place.groups()))
         own = {
             "": self._page,
             "setup": self._setup,
@@ -101,6 +104,19 @@ class Site:
         with Survey.read(self._survey) as survey:
             crop = survey.layers.crop(asked.value("id"), bool(asked.value("before")))
         return Reply(crop, "image/jpeg", headers=_KEEP) if crop else None
+
+    def _road(self, zoom: int, column: int, row: int) -> Reply:
+        webp = None
+        if ZOOMS[-1] <= zoom <= ZOOMS[0]:
+            with Survey.read(self._survey) as survey:
+                webp = survey.picture.tile(zoom, column, row)
+                if not webp and (bgra := survey.picture.composed(zoom, column, row)) is not None:
+                    webp = encoded(bgra)
+        return (
+            Reply(webp, "image/webp", headers=_KEEP)
+            if webp
+            else Reply(b"", status=HTTPStatus.NO_CONTENT)
+        )
 
     def _frame(self, asked: Request) -> Reply | None:
         from .frames import frame_jpeg

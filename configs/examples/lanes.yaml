@@ -1,4 +1,4 @@
-# Intel's road segmentation draws the lane lines and road edges; roadnet still finds the signs.
+# Intel's model segments the road, for the picture and the lines; roadnet still finds the signs.
 # roadcap run drive.mp4 --gps drive.gpx --config lanes.yaml --set models.adas.file=road-segmentation-adas-0001.xml ...
 models:
   roadnet:

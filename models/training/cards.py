@@ -9,7 +9,10 @@ from torch import nn
 
 from ...engine.graph.formats import tflite
 from ...pipelines.files import replacing
+from ...pipelines.mapping.markings.model import OUTPUTS
+from ...pipelines.mapping.surface.mosaic import CHANNELS
 from ...pipelines.perception.crops import NAMER_MARGIN
+from ...pipelines.types import AREA_KINDS, LINE_KINDS
 from .export import INPUT, rounded, to_graph
 from .markings import patch
 from .networks import CROP_PX, DAMAGES, KINDS, SURFACES
@@ -19,7 +22,7 @@ SOURCES = yaml.safe_load(Path(__file__).with_name("sources.yaml").read_text(enco
 _WEAKNESSES = yaml.safe_load(Path(__file__).with_name("weaknesses.yaml").read_text("utf-8"))
 _CARDS: dict[str, dict[str, Any]] = {
     "roadnet": {
-        "description": "Finds signs and traffic lights, and tells road, kerb and paint apart.",
+        "description": "Finds signs and traffic lights, and marks road, kerb, paint and obstacles.",
         "input": {"name": INPUT, "width": 768, "height": 448, "multiple": 32},
         "branches": {
             "detect": {"head": "centre_point", "outputs": ["heat", "box"], "labels": list(KINDS)},
@@ -53,9 +56,15 @@ _CARDS: dict[str, dict[str, Any]] = {
             "width": patch.WIDTH,
             "height": patch.HEIGHT,
             "pixel_m": patch.PIXEL_M,
-            "channels": list(patch.CHANNELS),
+            "channels": list(CHANNELS),
         },
-        "outputs": {name: list(labels) for name, labels in patch.OUTPUTS.items()},
+        "branches": {
+            "read": {
+                "head": "markings",
+                "outputs": list(OUTPUTS),
+                "labels": [*LINE_KINDS, *AREA_KINDS],
+            }
+        },
     },
     "damagenet": {
         "description": "Outlines potholes and cracked patches of road.",

@@ -37,6 +37,7 @@ class Scene:
     lights: list[Corners] = field(default_factory=list)
     doubtful_lights: list[Corners] = field(default_factory=list)
     false_lights: list[Corners] = field(default_factory=list)  # taken for lights, but aren't
+    obstacles: list[Corners] = field(default_factory=list)  # vehicles and people
 
     @property
     def key(self) -> str:
@@ -57,6 +58,18 @@ def from_vehicles(data: Path) -> list[Scene]:
         *_video_frames("austin", sorted((data / "austin/img").glob("*.jpg"))[::4]),
         *_roads(data),
         *_seoul(data),
+    ]
+
+
+def kerbs_and_shade(data: Path) -> list[Scene]:
+    """Returns further streets, which teach only the road's surface: their signs aren't boxed."""
+    driveai = data.glob("driveai/Convolutional Neural Networks/Week3/*/images/0*.jpg")
+    udacity = data.glob("udacity/Driving/testing/center/*.jpg")
+    bits = sorted(data.glob("bits/datasets/*/images/*.jpg"), key=lambda path: path.name)
+    return [
+        *_video_frames("driveai", sorted(driveai)),
+        *_video_frames("udacity", sorted(udacity)[::14]),
+        *_video_frames("bits", bits),
     ]
 
 

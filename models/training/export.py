@@ -59,11 +59,11 @@ def warm_start(
     """Loads an exported graph. `batch` gives batch norm the statistics that folding took away.
 
     For a last layer whose labels have changed, `rows` gives each label's row in the graph, or None
-    for a new label, whose row stays as it is. So does a last layer that the graph lacks.
+    for a new label, whose row stays as it is. So does a layer that the graph lacks.
     """
     reads_pixels = graph.operators[1].outputs[0]
     for name, layer in network.named_modules():
-        if isinstance(layer, Conv | Up) or (isinstance(layer, Logits) and name in graph.outputs):
+        if isinstance(layer, _LAYERS) and f"{name}/kernel" in graph.tensors:
             kernel, bias = (
                 torch.tensor(graph.tensors[f"{name}/{n}"].data) for n in ("kernel", "bias")
             )

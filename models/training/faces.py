@@ -158,5 +158,5 @@ def blend(scene: Picture, face: Picture, left: int, top: int) -> None:
     x2, y2 = min(left + face.shape[1], scene.shape[1]), min(top + face.shape[0], scene.shape[0])
     if x2 > x1 and y2 > y1:
         part = face[y1 - top : y2 - top, x1 - left : x2 - left]
-        alpha = part[..., 3:] * np.float32(1 / 255)
-        scene[y1:y2, x1:x2] = part[..., :3] * alpha + scene[y1:y2, x1:x2] * (1 - alpha)
+        alpha = part[..., -1:] * np.float32(1 / 255)
+        scene[y1:y2, x1:x2] = part[..., :-1] * alpha + scene[y1:y2, x1:x2] * (1 - alpha)

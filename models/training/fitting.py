@@ -95,8 +95,9 @@ def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint:
 
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    kernels = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] == 3]
-    rest = [p for p in network.parameters() if not any(p is kernel for kernel in kernels)]
+    learnt = [p for p in network.parameters() if p.requires_grad]
+    kernels = [p for p in learnt if p.ndim == 4 and p.shape[-1] == 3]
+    rest = [p for p in learnt if not any(p is kernel for kernel in kernels)]
     return [Muon(kernels), torch.optim.AdamW(rest, weight_decay=0.005, fused=True)]
 
 

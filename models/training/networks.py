@@ -8,7 +8,7 @@ from torch.nn import functional
 
 DETECT_STRIDE, SEGMENT_STRIDE = 8, 4
 KINDS = ("sign", "traffic_light")
-SURFACES = ("other", "road", "kerb", "paint")
+SURFACES = ("other", "road", "kerb", "paint", "obstacle")
 DAMAGES = ("other", "pothole", "crack")
 CROP_PX = 48
 
@@ -78,15 +78,37 @@ class RoadNet(nn.Module):
         self.heat, self.box = Logits(32, len(KINDS), start=-5.0), Logits(32, 4)
         self.segment8, self.detail, self.up4 = Conv(48, 32), Conv(32, 16, size=1), Up(32, 16)
         self.segment4, self.surface = Conv(16, 16), Logits(16, len(SURFACES))
+        # The segmentation has coarse stages of its own, to take in a whole vehicle.
+        self.context32 = nn.Sequential(Conv(80, 40, stride=2), Residual(40, 2))
+        self.lateral16, self.context_up16 = Conv(80, 32, size=1), Up(40, 32)
+        self.context16, self.context_up8 = Conv(32, 32), Up(32, 32)
+        nn.init.zeros_(self.context_up8.conv.weight)
 
     def forward(self, image: Tensor) -> dict[str, Tensor]:
+        at4, at8, at16 = self.trunk(image)
+        found = self.detect(at8)
+        surface = self.segment(at4, at8, at16)
+        return {"heat": self.heat(found), "box": self.box(found), "surface": surface}
+
+    def trunk(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Returns the features at strides 4, 8 and 16."""
         at4 = self.stride4(image)
         at8 = self.stride8(at4)
         at16 = self.stride16(at8)
-        trunk = self.up8(self.mix16(self.up16(self.stride32(at16), at16)), at8)
-        found = self.detect(trunk)
-        ground = self.segment4(self.up4(self.segment8(trunk), self.detail(at4)))
-        return {"heat": self.heat(found), "box": self.box(found), "surface": self.surface(ground)}
+        at16 = self.up16(self.stride32(at16), at16)
+        return at4, self.up8(self.mix16(at16), at8), at16
+
+    def segment(self, at4: Tensor, at8: Tensor, at16: Tensor) -> Tensor:
+        context = self.context16(self.context_up16(self.context32(at16), self.lateral16(at16)))
+        ground = self.context_up8(context, self.segment8(at8))
+        logits: Tensor = self.surface(self.segment4(self.up4(ground, self.detail(at4))))
+        return logits
+
+    def detector(self) -> nn.ModuleList:
+        """Returns the layers that the boxes depend on."""
+        stages = [self.stride4, self.stride8, self.stride16, self.stride32]
+        joins = [self.up16, self.mix16, self.up8]
+        return nn.ModuleList([*stages, *joins, self.detect, self.heat, self.box])
 
 
 class DamageNet(nn.Module):

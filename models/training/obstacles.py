@@ -1,4 +1,4 @@
-"""Close vehicles, people and bonnets, pasted over a crop's road."""
+"""Close vehicles, people, bonnets and captions, pasted over a crop's road."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,6 @@ from .road_crops import HEIGHT, WIDTH, Crop
 
 def add_vehicle(rng: Generator, crop: Crop, vehicle: Picture) -> None:
     """A close one, often cut off by the crop's edge, with its box's corners rounded away."""
-    assert crop.surface is not None
     width = int(min(log_uniform(rng, 70, 380), 3 * vehicle.shape[1]))
     height = min(int(width * vehicle.shape[0] / vehicle.shape[1] * rng.uniform(0.7, 1.1)), 400) + 2
     left, top = (
@@ -29,7 +28,7 @@ def add_vehicle(rng: Generator, crop: Crop, vehicle: Picture) -> None:
         left,
         top,
     )
-    blend(crop.surface, np.dstack([body * 0, cover]), left, top)
+    crop.hide(cover, left, top)
 
 
 def add_person(rng: Generator, crop: Crop, cloth: Picture) -> None:
@@ -44,8 +43,7 @@ def add_person(rng: Generator, crop: Crop, cloth: Picture) -> None:
     if crop.is_free((left, top, left + width, top + height)):
         person = cv2.resize(_person(rng, cloth), (width, height), interpolation=cv2.INTER_AREA)
         blend(crop.picture, person, left, top)
-        person[..., :3] = 0
-        blend(crop.surface, person, left, top)
+        crop.hide(person[..., 3], left, top)
 
 
 def _person(rng: Generator, cloth: Picture) -> Picture:
@@ -74,13 +72,34 @@ def _person(rng: Generator, cloth: Picture) -> Picture:
 
 def add_bonnet(rng: Generator, crop: Crop) -> None:
     """A glossy curve along the bottom, which mirrors the scene and is never road."""
-    assert crop.surface is not None
     inside = np.zeros((HEIGHT, WIDTH), np.uint8)
     axes = (int(rng.integers(WIDTH, 3 * WIDTH)), int(rng.integers(15, 60)))
     cv2.ellipse(inside, (int(rng.integers(WIDTH)), HEIGHT), axes, 0, 0, 360, (1,), -1)
     gloss = rng.uniform(0.1, 0.5)
     paint = np.array(colour(rng)) * rng.uniform(0, 0.7) * (1 - gloss)
     crop.picture[inside > 0] = cv2.blur(crop.picture[::-1], (9, 5))[inside > 0] * gloss + paint
-    crop.surface[inside > 0] = 0
+    crop.hide(inside * np.uint8(255), 0, 0)
     crop.signs = [box for box in crop.signs if box[3] < HEIGHT - axes[1]]
     crop.lights = [box for box in crop.lights if box[3] < HEIGHT - axes[1]]
+
+
+def add_caption(rng: Generator, crop: Crop) -> None:
+    """The time, speed or place that a dashcam burns into its picture."""
+    text = "".join(rng.choice(list("0123456789012 :/.-KMHNEW"), int(rng.integers(6, 26))))
+    font, scale, weight = (
+        int(rng.choice([0, 1, 2])),
+        rng.uniform(0.28, 0.6),
+        int(rng.choice([1, 1, 2])),
+    )
+    (width, height), _ = cv2.getTextSize(text, font, scale, weight)
+    left, base = int(rng.integers(-40, WIDTH - 40)), int(HEIGHT * rng.uniform(0.05, 1) ** 0.5)
+    if not crop.is_free((left, base - height, left + width, base)):
+        return
+    ink = (0, 230, 255) if rng.random() < 0.2 else (int(rng.integers(215, 256)),) * 3
+    if rng.random() < 0.6:
+        cv2.putText(
+            crop.picture, text, (left, base), font, scale, (0,) * 3, weight + 1, cv2.LINE_AA
+        )
+    cv2.putText(crop.picture, text, (left, base), font, scale, ink, weight, cv2.LINE_AA)
+    if crop.surface is not None:
+        crop.hide(np.full((height + 6, width + 6), 255, np.uint8), left - 3, base - height - 3)

@@ -25,6 +25,7 @@ from .networks import DamageNet, RoadNet, SignNet
 from .product import perceiver_of
 from .road_task import RoadTask
 from .sign_task import SignTask
+from .surface_task import SurfaceTask
 from .vocabulary import LABELS, with_real_pictures
 
 NAMES = ("roadnet", "signnet")
@@ -50,7 +51,10 @@ FROM_SHIPPED = (
         kept={"roadnet": 0.5, "signnet": 0.5},
     ),
 )
-DAMAGE_STEPS, DAMAGE_RATE = 3000, 2.5e-3
+DAMAGE_STEPS = 3000
+DAMAGE_RATE = 2.5e-3
+SURFACE_STEPS = 6000
+SURFACE_RATE = 2.5e-3
 
 
 @dataclass(frozen=True)
@@ -77,17 +81,48 @@ class Recipe:
                     job.result()
             self.score(number)
             (self._folder(number) / _DONE).touch()
+        last = self._folder(len(self.rounds))
         self.train_damage(len(self.rounds))
-        _copy_models(self._folder(len(self.rounds)), out, (*NAMES, "damagenet"))
+        _copy_models(last, out, ("signnet", "damagenet"))
+        self.train_surfaces(last, out)
 
     def prepare(self) -> None:
         """Has the teachers label the pictures. The shipped models count as round 0."""
         scenes = datasets.scenes(self.data)
-        for labeller in (surfaces, vehicles, lights):
-            labeller.prepare(self.data, self.work, scenes)
+        self._label_surfaces()
+        lights.prepare(self.data, self.work, scenes)
         if self.from_shipped and not (self._folder(0) / _DONE).exists():
             _copy_models(shipped_folder(), self._folder(0))
             (self._folder(0) / _DONE).touch()
+
+    def _label_surfaces(self) -> list[datasets.Scene]:
+        scenes = datasets.scenes(self.data) + datasets.kerbs_and_shade(self.data)
+        for labeller in (surfaces, vehicles):
+            labeller.prepare(self.data, self.work, scenes)
+        return vehicles.with_obstacles(scenes, self.work)
+
+    def train_surfaces(self, earlier: Path, out: Path) -> None:
+        """Trains the segmentation of the roadnet in `earlier` further, and leaves its detector."""
+        use_threads(self.threads)
+        scenes, card = self._label_surfaces(), cards.read_card("roadnet", earlier)
+        taught = [scene for scene in scenes if not scene.held_out]
+        faces = [face.picture for face in load_faces(self.data) if "--" in (face.label or "")]
+        task = SurfaceTask(taught, vehicles.load_vehicles(self.work, taught), faces, self.work)
+        network, graph = RoadNet(), tflite.read((earlier / "roadnet.tflite").read_bytes())
+        batch = as_batch(task.pictures(np.random.default_rng(0)))
+        warm_start(network, graph, batch, cards.rows_by_label("roadnet", card))
+        network.detector().requires_grad_(False)
+        steps = max(round(SURFACE_STEPS * self.length), 1)
+        fit(network, task, steps, SURFACE_RATE, self.work / "surfaces.pt")
+        training = {
+            "steps_by_round": card["training"]["steps_by_round"],
+            "segmentation_steps": card["training"].get("segmentation_steps", 0) + steps,
+        }
+        out.mkdir(parents=True, exist_ok=True)
+        cards.write_model("roadnet", network, out, training)
+        held_out = [scene for scene in scenes if scene.held_out]
+        scores = validation.mask_scores(perceiver_of(out, "roadnet"), held_out, self.work)
+        cards.add_scores("roadnet", out, card["scores"] | scores)
 
     def mine(self, number: int) -> None:
         mining.mine(self.scenes(held_out=False), self._folder(number), self.data)
@@ -158,7 +193,7 @@ class Recipe:
 
     def scenes(self, held_out: bool) -> list[datasets.Scene]:
         scenes = [scene for scene in datasets.scenes(self.data) if scene.held_out == held_out]
-        return lights.with_lights(scenes, self.work)
+        return vehicles.with_obstacles(lights.with_lights(scenes, self.work), self.work)
 
     def _crops(self, held_out: bool) -> list[datasets.Scene]:
         return [crop for crop in datasets.gtsrb(self.data) if crop.held_out == held_out]

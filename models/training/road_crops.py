@@ -9,6 +9,7 @@ from numpy.random import Generator
 from ...pipelines.types import Corners
 from .augment import Picture, log_uniform, one_of, read
 from .datasets import Scene
+from .faces import blend
 
 WIDTH, HEIGHT = 256, 192
 
@@ -32,6 +33,9 @@ USES = {
     "austin": Use(0.07, (480, 1100), (0.3, 0.5)),
     "roads": Use(0.055, (300, 800), (0.1, 1.0)),
     "seoul": Use(0.05, (450, 950), (0.3, 0.5), squeezed=9 / 16),
+    "driveai": Use(0, (500, 1200), (0, 0)),
+    "udacity": Use(0, (330, 700), (0, 0)),
+    "bits": Use(0, (450, 950), (0, 0), squeezed=9 / 16),
 }
 
 
@@ -47,6 +51,14 @@ class Crop:
     lights: list[Corners] = field(default_factory=list)
     doubtful_lights: list[Corners] = field(default_factory=list)
     false_lights: list[Corners] = field(default_factory=list)
+    hidden: Picture = field(default_factory=lambda: np.zeros((HEIGHT, WIDTH, 1), np.uint8))
+
+    def hide(self, cover: Picture, left: int, top: int) -> None:
+        """Labels an obstacle, whose opacity is `cover`, from 0 to 255."""
+        assert self.surface is not None
+        black = np.zeros((*cover.shape, 3), np.uint8)
+        blend(self.surface, np.dstack([black, cover]), left, top)
+        blend(self.hidden, np.dstack([~black[..., 0], cover]), left, top)
 
     def is_free(self, room: Corners) -> bool:
         """Whether something pasted here would hide no sign and no light."""
@@ -67,10 +79,25 @@ def cut(rng: Generator, scene: Scene, shares: Picture | None, aim: Picture | Non
         crop.surface = _warp(shares, crop_from_shares)
         if (end := _road_end(shares)) is not None:
             crop.vanishing = tuple(crop_from_shares @ end)
+        for corners in scene.obstacles:
+            _label_obstacle(crop, _moved(corners, matrix))
     crop.signs = [_moved(sign.corners, matrix) for sign in scene.signs]
     for name in ("doubtful", "lookalikes", "lights", "doubtful_lights", "false_lights"):
         setattr(crop, name, [_moved(corners, matrix) for corners in getattr(scene, name)])
     return crop
+
+
+def _label_obstacle(crop: Crop, corners: Corners) -> None:
+    """A box is an obstacle where the teacher saw no road, and at its core whatever that saw."""
+    assert crop.surface is not None
+    x1, y1, x2, y2 = corners
+    if x2 < 0 or y2 < 0 or x1 > WIDTH or y1 > HEIGHT:
+        return
+    x = (2 * np.arange(WIDTH, dtype=np.float32) - x1 - x2) / max(x2 - x1, 1)
+    y = (2 * np.arange(HEIGHT, dtype=np.float32) - y1 - y2) / max(y2 - y1, 1)
+    radius = np.where(y < 0, y**4, y**8)[:, None] + x**6
+    crop.hidden[radius < 1] = 255
+    crop.surface[radius < 0.02] = 0
 
 
 def at_box(rng: Generator, boxes: list[Corners]) -> Picture | None:

@@ -9,11 +9,17 @@ from torch.nn import functional
 from ...pipelines.types import Corners
 from .augment import Picture
 from .fitting import as_batch
-from .networks import DETECT_STRIDE, KINDS, SEGMENT_STRIDE
+from .networks import DETECT_STRIDE, KINDS, SEGMENT_STRIDE, SURFACES
 from .road_crops import HEIGHT, WIDTH, Crop
 
 SMALLEST_PX = 7
-SURFACE_WEIGHTS = (1.0, 1.2, 1.0, 2.0)  # thin paint is easily given up; a heavier kerb eats road
+SURFACE_WEIGHTS = (
+    1.0,
+    1.2,
+    1.0,
+    2.0,
+    1.2,
+)  # thin paint is easily given up; a heavier kerb eats road
 _LOOKALIKE_WEIGHT = 1.5
 _ROWS, _COLUMNS = np.mgrid[: HEIGHT // DETECT_STRIDE, : WIDTH // DETECT_STRIDE] + 0.5
 
@@ -81,16 +87,22 @@ def detection_loss(outputs: dict[str, Tensor], crops: list[Crop]) -> dict[str, T
     return {"heat": (missed + false).sum() / count, "box": (error * box_weight).sum() / count}
 
 
-def surface_loss(outputs: dict[str, Tensor], crops: list[Crop]) -> Tensor:
+def surface_loss(logits: Tensor, crops: list[Crop]) -> Tensor:
     """Cross-entropy against each cell's shares, plus a Dice term that keeps thin paint."""
     size = (WIDTH // SEGMENT_STRIDE, HEIGHT // SEGMENT_STRIDE)
-    known = {at: crop.surface for at, crop in enumerate(crops) if crop.surface is not None}
+    known = {
+        at: cv2.resize(np.dstack([crop.surface, crop.hidden]), size, interpolation=cv2.INTER_AREA)
+        for at, crop in enumerate(crops)
+        if crop.surface is not None
+    }
     if not known:
-        return outputs["surface"].sum() * 0
-    shares = as_batch(cv2.resize(s, size, interpolation=cv2.INTER_AREA) for s in known.values())
-    shares = torch.cat([(1 - shares.sum(dim=1, keepdim=True)).clamp(min=0), shares], dim=1)
-    logits = outputs["surface"][list(known)]
+        return logits.sum() * 0
+    ground, hidden = as_batch(known.values()).split([3, 1], dim=1)  # type: ignore[no-untyped-call]
+    rest = (1 - ground.sum(dim=1, keepdim=True)).clamp(min=0)
+    obstacle = torch.minimum(hidden, rest)
+    shares, logits = torch.cat([rest - obstacle, ground, obstacle], dim=1), logits[list(known)]
     entropy = functional.cross_entropy(logits, shares, weight=torch.tensor(SURFACE_WEIGHTS))
-    found, true = logits.softmax(dim=1)[:, -1], shares[:, -1]
+    paint = SURFACES.index("paint")
+    found, true = logits.softmax(dim=1)[:, paint], shares[:, paint]
     dice = 1 - (2 * (found * true).sum() + 1) / ((found**2).sum() + (true**2).sum() + 1)
     return 4 * entropy + 0.5 * dice

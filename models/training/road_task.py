@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import cv2
 from numpy.random import Generator
 from torch import Tensor, nn
 
@@ -13,15 +12,14 @@ from .drawn_lights import blank_box, drawn_light, stray_lamps
 from .faces import Face, Props, decoy, paste
 from .fitting import as_batch
 from .ground import Ground
-from .obstacles import add_bonnet, add_person, add_vehicle
+from .obstacles import add_caption
 from .road_crops import HEIGHT, USES, WIDTH, Crop, at_box, at_kerb
 from .road_loss import detection_loss, surface_loss
-from .stencils import stencil
+from .surface_task import change_road, has_kerbs
 from .surfaces import target_path
 
 BATCH = 16
 _TOWNS = ("gtsdb", "seoul", "austin")
-_LEAST_KERB_SHARE = 0.007  # of a picture, for it to count as a street with kerbs
 
 
 class RoadTask:
@@ -34,12 +32,15 @@ class RoadTask:
         self._lights = [(s, [box]) for s in towns for box in s.lights]
         self._lights += [(s, [box]) for s, [box] in self._lights if s.source == "gtsdb"] * 2
         self._false_lights = [(s, [box]) for s in towns for box in s.false_lights]
-        self._kerbed = [s for s in towns if s.source != "austin" and self._has_kerbs(s)]
+        self._kerbed = [s for s in towns if s.source != "austin" and has_kerbs(s, work)]
 
     def __call__(self, network: nn.Module, rng: Generator) -> dict[str, Tensor]:
         crops = [self.sample(rng) for _ in range(BATCH)]
         outputs = network(as_batch(crop.picture for crop in crops))
-        return {**detection_loss(outputs, crops), "surface": surface_loss(outputs, crops)}
+        return {
+            **detection_loss(outputs, crops),
+            "surface": surface_loss(outputs["surface"], crops),
+        }
 
     def pictures(self, rng: Generator) -> list[Picture]:
         return [self.sample(rng).picture for _ in range(BATCH)]
@@ -47,7 +48,7 @@ class RoadTask:
     def sample(self, rng: Generator) -> Crop:
         crop = self._cut(rng)
         if crop.surface is not None:
-            self._change_road(rng, crop)
+            change_road(rng, crop, self._props.vehicles, self._named)
         for _ in range(one_of(rng, (0, 0, 1, 2, 3, 4))):
             self._add_sign(rng, crop)
         for _ in range(one_of(rng, (0, 0, 0, 0, 1, 2))):
@@ -55,8 +56,7 @@ class RoadTask:
         if rng.random() < (0.3 if Ground.fits(crop) else 0.1):
             crop.picture = shade(rng, crop.picture)
         if rng.random() < 0.05:
-            place = (int(rng.integers(WIDTH - 60)), int(rng.integers(HEIGHT)))
-            cv2.putText(crop.picture, f"{rng.random() * 99:.7f}", place, 0, 0.5, (255,) * 3, 1)
+            add_caption(rng, crop)
         crop.picture = through_camera(rng, crop.picture)
         return crop
 
@@ -78,30 +78,6 @@ class RoadTask:
             aim = at_box(rng, boxes) if rng.random() < 0.6 else None
         path = target_path(self._work, scene)
         return road_crops.cut(rng, scene, read(path) if path.exists() else None, aim)
-
-    def _has_kerbs(self, scene: Scene) -> bool:
-        kerbs = read(target_path(self._work, scene))[::8, ::8, 1] > 127
-        return bool(kerbs.mean() > _LEAST_KERB_SHARE)
-
-    def _change_road(self, rng: Generator, crop: Crop) -> None:
-        if Ground.fits(crop) and rng.random() < 0.6:
-            self._draw_on(rng, Ground(rng, crop))
-        for _ in range(one_of(rng, (0, 0, 0, 0, 0, 0, 1, 2))):
-            add_person(rng, crop, one_of(rng, self._props.vehicles))
-        if rng.random() < 0.22:
-            add_vehicle(rng, crop, one_of(rng, self._props.vehicles))
-        if rng.random() < 0.06:
-            add_bonnet(rng, crop)
-
-    def _draw_on(self, rng: Generator, ground: Ground) -> None:
-        if rng.random() < 0.35:
-            ground.add_surfacing()
-        if rng.random() < 0.5:
-            ground.add_symbol(stencil(rng, self._named))
-        for _ in range(lines := one_of(rng, (0, 0, 1, 2))):
-            ground.add_paint()
-        if rng.random() < (0.2 if lines else 0.7):
-            ground.add_pavement()
 
     def _add_sign(self, rng: Generator, crop: Crop) -> None:
         size = log_uniform(rng, 8.5, 80 if rng.random() < 0.35 else 28)

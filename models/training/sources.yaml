@@ -59,6 +59,24 @@ seoul:
   commit: 2606669b724b2f6ff3fb7542563433b38dd51628
   terms: public domain
   models: [roadnet, signnet, damagenet, markingnet]
+driveai:
+  what: drive.ai's 120 sample frames of American town streets
+  from: https://github.com/enggen/Deep-Learning-Coursera
+  commit: 1407e19c98833d2686a0748db26b594f3102301e
+  terms: CC BY 4.0
+  models: [roadnet]
+udacity:
+  what: Udacity's frames of an American country road in hard shade
+  from: https://github.com/peikexin9/deepxplore
+  commit: 7ab6a0246c9244195f11ce37ed60b35a1132208e
+  terms: MIT
+  models: [roadnet]
+bits:
+  what: BITSAuto's unmarked roads with kerbs and dappled shade; the pictures only
+  from: https://github.com/DragonNebula2004/BITSAuto-Project
+  commit: 68115aa24fa1911ae454a1c5149361eaa0df64bb
+  terms: CC BY 4.0
+  models: [roadnet]
 faces:
   what: Mapillary's sign faces and logos, as SVG
   from: the npm package @rapideditor/mapillary_sprite_source, version 1.8.0
@@ -66,9 +84,8 @@ faces:
   models: [roadnet, signnet, damagenet]
 teacher:
   what: >-
-    road-segmentation-adas-0001, by which the road, kerb and paint of gtsdb, street-signs, cracks,
-    austin, roads and seoul are model-labelled; and YOLOX-nano, by which vehicles and unboxed
-    traffic lights are
+    road-segmentation-adas-0001, by which the road, kerb and paint of every source but rtk are
+    model-labelled; and YOLOX-nano, by which vehicles, people and unboxed traffic lights are
   from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
   terms: Apache-2.0
   models: [roadnet, signnet, damagenet, markingnet]

@@ -13,7 +13,7 @@ from .teachers import Teacher
 
 TEACHER = "teacher/road-segmentation-adas-0001.xml"
 TEACHER_SIZE = (896, 512)
-TAUGHT = ("gtsdb", "cracks", "austin", "roads", "seoul", "street-signs")
+UNTAUGHT = ("indonesia",)  # Its close-ups show no road.
 RTK_PAINT, RTK_BACKGROUND = 4, 0
 
 
@@ -25,7 +25,7 @@ def target_path(work: Path, scene: Scene) -> Path:
 def prepare(data: Path, work: Path, scenes: list[Scene]) -> None:
     """Writes the targets that are still missing."""
     (work / "surfaces").mkdir(parents=True, exist_ok=True)
-    wanted = [scene for scene in scenes if scene.source in (*TAUGHT, "rtk")]
+    wanted = [scene for scene in scenes if scene.source not in UNTAUGHT]
     missing = [scene for scene in wanted if not target_path(work, scene).exists()]
     if not missing:
         return

@@ -32,16 +32,23 @@ def road_scores(perceiver: Perceiver, held_out: list[Scene], work: Path) -> dict
     scores: dict[str, list[float]] = defaultdict(list)
     german = [scene for scene in held_out if scene.source == "gtsdb"]
     for spoil in CONDITIONS.values():
-        for what, score in (
-            *_finding(perceiver, german, spoil),
-            *_masks(perceiver, held_out, work, spoil),
-        ):
+        for what, score in _finding(perceiver, german, spoil):
             scores[what].append(round(float(score), 3))
     counts = {
         "gtsdb_signs": sum(len(scene.signs) for scene in german),
         "gtsdb_lights": sum(len(scene.lights) for scene in german),
     }
-    return {"conditions": list(CONDITIONS), **counts, **scores}
+    return {"conditions": list(CONDITIONS), **counts, **scores} | mask_scores(
+        perceiver, held_out, work
+    )
+
+
+def mask_scores(perceiver: Perceiver, held_out: list[Scene], work: Path) -> dict[str, list[float]]:
+    scores: dict[str, list[float]] = defaultdict(list)
+    for spoil in CONDITIONS.values():
+        for what, score in _masks(perceiver, held_out, work, spoil):
+            scores[what].append(round(float(score), 3))
+    return dict(scores)
 
 
 def _finding(

@@ -38,6 +38,7 @@ class ConfigBundle:
         self.perceiver = Perceiver(settings)
         self.perceiver.require_frame_model()
         self.perceiver.prepare(size or box.video.size or USUAL_SIZE)
+        self.markings = self.perceiver.markings()  # The mapping thread alone uses it.
         if size:
             self.lenses.camera(size)
 

@@ -9,7 +9,12 @@ import yaml
 from ..types import UNKNOWN, Element, Shape
 
 _FAMILIES = {"warning": "warning: ", "complementary": "plate: "}
-_PLAINER = {"maximum-speed": "speed", "kangaloo": "kangaroo", "u-turn": "U\0turn"}
+_PLAINER = {
+    "maximum-speed": "speed",
+    "kangaloo": "kangaroo",
+    "u-turn": "U\0turn",
+    "give_way_line": "give\0way line",
+}
 
 
 @lru_cache(maxsize=4096)
@@ -40,6 +45,10 @@ def name_of(element: Element) -> str:
         words = [UNKNOWN, kind]
     elif label:
         words = [_FAMILIES.get(label.partition("--")[0], "") + plain_words(label), element.unit]
+    elif element.turn:
+        words = [f"{kind}:", plain_words(element.turn).replace(";", " or ")]
+    elif element.double in ("solid_dashed", "dashed_solid") and element.style == "solid":
+        words = [element.double.replace("_", " beside "), element.colour, kind]
     else:
         words = [element.double and "double", element.style, element.colour, kind]
     name = " ".join(filter(None, words))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ..catalogue.names import plain_words
-from ..types import LEAST_TINT, Array, Element, Observation
+from ..types import Array, Element, Observation
 
 Colour = tuple[int, int, int]  # BGR
 SIGN = (90, 225, 90)
@@ -17,7 +17,7 @@ OTHER = (60, 150, 255)
 INK = (32, 28, 24)
 FAINT = (170, 170, 170)
 _STYLES = {"solid": SOLID, "dashed": DASHED}
-_KINDS = {"road_edge": EDGE, "stop_line": CROSSING, "crosswalk": CROSSING}
+_KINDS = {"road_edge": EDGE} | dict.fromkeys(("stop_line", "give_way_line", "crosswalk"), CROSSING)
 _SUBPIXEL_BITS = 4
 FONT = cv2.FONT_HERSHEY_SIMPLEX
 _TEXT_SCALE = 0.55
@@ -39,12 +39,7 @@ def line(picture: Array, pixels: Array, element: Element) -> None:
 
 def points(picture: Array, observation: Observation, scale: Array) -> None:
     """Its paint and its road edges."""
-    paint, yellow = observation.paint, observation.paint[:, 4] > LEAST_TINT
-    for rows, colour in (
-        (paint[~yellow], SOLID),
-        (paint[yellow], YELLOW),
-        (observation.edges, EDGE),
-    ):
+    for rows, colour in ((observation.paint, SOLID), (observation.edges, EDGE)):
         for x, y in rows[:, :2] * scale:
             cv2.circle(picture, (round(x), round(y)), 2, colour, -1, cv2.LINE_AA)
 

@@ -8,7 +8,7 @@ from ..errors import InputError, did_you_mean
 from ..files import replacing
 from ..store.selection import Selection
 from ..store.survey import Survey, role_of
-from . import crop_folders, geojson, gpkg, gpx, kml, osm, report, shp, spreadsheet
+from . import crop_folders, geojson, geotiff, gpkg, gpx, kml, osm, report, shp, spreadsheet
 from .extract import Extract, Options
 from .misses import misses
 
@@ -19,6 +19,7 @@ class _Format:
     takes: tuple[str, ...] = ()  # of the options that not every format has
     has_photos: bool = False  # unless it is told otherwise
     stale: Callable[[Path], list[Path]] = lambda _: []  # what would belie a new export
+    has_elements: bool = True
 
 
 FORMATS = {
@@ -30,6 +31,8 @@ FORMATS = {
     ".shp": _Format(shp.write, ("photos", "crs"), True, shp.companions),
     ".osm": _Format(osm.write),
     ".html": _Format(report.write),
+    ".tif": _Format(geotiff.write, has_elements=False),
+    ".tiff": _Format(geotiff.write, has_elements=False),
 }
 _CROPS = _Format(crop_folders.write)
 
@@ -51,7 +54,7 @@ def export(path: Path, out: Path, selection: Selection, options: Options) -> Exp
         form.write(extract := Extract(survey, selection, options, photos), part)
         warnings = [
             *_unfinished(survey),
-            *misses(survey, selection, extract.count),
+            *(misses(survey, selection, extract.count) if form.has_elements else ()),
             *extract.warnings,
         ]
         beside = sorted(file.name for file in part.parent.iterdir() if file != part)

@@ -1,4 +1,4 @@
-"""A picture of a small survey's map, north up."""
+"""A picture of a small survey's map over its road, north up."""
 
 from pathlib import Path
 
@@ -12,10 +12,11 @@ from ..perception.crops import resized
 from ..store.survey import Survey
 from ..types import Array, Element
 from . import drawing
+from .backdrop import backdrop
 from .report_map import scale_bar_m
 
 _SIZE = (1600, 560)
-_MARGIN_PX = 110
+_MARGIN_PX = 80
 _CROP_PX = 48
 _CROP_OUT_PX = 50
 _CALLOUT_PX = (170, 52)
@@ -26,6 +27,7 @@ _KEY = {
     "dashed line": drawing.DASHED,
     "yellow line": drawing.YELLOW,
     "crossing": drawing.CROSSING,
+    "symbol": drawing.OTHER,
     "road edge": drawing.EDGE,
     "track": drawing.FAINT,
 }
@@ -36,10 +38,13 @@ def draw_map(survey: Path, out: Path) -> None:
     with Survey.read(survey) as opened:
         placed = {e: e.points for e in opened.layers.all() if e.is_trusted and e.points.size}
         crops = {element: opened.layers.crop(element.id) for element in placed}
-    if placed:
-        pixels, px_per_m = _laid_out(list(placed.values()))
-        _draw_elements(picture, dict(zip(placed, pixels, strict=True)), crops)
-        _draw_key(picture, px_per_m)
+        if placed:
+            layout = _Layout(list(placed.values()))
+            if (road := backdrop(opened.picture, _SIZE, layout.lon_lat)) is not None:
+                is_seen = road[..., 3] > 200
+                picture[is_seen] = road[is_seen, :3]
+            _draw_elements(picture, {e: layout.pixels(at) for e, at in placed.items()}, crops)
+            _draw_key(picture, layout.px_per_m)
     with replacing(out) as part:
         part.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
 
@@ -64,13 +69,23 @@ def _draw_elements(
         _draw_sign(picture, sign, crops[sign], at, spot)
 
 
-def _laid_out(shapes: list[Array]) -> tuple[list[Array], float]:
-    plane = Plane(shapes[0][0])
-    metres = [plane.metres(shape) * (1, -1) for shape in shapes]
-    low, high = np.vstack(metres).min(axis=0), np.vstack(metres).max(axis=0)
-    px_per_m = float(min(np.subtract(_SIZE, 2 * _MARGIN_PX) / np.maximum(high - low, 1)))
-    pixels = [(shape - (low + high) / 2) * px_per_m + np.divide(_SIZE, 2) for shape in metres]
-    return pixels, px_per_m
+class _Layout:
+    """Fits shapes into the picture."""
+
+    def __init__(self, shapes: list[Array]) -> None:
+        self._plane = Plane(shapes[0][0])
+        metres = self._plane.metres(np.vstack(shapes))
+        self._middle = (metres.min(axis=0) + metres.max(axis=0)) / 2
+        room_px = np.subtract(_SIZE, 2 * _MARGIN_PX)
+        self.px_per_m = float(min(room_px / np.maximum(np.ptp(metres, axis=0), 1)))
+
+    def pixels(self, lon_lat: Array) -> Array:
+        offsets = (self._plane.metres(lon_lat) - self._middle) * (1, -1)
+        return np.asarray(offsets * self.px_per_m + np.divide(_SIZE, 2))
+
+    def lon_lat(self, pixels: Array) -> Array:
+        offsets = (pixels - np.divide(_SIZE, 2)) / self.px_per_m
+        return self._plane.lon_lat(offsets * (1, -1) + self._middle)
 
 
 def _draw_sign(picture: Array, sign: Element, crop: bytes | None, at: Array, spot: Array) -> None:

@@ -45,7 +45,7 @@ def write(extract: Extract, path: Path) -> None:
 def _body(extract: Extract, listed: list[Feature], tracks: list[Element]) -> Iterator[str]:
     yield tag("h1", "Road inventory")
     yield tag("p", _subtitle(extract, listed, tracks), class_="faint")
-    yield map_of(listed, tracks)
+    yield map_of(listed, tracks, extract.survey.picture)
     yield from _table("Counts", ("Type", "Code", "Number", "Length"), _counts(listed))
     if gaps := unmapped(extract.survey, extract.selection, MOST_ELEMENTS)[0]:
         rows = ((g.source, g.span, _length(g.length_m), g.reason) for g in gaps)

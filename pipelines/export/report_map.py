@@ -1,5 +1,6 @@
 """The report's map, as SVG. Each numbered point links to its row."""
 
+import base64
 import math
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +8,10 @@ import numpy as np
 import shapely
 
 from ..geometry.earth import Plane
+from ..geometry.webp import as_webp
+from ..store.picture import Picture
 from ..types import Array, Element
+from .backdrop import backdrop
 from .extract import Feature
 from .markup import Markup, tag
 from .palette import COLOURS, colour_name
@@ -17,9 +21,11 @@ _HEIGHTS = (280, 700)
 _MARGIN = 60
 _MOST_NUMBERED = 200
 _PIN_PX = 10
+_SHARPNESS = 3  # The road's picture has this many pixels to each of the map's, for zooming in.
+_QUALITY = 70
 
 
-def map_of(listed: Sequence[Feature], tracks: Sequence[Element]) -> Markup:
+def map_of(listed: Sequence[Feature], tracks: Sequence[Element], picture: Picture) -> Markup:
     numbered = [*((0, Feature(track, "Track")) for track in tracks), *enumerate(listed, start=1)]
     placed = [(n, f, f.element.points) for n, f in numbered if f.element.lon_lat is not None]
     if not placed:
@@ -37,7 +43,22 @@ def map_of(listed: Sequence[Feature], tracks: Sequence[Element]) -> Markup:
     lines = (_line(feature, at) for _, feature, at in drawn if len(at) > 1)
     pins = _pins([(number, feature, at[0]) for number, feature, at in drawn if len(at) == 1])
     scale = _scale(px_per_m, height)
-    return tag("svg", *lines, *pins, *scale, viewBox=f"0 0 {_WIDTH} {height}", aria_label="Map")
+
+    def lon_lat(pixels: Array) -> Array:
+        centred = pixels / _SHARPNESS - (_WIDTH / 2, height / 2)
+        return plane.lon_lat((centred / px_per_m + middle) * (1, -1))
+
+    road = _image(backdrop(picture, (_SHARPNESS * _WIDTH, _SHARPNESS * height), lon_lat))
+    return tag(
+        "svg", road, *lines, *pins, *scale, viewBox=f"0 0 {_WIDTH} {height}", aria_label="Map"
+    )
+
+
+def _image(bgra: Array | None) -> Markup | None:
+    if bgra is None:
+        return None
+    data = base64.b64encode(as_webp(bgra, _QUALITY)).decode()
+    return tag("image", href=f"data:image/webp;base64,{data}", width=_WIDTH)
 
 
 def _line(feature: Feature, pixels: Array) -> Markup:

@@ -17,6 +17,7 @@ _SHAPES = {"Point": shapefile.POINT, "LineString": shapefile.POLYLINE, "Polygon"
 _SHORTER = {
     "sigma_gps_m": "sigma_gps",
     "sigma_geometry_m": "sigma_geom",
+    "heading_deg": "heading",
     "photo_before": "photo_bef",
     "machine_label": "mach_label",
 }

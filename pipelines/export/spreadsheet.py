@@ -9,7 +9,7 @@ from typing import Any
 import shapely
 
 from ..geometry.outlines import outline, point_on
-from ..types import LAYERS, REVIEWED
+from ..types import LAYERS, PROPERTIES, REVIEWED
 from .extract import Extract
 from .geojson import DECIMALS
 from .projection import Projection
@@ -27,7 +27,9 @@ def write(extract: Extract, path: Path) -> None:
     names[_LEADING:_LEADING] = ["lat", "lon", *(("x", "y") if projection else ())]
     if extract.survey.own_columns:  # what became of a row belongs beside it
         names.sort(key=lambda name: name != "change")
-    titles = [extract.title_of(name) for name in (*names, "outline") if name != "record"]
+    # Newer properties come last, so that no column that a program counts on ever moves.
+    names = sorted([*names, "outline"], key=lambda n: PROPERTIES[n].since if n in PROPERTIES else 1)
+    titles = [extract.title_of(name) for name in names if name != "record"]
     titles = [*extract.survey.own_columns, *titles]
     separator, point = ";," if extract.options.semicolons else ",."
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark tells Excel so

@@ -1,12 +1,14 @@
 """An element's geometry, as Shapely has it."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import shapely
 
-from ..types import Array, Element
+from ..types import Array, Element, Shape
 
 # By layer, in the words of GeoJSON and Shapely.
 GEOMETRY_TYPES = {
@@ -22,6 +24,18 @@ def outline(element: Element) -> Any:
     """Returns None for an element with no position."""
     make = getattr(shapely, GEOMETRY_TYPES[element.layer])
     return None if element.lon_lat is None else make(element.lon_lat)
+
+
+def as_area(
+    element: Element, shape: Any, lon_lat: Callable[[Array], Array], tolerance_m: float
+) -> Element:
+    """Gives it a shape in metres as its outline: anticlockwise, as GeoJSON asks, with no holes."""
+    area = shapely.Polygon(shape.exterior).simplify(tolerance_m)
+    ring = area.exterior if area.exterior.is_ccw else area.exterior.reverse()
+    sides = np.diff(shapely.get_coordinates(area.oriented_envelope), axis=0)
+    size_m = float(np.linalg.norm(sides, axis=1).max())
+    points = lon_lat(shapely.get_coordinates(ring))
+    return replace(element, shape=Shape.AREA, lon_lat=points, area_m2=area.area, size_m=size_m)
 
 
 def point_on(element: Element) -> Array | None:

@@ -1,7 +1,8 @@
 """Scores a survey against the truth, given as GeoJSON with the same properties as an export."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,22 +15,27 @@ from ..errors import InputError
 from ..geometry.earth import Plane
 from ..sources.text import read_text
 from ..store.survey import Survey
-from ..types import Array, Element, Shape
+from ..types import MARKINGS, Array, Element, Review, Shape
 
 POINT_REACH_M = 5.0
 LINE_REACH_M = 0.5
+OBJECT_REACH_M = 1.5
+JUDGED = "judged"  # Where the truth has areas of this kind, nothing outside them counts.
+_COUNTED = MARKINGS - {"lane_line", "road_edge"}
 _STEP_M = 0.25
 _MOST_MB = 200
 _FAULTS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 Scores = dict[str, float | int | None]
 
 
-def evaluate_survey(survey: Path, truth: Path) -> dict[str, Scores]:
+def evaluate_survey(survey: Path, truth: Path, kinds: Iterable[str] = ()) -> dict[str, Scores]:
     with Survey.read(survey) as opened:
-        return evaluate([one for one in opened.layers.all() if one.is_trusted], read_truth(truth))
+        found = [one for one in opened.layers.all() if one.is_trusted]
+    return evaluate(found, read_truth(truth), kinds)
 
 
 def read_truth(path: Path) -> list[Element]:
+    """An optional element is a doubted one."""
     remedy = "Give a GeoJSON FeatureCollection of points and lines in WGS 84, each with a 'kind'."
     try:
         records = json.loads(read_text(path, "truth file", _MOST_MB))["features"]
@@ -46,43 +52,90 @@ def _parts(feature: Any) -> list[Element]:
     """A label that ends in * stands for any that starts so."""
     said, parts = feature["properties"], []
     label = said.get("label") or (said.get("label_starts") and f"{said['label_starts']}*")
+    known: Any = {name: said.get(name) for name in ("style", "turn")} | {
+        "label": label and str(label)
+    }
+    review = Review.DOUBTED if said.get("optional") else Review.UNREVIEWED
     for part in shapely.get_parts(shapely.geometry.shape(feature["geometry"])):
-        points = shapely.get_coordinates(part)
+        points = shapely.get_coordinates(getattr(part, "exterior", part))
         if not (np.abs(points) <= (180, 90)).all():
             raise ValueError("coordinates aren't longitude and latitude")
         if len(points):
-            place = (Shape.POINT, points[0]) if len(points) == 1 else (Shape.LINE, points)
-            parts.append(
-                Element(
-                    str(said["kind"]), *place, label=label and str(label), style=said.get("style")
-                )
-            )
+            shape = (Shape.POINT, Shape.LINE, Shape.AREA)[shapely.get_dimensions(part)]
+            lon_lat = points[0] if shape is Shape.POINT else points
+            parts.append(Element(str(said["kind"]), shape, lon_lat, review=review, **known))
     return parts
 
 
-def evaluate(found: Sequence[Element], truth: Sequence[Element]) -> dict[str, Scores]:
-    """Returns scores for each kind that the truth has. An area is scored by its outline."""
+def evaluate(
+    found: Sequence[Element], truth: Sequence[Element], kinds: Iterable[str] = ()
+) -> dict[str, Scores]:
+    """Returns scores for each kind that the truth has, and for these markings too."""
     plane, scores = Plane(truth[0].points[0]), {}
-    for kind, is_point in {one.kind: one.shape is Shape.POINT for one in truth}.items():
+    areas = [_shape(plane, one).buffer(0) for one in truth if one.kind == JUDGED]
+    is_judged = partial(_is_within, shapely.union_all(areas) if areas else None)
+    are_points = dict.fromkeys(kinds, False) | {one.kind: one.shape is Shape.POINT for one in truth}
+    are_points.pop(JUDGED, None)
+    for kind, is_point in are_points.items():
         ours, theirs = (
             [
-                (plane.metres(one.lon_lat), one)
+                (_shape(plane, one), one)
                 for one in side
                 if one.lon_lat is not None
-                and (one.kind, one.shape is Shape.POINT) == (kind, is_point)
+                and one.kind == kind
+                and (kind in MARKINGS or (one.shape is Shape.POINT) == is_point)
             ]
             for side in (found, truth)
         )
-        scores[kind] = (_point_scores if is_point else _line_scores)(ours, theirs)
+        scores[kind] = {} if is_point else _line_scores(ours, theirs, is_judged)
+        if kind in _COUNTED:
+            scores[kind] |= _counts(ours, theirs, is_judged)
+        elif is_point:
+            ours = [pair for pair in ours if is_judged(pair[0])]
+            scores[kind] = _point_scores(ours, theirs)
     return scores
 
 
-_Shapes = list[tuple[Array, Element]]
+_Shapes = list[tuple[Any, Element]]
+_Test = Callable[[Any], Array]
+
+
+def _shape(plane: Plane, element: Element) -> Any:
+    metres = plane.metres(element.points)
+    if element.shape is Shape.AREA:
+        return shapely.Polygon(metres)
+    return shapely.Point(metres) if len(metres) == 1 else shapely.LineString(metres)
+
+
+def _is_within(area: Any, points: Any) -> Array:
+    return np.ones(np.shape(points), bool) if area is None else shapely.contains(area, points)
+
+
+def _counts(found: _Shapes, truth: _Shapes, is_judged: _Test) -> Scores:
+    """Two are the same if each one's middle is near the other, and an arrow turns the same way."""
+    left, matched = list(found), 0
+    for shape, true in (pair for pair in truth if pair[1].is_trusted):
+        for own, one in left:
+            apart_m = max(shape.distance(own.centroid), own.distance(shape.centroid))
+            if apart_m <= OBJECT_REACH_M and true.turn in (None, one.turn):
+                left.remove((own, one))
+                matched += 1
+                break
+    optional = [shape for shape, true in truth if not true.is_trusted]
+    extra = sum(
+        bool(
+            is_judged(own.centroid)
+            and (shapely.distance(optional, own.centroid) > OBJECT_REACH_M).all()
+        )
+        for own, _ in left
+    )
+    counts: Scores = {"true": len(truth) - len(optional), "matched": matched, "extra": extra}
+    return counts | {"precision": _share(matched, matched + extra)}
 
 
 def _point_scores(found: _Shapes, truth: _Shapes) -> Scores:
     """Matched one to one. Of two on one pole, a sign is matched to the one with its name."""
-    ours, theirs = (np.reshape([at for at, _ in side], (-1, 2)) for side in (found, truth))
+    ours, theirs = (shapely.get_coordinates([at for at, _ in side]) for side in (found, truth))
     apart = np.linalg.norm(theirs[:, None] - ours, axis=2)
     wrong = np.zeros(apart.shape, bool)
     for true, one in np.argwhere(apart <= POINT_REACH_M):
@@ -96,10 +149,12 @@ def _point_scores(found: _Shapes, truth: _Shapes) -> Scores:
     ]
     errors = [apart[pair] for pair in pairs]
     names = [_named_right(found[one][1], truth[true][1]) for true, one in pairs]
+    matched = sum(truth[true][1].is_trusted for true, _ in pairs)
     return {
-        "true": len(truth),
-        "matched": len(pairs),
+        "true": sum(true.is_trusted for _, true in truth),
+        "matched": matched,
         "extra": len(found) - len(pairs),
+        "precision": _share(len(pairs), len(found)),
         "named_right": sum(map(bool, names)) if any(name is not None for name in names) else None,
         "median_error_m": _figure(np.median, errors),
         "mean_error_m": _figure(np.mean, errors),
@@ -117,36 +172,50 @@ def _named_right(found: Element, true: Element) -> bool | None:
     return without_design(found.label or "") == without_design(true.label)
 
 
-def _line_scores(found: _Shapes, truth: _Shapes) -> Scores:
-    ours, theirs = ([shapely.LineString(at) for at, _ in side] for side in (found, truth))
-    (true_owner, errors, nearest), (_, strays, _) = _nearest(theirs, ours), _nearest(ours, theirs)
+def _line_scores(found: _Shapes, truth: _Shapes, is_judged: _Test) -> Scores:
+    """An area is scored by its outline."""
+    needed = [pair for pair in truth if pair[1].is_trusted]
+    ours, theirs, allowed = (
+        [getattr(shape, "exterior", shape) for shape, _ in side if shape.length]
+        for side in (found, needed, truth)
+    )
+    true_owner, errors, nearest = _nearest(theirs, ours, is_judged)
+    extra = np.count_nonzero(_nearest(ours, allowed, is_judged)[1] > LINE_REACH_M)
     covered = errors <= LINE_REACH_M
     styles = [
-        found[one][1].style == truth[true][1].style
+        found[one][1].style == needed[true][1].style
         for true, one in zip(true_owner[covered], nearest[covered], strict=True)
-        if truth[true][1].style in ("solid", "dashed")
+        if needed[true][1].style in ("solid", "dashed")
     ]
+    # A line that is mapped twice counts once as true.
+    real = np.count_nonzero(_nearest(ours, theirs, is_judged)[1] <= LINE_REACH_M)
     return {
-        "true_m": round(sum(line.length for line in theirs)),
+        "true_m": round(len(errors) * _STEP_M),
         "covered": _figure(np.mean, covered.tolist()),
-        "extra_m": round(np.count_nonzero(strays > LINE_REACH_M) * _STEP_M),
+        "precision": _share(int(min(real, covered.sum())), int(real + extra)),
+        "extra_m": round(extra * _STEP_M),
         "pieces": len(found),
         "median_error_m": _figure(np.median, errors.tolist() if ours else []),
         "styled_right": _figure(np.mean, styles),
     }
 
 
-def _nearest(lines: list[Any], others: list[Any]) -> tuple[Array, Array, Array]:
+def _nearest(lines: list[Any], others: list[Any], is_judged: _Test) -> tuple[Array, Array, Array]:
     """For points along the lines: their own line, the distance to the nearest other, and which."""
-    samples = [line.interpolate(np.arange(0, line.length, _STEP_M)) for line in lines]
+    samples = [line.interpolate(np.arange(_STEP_M / 2, line.length, _STEP_M)) for line in lines]
+    samples = [points[is_judged(points)] for points in samples]
     owners = np.repeat(np.arange(len(lines)), [len(points) for points in samples])
-    if not lines or not others:
+    if not len(owners) or not others:
         return owners, np.full(len(owners), np.inf), np.zeros(len(owners), int)
     tree = shapely.STRtree(others)
     (_, nearest), distances = tree.query_nearest(
         np.concatenate(samples), return_distance=True, all_matches=False
     )
     return owners, distances, nearest
+
+
+def _share(part: float, whole: float) -> float | None:
+    return round(float(part / whole), 3) if whole else None
 
 
 def _figure(reduce: Any, values: list[Any]) -> float | None:

@@ -12,17 +12,19 @@ from ..errors import InputError
 from ..monitor import Monitor
 from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
-from ..settings import Settings
+from ..perception.markings import MarkingsReader, open_markings
+from ..settings import MARKINGS_MODEL, Settings
 from ..sources.discovery.logs import bridged, covered_share
 from ..sources.gps import GpsLog, read_gps
 from ..sources.gps.log import as_rows
 from ..sources.times import iso
 from ..store.passes import Origin, Pass, State
 from ..store.survey import Survey
-from ..types import Fix
+from ..types import MARKINGS, Fix
 from .resuming import SLACK_S
 from .summary import Summary, count_elements, describe_camera
 
+_FILMED = (Origin.VIDEO, Origin.LIVE)
 _LEAST_COVERED = 0.2  # It is a share of the drive.
 _KEPT_SHARE = 0.9  # It is a share of what its fixes covered before.
 _LIVE_MARGIN_S = 2.0  # A box's pass may end at a private zone, so it gets few fixes beyond.
@@ -57,7 +59,7 @@ def remap(path: Path, changes: Changes, monitor: Monitor) -> Summary:
         for number, (old, wanted) in enumerate(plans):
             monitor.on_progress(path.name, number, len(plans))
             new = _begin(survey, old, wanted, gps)
-            Deriver(survey, new, monitor.watch).finish(_state(survey, old))
+            Deriver(survey, new, _markings(new), monitor.watch).finish(_state(survey, old))
             count_elements(survey, new.fid, summary)
             describe_camera(survey.passes.get(new.fid), summary)
     warnings = [*(gps.warnings if gps else ()), *summary.warnings]
@@ -74,12 +76,15 @@ def _changed(
     if old.origin is Origin.LIVE and old.state == "open" and sys.platform == "linux":
         with Folder(survey.path.resolve().parent.parent).alone(create=False):
             pass  # It refuses while the service may still be writing this.
-    lens, settings = setup.camera.lens, changes.settings(setup.settings)
-    derived = {name: getattr(settings, name) for name in ("region", "gps", "mapping")}
+    lens, settings = setup.camera.lens, changes.settings(setup.settings.run_anywhere())
+    derived = {name: getattr(settings, name) for name in ("region", "gps", "mapping", "engine")}
+    derived["models"] = setup.settings.models | {MARKINGS_MODEL: settings.models[MARKINGS_MODEL]}
     setup = replace(setup, settings=setup.settings.model_copy(update=derived))
     if camera:
         setup = replace(setup, camera=camera.camera(lens.width, lens.height))
     new = replace(old, setup=setup, fid=0, state="open", calibration=None, clock_offset_s=None)
+    new = _with_markings(new, survey.log.has_ground_views(old.fid))
+    setup = new.setup or setup
     if not (gps or changes.offset_s):
         return new
     if old.start_s is None or old.origin is Origin.PHOTOS:
@@ -97,6 +102,24 @@ def _changed(
         setup = replace(setup, finds_clock=True)
     fixes = gps.fingerprint(start_s, survey.passes.end_s(old.fid)) if gps else old.gps
     return replace(new, start_s=start_s, gps=fixes, setup=setup)
+
+
+def _markings(mapped: Pass) -> MarkingsReader | None:
+    assert mapped.setup
+    return open_markings(mapped.setup.settings) if mapped.origin in _FILMED else None
+
+
+def _with_markings(mapped: Pass, has_views: bool) -> Pass:
+    """Notes the model that will read its road, which is opened now, before anything changes."""
+    assert mapped.setup
+    reader, hashes = _markings(mapped), dict(mapped.setup.models)
+    if not has_views and (reader or mapped.origin not in _FILMED):
+        return mapped
+    hashes.pop(MARKINGS_MODEL, None)
+    kinds = mapped.kinds - MARKINGS
+    if reader:
+        hashes[MARKINGS_MODEL], kinds = reader.sha256, kinds | reader.kinds
+    return replace(mapped, kinds=kinds, setup=replace(mapped.setup, models=hashes))
 
 
 def _covered(gps: GpsLog, old: Pass, start_s: float, settings: Settings) -> float:

@@ -16,7 +16,7 @@ from ..store.survey import OTHER_FILE, Survey
 from ..types import Span
 
 SLACK_S = 1.0  # The last sampled frame is at least this near to a span's end.
-_OTHER_SETUP = "with another GPS log, camera, start or settings"
+_OTHER_SETUP = "with another GPS log, camera, start, settings or models"
 
 
 @dataclass(frozen=True)

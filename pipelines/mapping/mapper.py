@@ -6,9 +6,10 @@ from dataclasses import replace
 from ..geometry.calibration import Calibration
 from ..motion.trajectory import Located, Trajectory
 from ..settings import Settings
-from ..types import Doubt, Element, Fix, GapReason, Observation
+from ..types import Doubt, Element, Fix, GapReason, Observation, PictureTile
 from .gaps import Gaps
-from .markings.roadway import Roadway
+from .markings.model import MarkingsModel
+from .roadway import Roadway
 from .route import Route
 from .signs.mapper import SignMapper
 from .signs.unplaced import UnplacedSigns
@@ -18,6 +19,10 @@ class BaseMapper(ABC):
     """Takes fixes and observations in the order of their times."""
 
     unlocated_s = 0.0  # of a drive that has GPS
+
+    def take_tiles(self) -> list[PictureTile]:
+        """Returns those of the road's picture that were finished since it was last asked."""
+        return []
 
     @property
     @abstractmethod
@@ -35,12 +40,18 @@ class BaseMapper(ABC):
 class Mapper(BaseMapper):
     """`start_s` is the UTC time of the camera clock's zero, or None for a drive with no GPS."""
 
-    def __init__(self, calibration: Calibration, settings: Settings, start_s: float | None) -> None:
-        gps = settings.gps
+    def __init__(
+        self,
+        calibration: Calibration,
+        settings: Settings,
+        start_s: float | None,
+        model: MarkingsModel | None = None,
+    ) -> None:
+        gps, self._tiles = settings.gps, list[PictureTile]()
         self._trajectory = None if start_s is None else Trajectory(calibration, gps, start_s)
         self._signs, self._route = SignMapper(settings.mapping, calibration), Route()
         self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens)
-        self._roadway = Roadway(settings.mapping, calibration)
+        self._roadway = Roadway(settings.mapping, calibration, model, self._tiles)
         self._gaps = Gaps(settings.sampling.longest_s)
         self._stretch: int | None = None
         self._last_s: float | None = None
@@ -49,6 +60,11 @@ class Mapper(BaseMapper):
     def open_since_s(self) -> float:
         parts = (self._trajectory, self._signs, self._unplaced, self._roadway)
         return min(part.open_since_s for part in parts if part)
+
+    def take_tiles(self) -> list[PictureTile]:
+        tiles = self._tiles.copy()
+        self._tiles.clear()
+        return tiles
 
     def add(self, record: Fix | Observation) -> list[Element]:
         if self._trajectory:

@@ -12,17 +12,18 @@ from ...engine import Model
 from ...engine.pixels import Pixels
 from ...engine.protection import read_key
 from ..errors import InputError, did_you_mean, require_file
+from ..mapping.surface.mosaic import CHANNELS
 from ..settings import OneOrMore, Section
 from ..sources.documents import Document, blame, read_document, validated
 from ..sources.text import fraction
-from ..types import MARKINGS, kind_named
+from ..types import AREA_KINDS, LINE_KINDS, kind_named
 from .heads import HEADS, Form, head_names
 
-CLASSIFIER = "classifier"  # the one head that reads crops, not frames
+CLASSIFIER = "classifier"  # This head reads crops, and the next the road from above.
+FROM_ABOVE = "markings"
 _MODEL_SUFFIXES = (".tflite", ".onnx", ".xml", ".mnn", ".param")
 _OWN_KINDS = {"track", "gap", "lane_line", "road_edge"}  # that roadcap makes from other things
 _Side = Annotated[int, Field(ge=8, le=8192)]
-_FROM_SURFACE = {"paint": {"lane_line"}, "road": MARKINGS - {"lane_line"}}
 _Layout = Literal["nhwc", "nchw"]
 _Number = Annotated[float, BeforeValidator(lambda v: fraction(v) if isinstance(v, str) else v)]
 _PerChannel = Annotated[list[_Number], OneOrMore]
@@ -43,6 +44,8 @@ class Input(Section):
     multiple: _Side | None = None  # the model takes any sides that are multiples of this
     margin: Annotated[float, Field(ge=0, le=2)] = 0.0  # round a crop, as a share of its box
     stretch: bool = False  # a crop's levels are stretched to fill 0 to 255
+    pixel_m: Annotated[float, Field(ge=0.02, le=0.2)] = 0.0625  # of a patch from above
+    channels: Annotated[list[str], Field(min_length=1, max_length=16)] | None = None  # likewise
 
     @field_validator("mean", "scale")
     @classmethod
@@ -51,12 +54,20 @@ class Input(Section):
             raise ValueError("Give one number, or one for each of three channels")
         return values
 
+    @field_validator("channels")
+    @classmethod
+    def _of_the_mosaic(cls, channels: list[str] | None) -> list[str] | None:
+        for name in (name for name in channels or () if name not in (*CHANNELS, "zero")):
+            raise ValueError(f"The mosaic has no '{name}'. {did_you_mean(name, CHANNELS)}")
+        return channels
+
     @property
     def pixels(self) -> Pixels:
         return Pixels(self.colour == "rgb", tuple(self.mean), tuple(self.scale))
 
     def shape(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
         (width, height), channels = size, 1 if self.colour == "grey" else 3
+        channels = len(self.channels) if self.channels else channels
         is_nhwc = self.layout == "nhwc"
         return (1, height, width, channels) if is_nhwc else (1, channels, height, width)
 
@@ -74,7 +85,8 @@ class Branch(Section):
     @field_validator("head")
     @classmethod
     def _known(cls, head: str) -> str:
-        if head not in (*HEADS, CLASSIFIER) and head not in (known := [*head_names(), CLASSIFIER]):
+        own = (CLASSIFIER, FROM_ABOVE)
+        if head not in (*HEADS, *own) and head not in (known := [*head_names(), *own]):
             raise ValueError(did_you_mean(head, known))
         return head
 
@@ -86,7 +98,13 @@ class Branch(Section):
         kinds = _kinds(labels)
         if not all(kinds):
             raise ValueError("Give each class a name")
-        if info.data.get("head") != CLASSIFIER and (taken := set(kinds) & _OWN_KINDS):
+        if info.data.get("head") == FROM_ABOVE:
+            pairs = enumerate(labels) if isinstance(labels, list) else labels.items()
+            if {(int(at), str(kind)) for at, kind in pairs} - {*enumerate(LINE_KINDS + AREA_KINDS)}:
+                raise ValueError(
+                    f"Give these, or some by number: {', '.join(LINE_KINDS + AREA_KINDS)}"
+                )
+        elif info.data.get("head") != CLASSIFIER and (taken := set(kinds) & _OWN_KINDS):
             raise ValueError(f"roadcap draws each {min(taken)} itself: label road and paint")
         return labels
 
@@ -124,10 +142,12 @@ class Branch(Section):
         """Returns the kinds of element that come of it. Some need a mapper of the road."""
         labels = set(self.numbered.values())
         lying = {name for name, form in self.elements.items() if form.flat or form.shape != "point"}
-        found = set(self.elements) if self.head == "segmentation" else labels - {*_FROM_SURFACE}
-        if not on_road:
-            return found - lying
-        return found.union(*(kinds for label, kinds in _FROM_SURFACE.items() if label in labels))
+        found = set(self.elements) if self.head == "segmentation" else labels - {"road", "paint"}
+        return found if on_road else found - lying
+
+    @property
+    def shows_road(self) -> bool:
+        return bool({"road", "paint"} & {*self.numbered.values()})
 
     @property
     def classes(self) -> int | None:
@@ -170,6 +190,10 @@ class Card(Section):
     @property
     def names_crops(self) -> bool:
         return any(branch.head == CLASSIFIER for branch in self.branches.values())
+
+    @property
+    def is_from_above(self) -> bool:
+        return any(branch.head == FROM_ABOVE for branch in self.branches.values())
 
 
 class CardedModel:

@@ -19,7 +19,7 @@ def masked(observation: Observation, camera: Camera) -> Observation:
         return observation
     area = _area(camera.mask)
     boxes = (box for box in observation.boxes if not _covers(area, shapely.box(*box.corners)))
-    edges, flow, bars = observation.edges, observation.flow, observation.bars
+    edges, flow = observation.edges, observation.flow
     on_border = shapely.dwithin(area, shapely.points(edges[:, :2]), _BORDER_ROWS * edges[:, 3])
     return replace(
         observation,
@@ -28,9 +28,12 @@ def masked(observation: Observation, camera: Camera) -> Observation:
         edges=edges[~on_border],
         flow=flow[_outside(area, flow[:, :2], flow[:, 2:])],
         traces={kind: _clear_runs(area, runs) for kind, runs in observation.traces.items()},
-        stripes=_clear_runs(area, observation.stripes),
-        bars=bars[_outside(area, bars[:, :2], bars[:, 3:5], (bars[:, :2] + bars[:, 3:5]) / 2)],
     )
+
+
+def covered(pixels: Array, camera: Camera) -> Array:
+    """Returns which of the pixels, whose last axis is x and y, lie in the mask."""
+    return np.asarray(shapely.intersects_xy(_area(camera.mask), pixels[..., 0], pixels[..., 1]))
 
 
 @lru_cache(maxsize=4)

@@ -11,14 +11,18 @@ from ...engine import Forecast, Stage, forecast
 from ...engine.crew import Crew
 from ..errors import InputError
 from ..monitor import Stopwatch
-from ..settings import Settings
+from ..settings import MARKINGS_MODEL, BranchSettings, Settings
 from ..types import Array, Box
 from . import zoom
+from .cards import Branch
 from .classifier import Classifier
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
+from .markings import MarkingsReader
 from .sessions import Configured
 
+GROUND = "ground"  # It is sampled as a branch is, and runs those that show the road.
+_GROUND_EVERY_M = 3.0  # Frames fall early, so views lie 2 to 3 m apart.
 _LEAST_NAMED_SCORE = 0.1  # a box that the classifier has cut below this isn't worth logging
 
 
@@ -32,7 +36,20 @@ class Perceiver:
         loaded = (Configured.load(name, own, settings.engine, stills) for name, own in enabled)
         self.models = {model.name: model for model in loaded if model.branches}
         self._of_crops = [m for m in self.models.values() if m.carded.card.names_crops]
-        self._of_frames = [m for m in self.models.values() if not m.carded.card.names_crops]
+        above = [m for m in self.models.values() if m.carded.card.is_from_above]
+        for model in (model for model in above if model.name != MARKINGS_MODEL):
+            cause = "one model reads the road from above"
+            raise InputError(f"models.{model.name}", cause, f"Set models.{MARKINGS_MODEL}.card.")
+        others = {model.name for model in self._of_crops + above}
+        self._of_frames = [m for m in self.models.values() if m.name not in others]
+        self._of_road = {
+            f"{model.name}.{name}": how
+            for model in self._of_frames
+            for name, how in model.branches.items()
+            if model.carded.card.branches[name].shows_road
+        }
+        self._from_above = above if self._of_road and not stills else []
+        self._markings: MarkingsReader | None = None
         zooms = ((zoom.zoomed(model, stills), model) for model in self._of_frames)
         self._zooms = [(closer, first) for closer, first in zooms if closer and closer.branches]
         self.branches = {
@@ -40,6 +57,10 @@ class Perceiver:
             for model in (*self._of_frames, *(closer for closer, _ in self._zooms))
             for branch, how in model.branches.items()
         }
+        if self._of_road:
+            every_m = max(_GROUND_EVERY_M, min(how.every_m for how in self._of_road.values()))
+            from_mps = min(how.from_mps for how in self._of_road.values())
+            self.branches[GROUND] = BranchSettings(every_m=every_m, from_mps=from_mps)
         self._classifiers: dict[str, Classifier] = {}
         self._frame_models: dict[str, FrameModel] = {}
         self._frame, self._crew = (0, 0), Crew(len(self._of_frames))
@@ -47,7 +68,8 @@ class Perceiver:
     @property
     def stages(self) -> dict[str, tuple[Stage, ...]]:
         """What runs where and why, for each model that is open."""
-        return {n: m.session.stages for n, m in (self._frame_models | self._classifiers).items()}
+        opened = {**self._frame_models, **self._classifiers, MARKINGS_MODEL: self._markings}
+        return {name: model.session.stages for name, model in opened.items() if model}
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -55,8 +77,24 @@ class Perceiver:
 
     def kinds(self, on_road: bool = True) -> frozenset[str]:
         """Returns the kinds of element that it looks for: all, or only those that stand."""
-        branches = (m.carded.card.branches[name] for m in self._of_frames for name in m.branches)
+        branches = _branches(self._of_frames + self._from_above * on_road)
         return frozenset(kind for branch in branches for kind in branch.kinds(on_road))
+
+    def markings(self) -> MarkingsReader | None:
+        """Opens the model that reads the road from above, if any. One thread may use it."""
+        if self._from_above and not self._markings:
+            self._markings = MarkingsReader(self._from_above[0])
+        return self._markings
+
+    def surfaces(self) -> list[Segmentation]:
+        """Returns the heads that hold a map of the road, after a look that included GROUND."""
+        heads = (
+            head
+            for name, model in self._frame_models.items()
+            for branch, head in model.heads.items()
+            if f"{name}.{branch}" in self._of_road
+        )
+        return [head for head in heads if isinstance(head, Segmentation)]
 
     def require_frame_model(self) -> None:
         if not self.branches:
@@ -64,7 +102,9 @@ class Perceiver:
 
     def forecast(self, frame: tuple[int, int] | None) -> Forecast:
         """Of the memory for frames of this size, or for crops alone. Refuses if over the budget."""
-        models = self._frame_configs(frame) + self._of_crops if frame else self._of_crops
+        models = self._of_crops
+        if frame:
+            models = self._frame_configs(frame) + models + self._from_above
         sessions = {m.name: (m.carded.model, m.arguments(frame or (0, 0))) for m in models}
         return forecast(sessions, self._budget_mb)
 
@@ -82,6 +122,7 @@ class Perceiver:
     def look(self, picture: Array, branches: Collection[str], watch: Stopwatch) -> Findings:
         self.prepare((picture.shape[1], picture.shape[0]))
         models, found = self._frame_models, Findings()
+        branches = {*branches, *(self._of_road if GROUND in branches else ())}
         due = {n: [b for b in model.heads if f"{n}.{b}" in branches] for n, model in models.items()}
         due = {name: own for name, own in due.items() if own}
         with watch.timing("resize"):
@@ -142,3 +183,7 @@ class Perceiver:
         for name in due:
             lanes[self._frame_models[name].cores].append(partial(run, name))
         self._crew.run(list(lanes.values()) or [[]])
+
+
+def _branches(models: list[Configured]) -> list[Branch]:
+    return [model.carded.card.branches[name] for model in models for name in model.branches]

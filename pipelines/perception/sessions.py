@@ -51,7 +51,7 @@ class Configured:
         """Keeps the frame's shape where the card allows: by choosing the input's, or by padding."""
         described, own = self.carded.card.input, self.own
         size = described.width, described.height
-        if self.carded.card.names_crops:
+        if self.carded.card.names_crops or self.carded.card.is_from_above:
             return View(size, (0, size[1]), size, size)
         left, top, right, bottom = self.window or (0, own.skip_top, 1, 1 - own.skip_bottom)
         columns = (int(frame[0] * left), math.ceil(frame[0] * right))

@@ -12,6 +12,18 @@ from ..settings import Settings
 from .drive import Drive, write_drive
 from .world import World
 
+TOWN = World(
+    length_m=200,
+    winding=0.5,
+    junctions_m=(72.0,),
+    side_roads=((112.0, 1),),
+    gores_m=(160.0,),
+    parked_m=(96.0,),
+    has_kerbs=True,
+    solid_colour="yellow",
+    solid_double="solid_solid",
+)
+
 
 def run_demo(
     folder: Path, settings: Settings, monitor: Monitor
@@ -21,7 +33,7 @@ def run_demo(
     for path in (survey, overlay, picture):
         if path.exists() and not Drive.at(folder).truth.exists():
             raise InputError(path, "the demo would replace this file", "Give -o another folder.")
-    world = World(crosswalks_m=(80.0,), solid_colour="yellow", solid_double="solid_solid")
+    world = TOWN
     drive = write_drive(world, folder, monitor.on_progress)
     survey.unlink(missing_ok=True)
     sigma_m = settings.gps.sigma_m or world.receiver.drift_m

@@ -1,12 +1,13 @@
-"""The truth of a simulated drive, and what flawless perception would see of it."""
+"""The truth of a simulated drive, and what flawless perception would see of its open road."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from ..types import Array, Box, Element, Observation, Shape, no_points
-from .road import CROSSWALK_M, LANE_M, PAINT_M, STOP_LINE_M, Marking, painted
+from .layout import Layout, Mark
+from .road import LANE_M, PAINT_M, Marking
 from .world import World
 
 _ROW_PX = 4
@@ -15,6 +16,7 @@ _SMALLEST_SIGN_PX = 10
 _SIGHT_M = 30.0
 _MOST_SLANT_RAD = 1.0
 _FLOW_POINTS = 60
+_SEEN_ASIDE_M = 9.0
 _SEEN_AHEAD_M = (6.0, 12.0)  # where lines start after the drive's start, and end after its end
 
 
@@ -25,18 +27,21 @@ def truth(world: World) -> list[Element]:
         height_m = round(sign.height_m, 2)
         found.append(Element("sign", Shape.POINT, place, label=sign.label, height_m=height_m))
     first_m, last_m = _SEEN_AHEAD_M[0], world.along_m(world.duration_s) + _SEEN_AHEAD_M[1]
-    for marking in world.markings:
-        along_m = np.arange(max(marking.from_m, first_m), min(marking.to_m, last_m) + 0.5)
-        if len(along_m) > 1:
-            line = world.plane.lon_lat(world.place(along_m, marking.left_m))
-            found.append(Element(marking.kind, Shape.LINE, line, style=marking.style))
-    for m in world.crosswalks_m:
-        bar = world.place(np.full(2, m - STOP_LINE_M), np.array([0, -LANE_M]))
-        along, across = np.array([(0, 1, 1, 0, 0), (-0.5, -0.5, 0.5, 0.5, -0.5)])
-        ring = world.place(m + along * CROSSWALK_M[0], across * CROSSWALK_M[1])
-        area_m2 = math.prod(CROSSWALK_M)
-        found.append(Element("stop_line", Shape.TRANSVERSE, world.plane.lon_lat(bar)))
-        found.append(Element("crosswalk", Shape.AREA, world.plane.lon_lat(ring), area_m2=area_m2))
+    layout = Layout(world)
+    swath = layout.line([first_m, last_m], -LANE_M / 2).buffer(_SEEN_ASIDE_M, cap_style="flat")
+    cleared = shapely.union_all(layout.cleared)
+    marks = [*layout.marks, Mark("road_edge", layout.asphalt.boundary)]
+    for marking in (marking for marking in world.markings if marking.style):
+        course = layout.line([marking.from_m, marking.to_m], marking.left_m)
+        marks.append(Mark(marking.kind, course.difference(cleared), marking.style))
+    for kind, shape, style, turn in marks:
+        for part in shapely.get_parts(shape & swath):
+            is_area, is_along = bool(part.area), kind in ("lane_line", "road_edge")
+            form = Shape.AREA if is_area else Shape.LINE if is_along else Shape.TRANSVERSE
+            if not part.is_empty:
+                lon_lat = world.plane.lon_lat(shapely.get_coordinates(part.simplify(0.002)))
+                area_m2 = part.area or None
+                found.append(Element(kind, form, lon_lat, style=style, turn=turn, area_m2=area_m2))
     return found
 
 
@@ -86,7 +91,7 @@ def _rows(world: World, marking: Marking, time_s: float) -> Array:
     x, at_m, depth_m = (np.interp(y, rows, v) for v in (columns, along_m[seen], points[seen, 2]))
     side = np.full_like(y, -np.sign(marking.left_m))
     third = PAINT_M * lens.fx / depth_m if marking.style else side
-    keep = painted(marking, at_m) & (x > 0) & (x < lens.width)
+    keep = world.painted(marking, at_m) & (x > 0) & (x < lens.width)
     fixed = np.tile((_ROW_PX, _TINTS[marking.colour]), (len(y), 1))
     return np.column_stack([x, y, third, fixed]).compress(keep, axis=0)
 

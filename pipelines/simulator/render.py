@@ -5,11 +5,13 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+import shapely
 
 from ..geometry.camera import Lens
 from ..types import Array
 from . import sprites
-from .road import LANE_M, RUN_OUT_M
+from .layout import Layout
+from .road import CAR_M, LANE_M, PARKED_M, RUN_OUT_M
 from .terrain import GRASS, terrain
 from .world import World
 
@@ -17,6 +19,7 @@ _FARTHEST_M, _NEAREST_M = 110.0, 1.0
 _GROUND_BANDS_M = (0, 11, 20, 34, 60, 400)  # each is drawn from a texture half as fine as the last
 _SKY_PX = (2400, 500)  # a panorama: the whole way round, and 75 degrees up
 _SKY_GRID_PX = 10
+_CAR_PANELS = 4
 _ZENITH, _HAZE, _HILLS = (225, 165, 105), (240, 225, 210), (112, 122, 96)
 
 
@@ -38,6 +41,7 @@ class Renderer:
         self._coarse_rays = _rays(lens, *(centres * _SKY_GRID_PX for centres in cells))
         self._boards: list[_Board] = []
         self._add_signs()
+        self._add_cars()
         ground = terrain(world, self._add_clutter())
         self._ground = _halvings(ground.picture, 5)
         self._world_from_ground = ground.world_from_pixel
@@ -89,13 +93,28 @@ class Renderer:
                 (sign.size_m,) * 2,
             )
 
+    def _add_cars(self) -> None:
+        """Each has its back, and its side in short panels, which leave the view one by one."""
+        world, rng, (length_m, width_m, height_m) = self._world, self._world.random("cars"), CAR_M
+        for back_m in world.parked_m:
+            back, side = sprites.car(rng)
+            self._stand(back, back_m, PARKED_M - width_m / 2, height_m / 2, (width_m, height_m))
+            panels = np.array_split(side, _CAR_PANELS, axis=1)
+            ends_m = pairwise(np.linspace(back_m, back_m + length_m, _CAR_PANELS + 1))
+            for panel, (near_m, far_m) in zip(panels, ends_m, strict=True):
+                feet = world.place(np.array([near_m, far_m, far_m, near_m]), PARKED_M)
+                corners = np.column_stack([feet, [height_m, height_m, 0, 0]])
+                self._boards.append(_Board(corners, _halvings(panel.copy(), 5)))
+
     def _add_clutter(self) -> Array:
         """Things that must stay off the map. Returns where the trees stand."""
         rng, end_m, trees = self._world.random("clutter"), self._world.length_m + RUN_OUT_M, []
-        kinds = [sprites.tree(rng) for _ in range(5)]
+        kinds, asphalt = [sprites.tree(rng) for _ in range(5)], Layout(self._world).asphalt
         for along_m in np.arange(10, end_m, 6.0).tolist():
             left_m = rng.choice([-1, 1]) * (LANE_M + rng.uniform(5.5, 16))
             size_m = rng.uniform(6, 10)
+            if asphalt.intersects(shapely.Point(self._world.place(along_m, left_m))):
+                continue
             self._stand(
                 kinds[rng.integers(len(kinds))],
                 along_m,

@@ -10,8 +10,10 @@ from ..geometry.earth import Plane
 from ..types import Array
 
 LANE_M, SHOULDER_M, PAINT_M = 3.5, 0.6, 0.15
-DASH_M, DASH_PERIOD_M, STYLE_EVERY_M = 3.0, 9.0, 117.0
-CROSSWALK_M, STOP_LINE_M = (4.0, 5.5), 3.0  # along and across the road; before a crosswalk
+DASH_M = 3.0
+STYLE_EVERY_M = 117.0
+CAR_M = (4.3, 1.8, 1.45)  # its length, width and height
+PARKED_M = -3.75  # It is the offset of a parked car's left side.
 RUN_OUT_M = 90.0  # of road beyond the drive's end
 CORNER_M = 22.0  # along which a corner turns
 _STEP_M, _SIGN_EVERY_M, _HILL_M = 0.25, 30.0, 140.0
@@ -55,16 +57,6 @@ class Marking:
 
 
 @dataclass(frozen=True)
-class Block:
-    """A rectangle of white paint that is no lane line."""
-
-    from_m: float
-    to_m: float
-    left_m: float
-    width_m: float
-
-
-@dataclass(frozen=True)
 class Road:
     """Its frame is east, north and up, in metres from the origin."""
 
@@ -72,7 +64,15 @@ class Road:
     length_m: float = 230.0
     origin_lon_lat: tuple[float, float] = (7.5, 47.0)
     sign_m: float = 0.8
-    crosswalks_m: tuple[float, ...] = ()  # where each begins, after an arrow and a stop line
+    crosswalks_m: tuple[float, ...] = ()  # where each begins, after arrows and a stop line
+    junctions_m: tuple[float, ...] = ()  # the middle of each crossroads
+    side_roads: tuple[tuple[float, int], ...] = ()  # the middle of each, and 1 for the left or -1
+    roundabouts_m: tuple[float, ...] = ()  # the middle of each
+    gores_m: tuple[float, ...] = ()  # the tip of each, where a slip road leaves on the right
+    parked_m: tuple[float, ...] = ()  # the back of each car, half on the right kerb or verge
+    has_kerbs: bool = False
+    dash_period_m: float = 9.0
+    wear: float = 0.0  # the share of the paint that has gone
     solid_colour: str = "white"  # of the middle line, where it isn't dashed
     solid_double: str | None = None
     winding: float = 1.0  # 0 is straight
@@ -100,6 +100,7 @@ class Road:
 
     @cached_property
     def markings(self) -> list[Marking]:
+        """They run on through junctions. `layout.py` cuts them there."""
         end_m = self.length_m + RUN_OUT_M
         sides = [("lane_line", "solid", LANE_M), ("road_edge", None, LANE_M + SHOULDER_M)]
         whole = [
@@ -122,18 +123,9 @@ class Road:
         )
         return whole + middle
 
-    @cached_property
-    def blocks(self) -> list[Block]:
-        blocks, lane_m = [], -LANE_M / 2
-        for m in self.crosswalks_m:
-            stripes = np.arange(-CROSSWALK_M[1] / 2 + 0.25, CROSSWALK_M[1] / 2, 1.0).tolist()
-            blocks += [Block(m, m + CROSSWALK_M[0], left_m, 0.5) for left_m in stripes]
-            blocks.append(Block(m - STOP_LINE_M - 0.2, m - STOP_LINE_M + 0.2, lane_m, LANE_M))
-            for tip_m in (m - 10, m - 22):
-                blocks.append(Block(tip_m - 5, tip_m - 1, lane_m, PAINT_M))
-                head = np.arange(0.1, 1.6, 0.1).tolist()
-                blocks += [Block(tip_m - d, tip_m - d + 0.1, lane_m, d / 2) for d in head]
-        return blocks
+    def painted(self, marking: Marking, along_m: Array) -> Array:
+        inside = (marking.from_m <= along_m) & (along_m < marking.to_m)
+        return inside & ((marking.style != "dashed") | (along_m % self.dash_period_m < DASH_M))
 
     def random(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, *purpose.encode()])
@@ -179,8 +171,3 @@ def eased(share: Array | float) -> Array:
     """Smoothly from 0 at a share of -0.5, to 1 at 0.5."""
     inside = np.clip(share, -0.5, 0.5)
     return np.asarray(inside + 0.5 + np.sin(math.tau * inside) / math.tau)
-
-
-def painted(marking: Marking, along_m: Array) -> Array:
-    inside = (marking.from_m <= along_m) & (along_m < marking.to_m)
-    return inside & ((marking.style != "dashed") | (along_m % DASH_PERIOD_M < DASH_M))

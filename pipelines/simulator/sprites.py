@@ -84,6 +84,32 @@ def house(rng: Generator) -> Array:
     return _weathered(rng, picture, 4)
 
 
+def car(rng: Generator) -> tuple[Array, Array]:
+    """Returns its back, and its left side with the back at the picture's left."""
+    body, glass = (*rng.integers(30, 190, 3).tolist(), 255), (60, 50, 42, 255)
+    back = np.full((_SIDE, _SIDE, 4), (*body[:3], 0), np.uint8)
+    side = np.full((_SIDE, 3 * _SIDE, 4), (*body[:3], 0), np.uint8)
+    square = _regular(4) * 2**0.5
+    shell = np.array([(-1, 0.7), (-1, -0.2), (-0.72, -1), (0.72, -1), (1, -0.2), (1, 0.7)])
+    _fill(back, (square * (0.95, 0.2) + (0, 0.8), _BLACK), (shell, body))
+    _fill(back, (shell[1:5] * 0.8 - (0, 0.1), glass), (square * (0.28, 0.08) + (0, 0.3), _WHITE))
+    shell = np.array(
+        [(-1, 0.7), (-1, -0.2), (-0.8, -1), (0.2, -1), (0.5, -0.3), (1, -0.1), (1, 0.7)]
+    )
+    _fill(side, (shell, body), (shell[1:5] * (0.85, 0.8) - (0.04, 0.1), glass))
+    for way in (-1, 1):
+        _fill(back, (square * (0.17, 0.1) + (0.78 * way, 0), _RED))
+        wheel = _regular(24) * (0.155, 0.45)
+        _fill(
+            side,
+            *(
+                (wheel * size + (0.6 * way, 0.55), ink)
+                for size, ink in ((1, _BLACK), (0.55, _GREY))
+            ),
+        )
+    return _weathered(rng, back, 3), _weathered(rng, side, 3)
+
+
 def tree(rng: Generator) -> Array:
     leaves = (int(rng.integers(30, 55)), int(rng.integers(75, 110)), int(rng.integers(45, 80)))
     picture = np.full((2 * _SIDE, 2 * _SIDE, 4), (*leaves, 0), np.uint8)

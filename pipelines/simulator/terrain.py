@@ -1,17 +1,26 @@
 """The ground from above: grass, asphalt, paint and shadows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+import shapely
 
 from ..types import Array, runs
-from .road import CROSSWALK_M, LANE_M, PAINT_M, RUN_OUT_M, SHOULDER_M, STOP_LINE_M, Road, painted
+from .layout import Layout
+from .road import CAR_M, PAINT_M, PARKED_M, RUN_OUT_M, Road
 from .sprites import noise
 
 GRASS = (62, 112, 92)
-_PX_PER_M, _MARGIN_M, _TILE_PX = 25.0, 14.0, 1024
-_ASPHALT, _GRAVEL = (104, 102, 101), (112, 134, 140)
+_PX_PER_M = 25.0
+_MARGIN_M = 14.0
+_TILE_PX = 1024
+_ASPHALT = (104, 102, 101)
+_UNDER_A_CAR = (35, 33, 32)
+# Each band beside the road has how far it reaches, and its colour. The outermost comes first.
+_VERGE = ((0.17, (112, 134, 140)),)
+_KERB = ((2.4, (128, 134, 142)), (0.3, (150, 152, 152)), (0.1, (72, 72, 72)))
 _PAINTS = {"white": (226, 228, 228), "yellow": (70, 190, 225)}
 _SUBPIXEL_BITS = 4
 
@@ -24,31 +33,36 @@ class Terrain:
 
 def terrain(world: Road, trees: Array) -> Terrain:
     """`trees` holds the east and north of each, for their shadows."""
-    along_m = np.arange(-20, world.length_m + RUN_OUT_M, 0.25)
+    along_m, layout = np.arange(-20, world.length_m + RUN_OUT_M, 0.25), Layout(world)
     middle = world.place(along_m)
     corner = middle.min(axis=0) - _MARGIN_M
     width, height = ((np.ptp(middle, axis=0) + 2 * _MARGIN_M) * _PX_PER_M).astype(int)
     picture = np.full((height, width, 3), GRASS, np.uint8)
 
-    def strip(along: Array, left_m: float, width_m: float, colour: tuple[int, int, int]) -> None:
-        sides = [
-            world.place(along, left_m + width_m / 2),
-            world.place(along[::-1], left_m - width_m / 2),
-        ]
-        pixels = (np.vstack(sides) - corner) * _PX_PER_M * 2**_SUBPIXEL_BITS
-        cv2.fillPoly(picture, [pixels.astype(np.int32)], colour, cv2.LINE_AA, _SUBPIXEL_BITS)
+    def fill(shape: Any, colour: tuple[int, int, int]) -> None:
+        """OpenCV also fills the pixels on an outline, so the shape is shrunk by half of one."""
+        rings = shapely.get_rings(shapely.get_parts(shape.buffer(-0.5 / _PX_PER_M)))
+        scale = _PX_PER_M * 2**_SUBPIXEL_BITS
+        outlines = [((shapely.get_coordinates(r) - corner) * scale).astype(np.int32) for r in rings]
+        cv2.fillPoly(picture, outlines, colour, cv2.LINE_AA, _SUBPIXEL_BITS)
 
-    strip(along_m, 0, 2 * (LANE_M + SHOULDER_M) + 0.3, _GRAVEL)
-    strip(along_m, 0, 2 * (LANE_M + SHOULDER_M), _ASPHALT)
-    after_m = np.subtract.outer(along_m, np.array(world.crosswalks_m))
-    crossed = ((after_m > -STOP_LINE_M) & (after_m < CROSSWALK_M[0] + 1)).any(axis=1)
+    for beyond_m, colour in _KERB if world.has_kerbs else _VERGE:
+        fill(layout.asphalt.buffer(beyond_m), colour)
+    fill(layout.asphalt, _ASPHALT)
+    bare = picture.copy() if world.wear else picture
+    cleared = shapely.union_all(layout.cleared)
     for line in (stroke for m in world.markings if m.style for stroke in m.strokes):
-        for start, end in runs(painted(line, along_m) & (~crossed | bool(abs(line.left_m) > 1))):
-            part = along_m[start : end + 1]
-            strip(part, line.left_m, PAINT_M - 1 / _PX_PER_M, _PAINTS[line.colour])
-    for block in world.blocks:
-        ends = np.array([block.from_m, block.to_m])
-        strip(ends, block.left_m, block.width_m - 1 / _PX_PER_M, _PAINTS["white"])
+        for start, end in runs(world.painted(line, along_m)):
+            if len(part := along_m[start : end + 1]) > 1:
+                course = shapely.LineString(world.place(part, line.left_m)).difference(cleared)
+                fill(course.buffer(PAINT_M / 2, cap_style="flat"), _PAINTS[line.colour])
+    for shape in layout.paint:
+        fill(shape, _PAINTS["white"])
+    if world.wear:
+        gone = (world.wear + 0.25 * noise(world.random("wear"), picture.shape, 20)).clip(0, 1)
+        picture[:] = cv2.blendLinear(bare, picture, gone, 1 - gone)
+    for back_m in world.parked_m:
+        fill(layout.box(back_m, back_m + CAR_M[0], PARKED_M - CAR_M[1], PARKED_M), _UNDER_A_CAR)
     _roughen(world.random("ground"), picture)
     _shade(world.random("shade"), picture, (trees + np.array([1.0, 3.0]) - corner) * _PX_PER_M)
     scale = 1 / _PX_PER_M

@@ -9,6 +9,7 @@ from ..geometry.calibration import Calibration
 from ..geometry.camera import Camera
 from ..jobs.evaluation import Scores, evaluate
 from ..mapping.mapper import Mapper
+from ..mapping.markings.model import MarkingsModel
 from ..settings import Settings
 from ..types import Element, Fix, Observation
 from . import ideal
@@ -56,10 +57,14 @@ def calibrated(
 
 
 def mapped(
-    records: list[Record], calibration: Calibration, settings: Settings, start_s: float
+    records: list[Record],
+    calibration: Calibration,
+    settings: Settings,
+    start_s: float,
+    markings: MarkingsModel | None = None,
 ) -> list[Element]:
     """Those that are trusted, and weren't replaced."""
-    mapper = Mapper(calibration, settings, start_s)
+    mapper = Mapper(calibration, settings, start_s, markings)
     made = [element for record in records for element in mapper.add(record)] + mapper.finish()
     replaced = {element.replaces for element in made if element.replaces}
     return [e for e in made if not e.doubt and replaced.isdisjoint(e.boxes)]
@@ -71,10 +76,11 @@ def trial(
     camera: Camera,
     settings: Settings,
     clock_error_s: float | None = None,
+    markings: MarkingsModel | None = None,
 ) -> Trial:
     """`camera` is what roadcap is told. With no error given, the clock is said to be exact."""
     start_s = world.start_s + (clock_error_s or 0)
     records = in_order(world.fixes(), observations, start_s)
     calibration = calibrated(records, camera, settings, start_s, clock_error_s is None)
-    elements = mapped(records, calibration, settings, start_s)
+    elements = mapped(records, calibration, settings, start_s, markings)
     return Trial(calibration, elements, evaluate(elements, ideal.truth(world)))

@@ -15,6 +15,7 @@ from . import geometry
 from .decisions import Decisions
 from .layers import Layers
 from .passes import Pass
+from .picture import Picture
 from .selection import Selection
 from .sql import Table
 
@@ -43,7 +44,7 @@ class Derived(Table):
             self._db.execute(query, (mapped.fid, *element.best))
 
     def retire(self, mapped: Pass) -> None:
-        """Takes a pass's elements off the map, keeping what is needed to hand their ids on."""
+        """Takes a pass's elements and picture off the map, keeping what hands their ids on."""
         query = """SELECT time_s, box FROM sightings
             WHERE pass = ? AND element = ? AND time_s BETWEEN ? AND ? ORDER BY time_s"""
         for old in [element.as_mapped() for element in Layers(self._db).of_pass(mapped.fid)]:
@@ -61,6 +62,7 @@ class Derived(Table):
             )
             self._db.execute("REPLACE INTO former VALUES (?,?,?,?,?,?)", (*row, json.dumps(kept)))
         self._take_off("pass", mapped.fid)
+        Picture(self._db).remove(mapped.fid)
         self._db.execute("DELETE FROM sightings WHERE pass = ?", (mapped.fid,))
 
     def sighted(self, fid: int | None, time_s: float) -> dict[int, str]:

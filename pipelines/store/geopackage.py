@@ -7,8 +7,8 @@ from pathlib import Path
 WGS84 = 4326
 _DESCRIPTIONS = {
     "signs": "Signs, lights and other points",
-    "lines": "Lane lines, road edges and stop lines",
-    "areas": "Crosswalks and other areas on the road",
+    "lines": "Lane lines, road edges, and stop and give-way lines",
+    "areas": "Crosswalks, hatching, arrows and other areas on the road",
     "tracks": "Where the camera went",
     "gaps": "Stretches that weren't mapped, and why",
 }

@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..types import WITH_CROPS, Array, Box, Fix, Observation, Span, Viewpoint, no_points
+from ..types import WITH_CROPS, Array, Box, Fix, GroundView, Observation, Span, Viewpoint, no_points
 from .passes import Pass
+from .picture import Picture
 from .sql import Table
 
-Strippable = Literal["crops", "observations"]
+Strippable = Literal["picture", "crops", "observations"]
 ALWAYS = (-math.inf, math.inf)
 _STEPS_PER_PX = 8
 _POINT_COLUMNS = {"paint": 5, "edges": 4, "flow": 4, "stripes": 4, "bars": 6}
@@ -40,6 +41,9 @@ class Log(Table):
                 "traces": _pack_traces(record.traces),
                 "viewpoint": record.viewpoint and json.dumps(record.viewpoint),
             }
+            if view := record.ground:
+                row["ground"] = json.dumps(view.rectification, separators=(",", ":"))
+                row |= {"ground_webp": view.webp, "ground_classes": view.classes}
             points = {name: _pack(getattr(record, name)) for name in _POINT_COLUMNS}
             self._insert("observations", key | row | points)
             for number, box in enumerate(record.boxes):
@@ -65,10 +69,17 @@ class Log(Table):
         self.release_crops(new_fid)
 
     def strip(self, what: Strippable) -> None:
-        """Drops every picture, or the rest of the log, to make room."""
-        if self._value(f"SELECT 1 FROM {what}"):
+        """Drops the road's picture, every crop, or the rest of the log, to make room."""
+        if what == "picture":
+            Picture(self._db).clear()
+        elif self._value(f"SELECT 1 FROM {what}"):
             for statement in _STRIPPING[what]:
                 self._db.execute(statement)
+
+    def has_ground_views(self, fid: int) -> bool:
+        return bool(
+            self._value("SELECT 1 FROM observations WHERE pass = ? AND ground NOT NULL", fid)
+        )
 
     def last_s(self, fid: int, table: Literal["fixes", "observations"]) -> float | None:
         time_s: float | None = self._value(f"SELECT max(time_s) FROM {table} WHERE pass = ?", fid)
@@ -99,6 +110,7 @@ class Log(Table):
                 tuple(_box(cells, crops.get(number)) for number, cells in stored),
                 traces=_unpack_traces(row["traces"]),
                 viewpoint=Viewpoint(*json.loads(row["viewpoint"])) if row["viewpoint"] else None,
+                ground=_ground(row),
                 **{name: _unpack(row[name], count) for name, count in _POINT_COLUMNS.items()},
             )
 
@@ -122,6 +134,12 @@ def _box(cells: list[Any], crop: bytes | None) -> Box:
     on_road, outline = lying or (None, ())
     pairs = tuple(map(tuple, names)), tuple(map(tuple, outline))
     return Box((x1, y1, x2, y2), kind, score, pairs[0], crop, on_road, pairs[1])
+
+
+def _ground(row: sqlite3.Row) -> GroundView | None:
+    if not row["ground"]:
+        return None
+    return GroundView(tuple(json.loads(row["ground"])), row["ground_webp"], row["ground_classes"])
 
 
 def _pack_traces(traces: Mapping[str, Array]) -> bytes | None:

@@ -7,6 +7,7 @@ temporary views, which have the tables' names, so that the rest of the store kno
 import json
 import sqlite3
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -20,6 +21,7 @@ class Column(NamedTuple):
 class Migration(NamedTuple):
     columns: tuple[Column, ...]
     statements: tuple[str, ...] = ()  # They run only on the file, so no reader may need them.
+    script: str | None = None  # It names a file that makes new tables, which begin empty.
 
 
 _HAS_COLUMN = "SELECT 1 FROM pragma_table_info(?) WHERE lower(name) = ?"
@@ -55,6 +57,18 @@ MIGRATIONS = {
                 AND json_extract(properties, '$.first_s') NOT NULL""",
         ),
     ),
+    3: Migration(
+        (
+            Column("observations", "ground", "TEXT"),
+            Column("observations", "ground_webp", "BLOB"),
+            Column("observations", "ground_classes", "BLOB"),
+            Column("lines", "width_m", "REAL"),
+            Column("lines", "wear", "REAL"),
+            Column("areas", "turn", "TEXT"),
+            Column("areas", "heading_deg", "REAL"),
+        ),
+        script="format-3.sql",
+    ),
 }
 FORMAT_VERSION = max(MIGRATIONS)
 # Format 1 and the first uplink messages don't say what a pass looked for. These are its models'.
@@ -81,7 +95,7 @@ def migrate(db: sqlite3.Connection) -> None:
                 db.execute(f"ALTER TABLE {table} RENAME COLUMN {name} TO own_{name}")
             db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {sql_type}")
             db.execute(f"UPDATE {table} SET {name} = {value} WHERE {value} NOT NULL")
-        for statement in migration.statements:
+        for statement in (*_script(migration), *migration.statements):
             db.execute(statement)
     db.execute("UPDATE roadcap_format SET version = ?", (FORMAT_VERSION,))
 
@@ -93,8 +107,16 @@ def view_as_latest(db: sqlite3.Connection) -> None:
             earlier = f"({queries[table]})" if table in queries else f"main.{table}"
             # Of two columns with one name, the first keeps it.
             queries[table] = f"SELECT {value} AS {name}, * FROM {earlier}"
+        for statement in (one for one in _script(migration) if "CREATE TABLE" in one):
+            db.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
     for table, query in queries.items():
         db.execute(f"CREATE TEMP VIEW {table} AS {query}")
+
+
+def _script(migration: Migration) -> list[str]:
+    if not migration.script:
+        return []
+    return Path(__file__).with_name(migration.script).read_text().split(";")[:-1]
 
 
 def _pending(db: sqlite3.Connection) -> Iterator[Migration]:

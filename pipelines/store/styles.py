@@ -128,6 +128,12 @@ _KINDS = {
         },
         "road edge": ("kind = 'road_edge'", _line("168,85,247")),
         "stop line": ("kind = 'stop_line'", _line("220,38,38", 1.0)),
+        "give-way line": ("kind = 'give_way_line'", _line("220,38,38", 1.0, "dash")),
     },
-    "areas": {"crosswalk": ("kind = 'crosswalk'", _fill("20,184,166"))},
+    "areas": {
+        "crosswalk": ("kind = 'crosswalk'", _fill("20,184,166")),
+        "hatching": ("kind = 'hatching'", _fill("132,204,22")),
+        "arrow": ("kind = 'arrow'", _fill("217,70,239")),
+        "road text": ("kind = 'road_text'", _fill("59,130,246")),
+    },
 }

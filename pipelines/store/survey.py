@@ -20,6 +20,7 @@ from .layers import Layers
 from .log import Log
 from .migrations import FORMAT_VERSION
 from .pass_table import PassTable
+from .picture import Picture
 from .schema import lay_out
 from .search import Search
 
@@ -48,6 +49,7 @@ class Survey:
         self.log = Log(db)
         self.layers = Layers(db)
         self.derived = Derived(db)
+        self.picture = Picture(db)
         self.decisions = Decisions(db)
         self.estimates = Estimates(db)
         self.search = Search(db)

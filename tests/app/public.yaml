@@ -111,17 +111,24 @@ json:
       "true": integer
       matched: integer
       extra: integer
+      precision: number|null
       named_right: integer|null
       median_error_m: number|null
       mean_error_m: number|null
       within_2_sigma: number|null
-    "*":  # Lines and areas have these.
+    "*": &lines  # Lines and areas have these.
       true_m: number
       covered: number|null
+      precision: number|null
       extra_m: number
       pieces: integer
       median_error_m: number|null
       styled_right: number|null
+    crosswalk: &counted {<<: *lines, "true": integer, matched: integer, extra: integer}
+    stop_line: *counted
+    give_way_line: *counted
+    hatching: *counted
+    arrow: *counted
   demo: {<<: *summary, scores: *scores}
   merge:
     map: string
@@ -298,7 +305,8 @@ settings:
   box.zones: lat lon radius_m
   engine: backend cores device key_file memory_budget_mb options precision threads
   gps: find_offset longest_gap_s sigma_m
-  mapping: line_range_m min_confidence min_line_confidence min_sightings shortest_line_m
+  mapping:
+    keep_picture line_range_m min_confidence min_line_confidence min_sightings shortest_line_m
   models.*:
     backend card cores device enabled file key_file options pixels precision skip_bottom skip_top
     threads
@@ -315,19 +323,23 @@ csv:
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m passes misses first_seen last_seen change was element machine_label photo
     photo_before style colour double length_m aside_m area_m2 reason outline
+    width_m wear turn heading_deg
   export:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
+    width_m wear turn heading_deg
   export --crs --photos:
     id kind name label code lat lon x y unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
+    width_m wear turn heading_deg
   export MAP:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m passes misses first_seen last_seen machine_label photo style colour double
     length_m aside_m area_m2 reason outline
+    width_m wear turn heading_deg
   gps: time lat lon altitude_m hdop speed_mps course_deg
 
 # Each module's `__all__`: a function's parameters, or a class's members. A default of `...` is a
@@ -455,7 +467,7 @@ imports:
       methods:
         __init__: (setup)
         read: (into)
-      internal: mask winners
+      internal: classes_at mask winners
     View:
       attributes: frame rows filled input columns part end origin input_px
       methods:

@@ -3,7 +3,6 @@
 import importlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,10 +14,13 @@ from roadcap.models.training.markings import patch, symbols, targets
 from roadcap.models.training.markings.plan import Axis, Plan, Style
 from roadcap.models.training.markings.samples import drawn, varied
 from roadcap.models.training.markings.textures import Textures
+from roadcap.pipelines.mapping.markings.model import OUTPUTS, STYLES
+from roadcap.pipelines.perception.cards import shipped_folder
+from roadcap.pipelines.types import LINE_KINDS
 
-LANE_LINE = patch.LINES.index("lane_line")
+LANE_LINE = LINE_KINDS.index("lane_line")
 CELL_M = patch.PIXEL_M * patch.STRIDE
-SHIPPED = Path(patch.__file__).parent / "markingnet.tflite"
+SHIPPED = shipped_folder() / "markingnet.tflite"
 
 
 @pytest.fixture(scope="module")
@@ -77,9 +79,7 @@ def test_a_double_lines_sides_are_the_vehicles_and_change_places_in_a_mirror(hea
     )
     found = answers(with_line(style, Axis(0, heading_rad)))
     row, column = np.array(targets.SHAPE) // 2
-    said = {
-        name for name, on in zip(patch.STYLES, found["style"][:, row, column], strict=True) if on
-    }
+    said = {name for name, on in zip(STYLES, found["style"][:, row, column], strict=True) if on}
     assert said == {f"{dashed}_dashed", "double", "yellow"}
     assert found["direction"][:2, row, column] == pytest.approx(
         [np.cos(0.6), np.sin(0.6)], abs=1e-3
@@ -130,7 +130,7 @@ def test_a_few_steps_of_training_lower_the_loss(textures, tmp_path):
     from roadcap.models.training.markings.task import MarkingTask  # noqa: PLC0415
 
     fitting.use_threads(1)
-    network, history = networks.MarkingNet(8, {n: len(v) for n, v in patch.OUTPUTS.items()}), []
+    network, history = networks.MarkingNet(8, {n: len(v) for n, v in OUTPUTS.items()}), []
 
     def recorded(*args):
         history.append(sum((parts := task(*args)).values()).item())

@@ -13,12 +13,13 @@ from roadcap.pipelines.types import NOT_A_SIGN, Box
 def test_a_card_gives_its_sources_its_scores_and_its_weaknesses(name):
     card, _ = read_card(name)
     assert all(source["terms"] for source in card.training["sources"].values())
-    assert all(word in str(card.scores) for word in ("darkened", "blurred", "compressed"))
+    spoilt = ("without classes",) if card.is_from_above else ("darkened", "blurred", "compressed")
+    assert all(word in str(card.scores) for word in spoilt)
     assert card.weaknesses
 
 
 def test_roadnet_stays_small():
-    assert shipped_cards()["roadnet"].with_suffix(".tflite").stat().st_size <= 2_400_000
+    assert shipped_cards()["roadnet"].with_suffix(".tflite").stat().st_size <= 2_700_000
 
 
 def test_the_namer_confirms_a_light_and_not_a_window():

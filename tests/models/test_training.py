@@ -134,6 +134,23 @@ def test_surfacing_stays_road_and_a_person_hides_it(training):
         changed = (crop.picture != before).any(axis=2)
         assert changed.any()
         assert (crop.surface[changed][:, 0] < 255).all()
+        assert crop.hidden[changed].all()
+
+
+def test_training_the_segmentation_alone_leaves_the_boxes_as_they_were(torch, training, tmp_path):
+    def losses(network, rng):
+        network.detector().eval()
+        return {"surface": network(torch.rand(2, 3, 64, 64))["surface"].square().mean()}
+
+    network, picture = training.networks.RoadNet().eval(), torch.rand(1, 3, 64, 64)
+    before = network(picture)
+    network.detector().requires_grad_(False)
+    training.fitting.fit(network, losses, 3, 0.3, tmp_path / "net.pt")
+    same = {
+        name: torch.allclose(value, before[name], atol=1e-6)
+        for name, value in network(picture).items()
+    }
+    assert same == {"heat": True, "box": True, "surface": False}
 
 
 def ringed_limit(training, value):

@@ -39,7 +39,7 @@ def following(db, settings):
             new = db.passes.add(
                 replace(new, start_s=start_s, setup=setup), [Part("a", Path("a"), 0, 999)]
             )
-        log, deriver = LogWriter(db, new), Deriver(db, new, Stopwatch())
+        log, deriver = LogWriter(db, new), Deriver(db, new, None, Stopwatch())
         for count, record in enumerate(records):
             log.add(record)
             if count % 20 == 19:

@@ -50,7 +50,7 @@ export function picture(element) {
 
 export const changeBadge = (change) => h("span.badge.change", swatch(change.replace(" ", "_"), false), change);
 
-export function swatch(colour, isStroke = !["sign", "other", "crosswalk"].includes(colour)) {
+export function swatch(colour, isStroke = !["sign", "other", "crosswalk", "hatching", "arrow", "road_text"].includes(colour)) {
   const mark = h("i.swatch");
   mark.classList.toggle("stroke", isStroke);
   mark.style.background = `var(--map-${colour}, var(--map-other))`;

@@ -18,7 +18,9 @@ export const map = L.map("map", {
   attributionControl: false,
 });
 const shapes = L.layerGroup().addTo(map);
-let colours, hasTiles, asked, scene, pins = new Map();
+const road = L.tileLayer("", { minZoom: 15, maxNativeZoom: 21, maxZoom: MOST_ZOOM, noWrap: true, zIndex: 2, className: "road" });
+const roadSwitch = L.control.layers(null, { "Road from above": road }, { collapsed: false, position: "bottomright" });
+let colours, hasTiles, roadStamp, asked, scene, pins = new Map();
 
 export const latLng = ([lon, lat]) => L.latLng(lat, lon);
 const boxOf = ([west, south, east, north]) => L.latLngBounds([south, west], [north, east]);
@@ -81,9 +83,19 @@ const refresh = latest(async () => {
   scene = await get("api/map", { ...filters, bbox: view(MARGIN), zoom: map.getZoom() });
   const hint = scene.has_more_lines ? "Zoom in to see the lines" : "";
   Object.assign($("#hint"), { textContent: hint, hidden: !hint });
+  showRoad(scene.picture);
   draw();
   $("#map").dataset.drawn = Number($("#map").dataset.drawn ?? 0) + 1;
 });
+
+/** The stamp changes with the survey's picture, and is null if it has none. */
+function showRoad(stamp) {
+  if ((stamp ?? null) === (roadStamp ?? null)) return;
+  if (stamp) road.setUrl(`road/{z}/{x}/{y}?stamp=${stamp}`);
+  if (!roadStamp) [road, roadSwitch].forEach((part) => part.addTo(map));
+  if (!stamp) [road, roadSwitch].forEach((part) => part.remove());
+  roadStamp = stamp;
+}
 
 /** False while a click is to place something. */
 const isFree = () => $("#placing").hidden;
@@ -123,14 +135,14 @@ function drawLine(line) {
   const dashArray = line.layer === "gaps" ? "2 7" : line.style === "dashed" ? "10 9" : null;
   const plain = (options) => L.polyline(points, { interactive: false, ...options }).addTo(shapes);
   if (isChosen) plain({ color: "#2563eb", weight: weight + 9 });
-  else if (hasTiles) plain({ color: "#232a35", weight: weight + 2.5, opacity: 0.7 });
+  else if (hasTiles || roadStamp) plain({ color: "#232a35", weight: weight + 2.5, opacity: 0.7, dashArray, lineCap: "butt" });
   const shape = (line.layer === "areas" ? L.polygon : L.polyline)(points, {
     color: colours[line.colour],
     weight,
     dashArray,
     lineCap: line.layer === "gaps" ? "round" : "butt",
     opacity: isDim && !isChosen ? 0.45 : 1,
-    fillOpacity: isDim ? 0.12 : 0.35,
+    fillOpacity: isDim || roadStamp ? 0.12 : 0.35,
   }).addTo(shapes);
   shape.on("click", (event) => clicked(event, () => choose(line.id)));
   if (line.double) plain({ color: "#232a35", weight: weight / 3 });

@@ -13,7 +13,9 @@ const ADDED = {
   lane_line: ["lines", { style: "solid", colour: "white" }],
   road_edge: ["lines", {}],
   stop_line: ["lines", {}],
+  give_way_line: ["lines", {}],
   crosswalk: ["areas", {}],
+  hatching: ["areas", {}],
 };
 
 /** `skipped` is how many less certain ones have been passed over. */
@@ -36,7 +38,7 @@ export async function move(element) {
 
 export async function add(kind) {
   const [layer, usual] = ADDED[kind];
-  const lon_lat = await pick(layer, `the ${kind.replace("_", " ")}`);
+  const lon_lat = await pick(layer, `the ${kind.replaceAll("_", " ")}`);
   const named = lon_lat && (kind === "sign" ? await askLabel({ kind }) : {});
   if (named) choose((await change("add", { layer, changes: { kind, ...usual, ...named, lon_lat } })).id);
 }

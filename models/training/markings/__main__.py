@@ -13,11 +13,13 @@ import typer
 from loguru import logger
 
 from ....engine.graph.formats import tflite
+from ....pipelines.mapping.markings.model import OUTPUTS
+from ....pipelines.mapping.surface.mosaic import CHANNELS
+from ....pipelines.perception.cards import shipped_folder
 from .. import cards
 from ..export import warm_start
 from ..fitting import as_batch, fit, use_threads
 from ..networks import MarkingNet
-from .patch import CHANNELS, OUTPUTS
 from .samples import drawn_by_worker
 from .task import MarkingTask
 from .textures import load_textures
@@ -53,7 +55,7 @@ def main(
             partial(drawn_by_worker, data=data, work=work), workers, _BATCHES[device]
         )
         if from_shipped:
-            shipped = Path(__file__).parent
+            shipped = shipped_folder()
             earlier = cards.read_card(NAME, shipped)["training"]["patches_by_round"]
             patches = as_batch(sample.channels for sample in task.samples(np.random.default_rng(0)))
             warm_start(network, tflite.read((shipped / f"{NAME}.tflite").read_bytes()), patches, {})

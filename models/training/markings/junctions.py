@@ -16,7 +16,7 @@ from .wear import add_wear
 
 def some_plan(rng: Generator) -> Plan:
     plan = Plan()
-    layouts = (*[_open_road] * 7, *[_side_road] * 3, *[_crossroads] * 5, *[_roundabout] * 4)
+    layouts = (*[_open_road] * 8, *[_side_road] * 3, *[_crossroads] * 5, *[_roundabout] * 5)
     one_of(rng, (*layouts, _gore, _gore))(rng, plan, some_practice(rng))
     swerve_rad = rng.normal(0, 0.03 if rng.random() < 0.8 else 0.15)
     travel = plan.travel.branch(0, rng.normal(0, 0.4), swerve_rad)
@@ -42,7 +42,7 @@ def _drive(rng: Generator, street: Street, station_m: float) -> None:
 
 
 def _open_road(rng: Generator, plan: Plan, practice: Practice) -> None:
-    street = _street(rng, plan, practice, some_section(rng, one_way=rng.random() < 0.2))
+    street = _street(rng, plan, practice, some_section(rng, one_way=rng.random() < 0.35))
     street.add_traffic(-30)
     if rng.random() < 0.8:
         street.mark(-30, 30)

@@ -4,10 +4,12 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from ....pipelines.geometry.webp import as_webp
+from ....pipelines.mapping.surface.mosaic import LOG_LEVELS, LOG_RANGE
 from ..augment import Picture, log_uniform, one_of
 from .canvas import blotches, mixed, noise, times
 from .classes import Classes
-from .patch import HEIGHT, LOG_LEVELS, LOG_RANGE, PIXEL_M, WIDTH
+from .patch import HEIGHT, PIXEL_M, WIDTH
 from .plan import Plan
 from .scenery import Scenery, add_shadows
 from .textures import Textures
@@ -56,7 +58,7 @@ class Mosaic:
         rng = self._rng
         ragged_m = self._phase * one_of(rng, (0, 0, 0.3, 1.0))
         swath = self._aside_m + ragged_m < one_of(
-            rng, (9.0, 9.0, 9.5, 9.5, 10.0, 10.0, rng.uniform(5, 10))
+            rng, (9.3, 9.3, 9.3, 9.3, 9.0, 8.5, rng.uniform(5, 10))
         )
         if (choice := rng.random()) < 0.05:  # The drive begins or ends here.
             swath &= _AHEAD_M - behind_m > rng.uniform(-14, 2)
@@ -111,6 +113,12 @@ class Mosaic:
             jolted = cv2.remap(levels, *places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
             ghost = rng.uniform(0, 0.5)
             levels = cv2.addWeighted(jolted, 1 - ghost, levels, ghost, 0)
+        if rng.random() < 0.25:  # A wrong roll or camber shows far lines twice.
+            wider = np.array(
+                [[1 + (stretch := rng.normal(0, 0.025)), 0, -stretch * WIDTH / 2], [0, 1, 0]]
+            )
+            twin = cv2.warpAffine(levels, wider, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+            levels = mixed(levels, twin, (np.abs(self._phase - 0.5) * 1.4).astype(np.float32))
         levels = self._smeared(levels, log_uniform(rng, 0.3, 1.2), rng.uniform(1, 10))
         if rng.random() < 0.15:  # A low or coarse camera blurs the road along its length.
             levels = cv2.blur(levels, (1, int(rng.choice([3, 5, 7]))))
@@ -122,19 +130,19 @@ class Mosaic:
         saturation = 0.0 if is_grey else rng.uniform(0.55, 1.4)
         balance = 1 + rng.normal(0, 0 if is_grey else 0.05) * np.array([[1], [0], [-1]])
         levels = cv2.transform(levels, (saturation * np.eye(3) + (1 - saturation) / 3) * balance)
-        if rng.random() < 0.4:
-            quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 95))]
-            return np.asarray(
-                cv2.imdecode(cv2.imencode(".jpg", levels, quality)[1], cv2.IMREAD_COLOR)
-            )
+        if rng.random() < 0.6:
+            webp = np.frombuffer(as_webp(levels, int(rng.integers(45, 92))), np.uint8)
+            return np.asarray(cv2.imdecode(webp, cv2.IMREAD_COLOR))
         return np.asarray(levels)
 
     def _masked(self, obstacles: Picture) -> Picture:
         """Returns what is left out as a vehicle, roughly. Some models have no such class."""
-        if not obstacles.any() or self._rng.random() < 0.55:
+        if not obstacles.any() or self._rng.random() < 0.3:
             return np.zeros((HEIGHT, WIDTH), bool)
-        sureness = cv2.blur(obstacles, (9, 9)) + noise(self._rng, 1.5) * self._rng.uniform(10, 60)
-        return np.asarray(sureness > self._rng.uniform(130, 240))
+        sureness = cv2.blur(obstacles, (13, 13)) * (
+            1 + noise(self._rng, 1.5) * self._rng.uniform(0.05, 0.4)
+        )
+        return np.asarray(sureness > self._rng.uniform(40, 220))
 
     def _disagreement(self, brightness: Picture, standing: Picture) -> Picture:
         """Views differ a little at every edge, and much on all that stands."""

@@ -86,7 +86,7 @@ _BRITISH = Practice(
     words=("SLOW", "KEEP", "CLEAR", "BUS", "LANE", "20", "M4", "AHEAD", "ONLY"),
 )
 _AMERICAN = Practice(
-    dashes=((3, 9), (3, 9), (3.7, 11), (2.1, 5.2), (3, 6), (0.9, 2.7)),
+    dashes=((3, 9), (3, 9), (3.7, 11), (3.7, 11), (2.1, 5.2), (3, 6), (0.9, 2.7)),
     centre_colours=("yellow",),
     edge_colours=("white", "white", "white", "yellow"),
     crosswalks=("two-bar", "two-bar", "zebra", "ladder", "paired"),
@@ -104,5 +104,5 @@ _ASIAN = Practice(
 
 
 def some_practice(rng: Generator) -> Practice:
-    practice = one_of(rng, (_EUROPEAN, _EUROPEAN, _EUROPEAN, _BRITISH, *[_AMERICAN] * 2, _ASIAN))
+    practice = one_of(rng, (_EUROPEAN, _EUROPEAN, _EUROPEAN, _BRITISH, *[_AMERICAN] * 3, _ASIAN))
     return replace(practice, width_m=log_uniform(rng, 0.08, 0.18))

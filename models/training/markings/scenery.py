@@ -159,7 +159,13 @@ def _profile(rng: Generator, level: float) -> Picture:
     if rng.random() < 0.45:  # The gutter is dirty, or of concrete.
         at_m = -rng.uniform(0.15, 0.6)
         band(-at_m, log_uniform(rng, 0.7, 1.4))
-    if rng.random() < 0.72:
+    if (choice := rng.random()) < 0.17:  # A low kerb is only a joint and a change of paving.
+        band(rng.uniform(0.04, 0.09), rng.uniform(0.55, 0.9))
+        band(rng.uniform(0.08, 0.25), rng.uniform(1, 1.3))
+        band(
+            rng.uniform(1.5, 4), np.array(one_of(rng, _PAVINGS)) * log_uniform(rng, 0.9, 1.45), 0.08
+        )
+    elif choice < 0.76:
         hue = np.array([0.85, 1, 1.07]) ** rng.uniform(0, 1)
         top = pale() if rng.random() < 0.6 else rng.uniform(0.7, 1.1)
         # The kerb's face is in shade, or in the sun and as bright as paint.

@@ -120,7 +120,8 @@ class Street:
         for start_m, end_m, own in (part for part in parts if part[1] - part[0] > 3):
             course = self.axis.course(start_m, end_m, offset_m)
             self.plan.add_line("lane_line", course, own)
-            if rng.random() < 0.12:  # Raised markers stand in the gaps, or beside a solid line.
+            if rng.random() < (0.35 if own.strokes[0] and own.strokes[0][1] > 7 else 0.1):
+                # Raised markers stand in the gaps, or beside a solid line.
                 beside_m = 0.0 if own.strokes[0] else 0.2
                 markers = Style(((0.13, rng.uniform(1, 7)),), 0.12, own.colour)
                 self.plan.stroke(self.axis.course(start_m, end_m, offset_m + beside_m), markers)

@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
+from ....pipelines.mapping.markings.model import OUTPUTS, STYLES, TURNS
+from ....pipelines.types import AREA_KINDS, LINE_KINDS
 from ..augment import Picture
 from . import canvas
 from .mosaic import Mosaic
-from .patch import AREAS, HEIGHT, LINES, OUTPUTS, PIXEL_M, STRIDE, STYLES, TURNS, WIDTH, pixels
+from .patch import HEIGHT, PIXEL_M, STRIDE, WIDTH, pixels
 from .plan import STEP_M, Line, Plan
 
 SHAPE = (HEIGHT // STRIDE, WIDTH // STRIDE)
@@ -37,7 +39,7 @@ def targets_of(plan: Plan, edges: list[Line], mosaic: Mosaic) -> Targets:
             heading_rad = area.heading_rad - plan.travel.heading_rad
             targets["direction"][2:, shown] = [[np.cos(heading_rad)], [np.sin(heading_rad)]]
             targets["turn"][:, shown] = np.isin(TURNS, area.turns)[:, None]
-        targets["areas"][AREAS.index(area.kind), shown] = 1
+        targets["areas"][AREA_KINDS.index(area.kind), shown] = 1
     return targets
 
 
@@ -69,7 +71,7 @@ def _add_line(targets: Targets, line: Line, shown: Picture) -> None:
     # The nearest point is written last, and so stands.
     order = np.argsort(-distances_m[points, near])
     points, near = points[order], near[order]
-    (columns, rows), ridge = cells[points, near].T, targets["lines"][LINES.index(line.kind)]
+    (columns, rows), ridge = cells[points, near].T, targets["lines"][LINE_KINDS.index(line.kind)]
     heights = np.exp(-((distances_m[points, near] / RIDGE_SIGMA_M) ** 2) / 2)
     is_nearest = heights > targets["lines"][:, rows, columns].max(axis=0)
     is_higher = heights > ridge[rows, columns]

@@ -11,13 +11,14 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ....pipelines.mapping.markings.model import OUTPUTS
+from ....pipelines.types import AREA_KINDS, LINE_KINDS
 from ..fitting import as_batch
-from .patch import AREAS, LINES, OUTPUTS
 from .samples import Sample, varied
 
 _ECHOES = 3  # Drawing a sample costs half as much as learning from it, so each is used again.
 _POOL = 600
-_LINE_WEIGHTS = (1.5, 0.7, 3.0, 3.0)  # Lines across the road are short and rare.
+_LINE_WEIGHTS = (1.5, 1.0, 3.0, 3.5)  # Lines across the road are short and rare.
 _AREA_WEIGHTS = (0.5, 0.5, 1.2, 1.0)
 
 
@@ -46,8 +47,11 @@ class MarkingTask:
 
 def losses(outputs: dict[str, Tensor], targets: dict[str, Tensor]) -> dict[str, Tensor]:
     """Attributes count only on what they describe."""
-    lines, arrows = targets["lines"], targets["areas"][:, [AREAS.index("arrow")]]
-    lanes, any_line = lines[:, [LINES.index("lane_line")]] ** 2, lines.amax(1, keepdim=True) ** 2
+    lines, arrows = targets["lines"], targets["areas"][:, [AREA_KINDS.index("arrow")]]
+    lanes, any_line = (
+        lines[:, [LINE_KINDS.index("lane_line")]] ** 2,
+        lines.amax(1, keepdim=True) ** 2,
+    )
     entropy = {
         name: functional.binary_cross_entropy_with_logits(outputs[name], true, reduction="none")
         for name, true in targets.items()

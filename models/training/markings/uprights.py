@@ -53,6 +53,15 @@ class Uprights:
         if rng.random() < 0.06:  # The vehicle ahead is in every view.
             for ahead_m in np.arange(rng.uniform(-15, 10), 15, 2)[: int(rng.integers(1, 12))]:
                 self._paste(self.textures.vehicle[0][40:], ahead_m + 1j, -2j, 2.5, True)
+        elif rng.random() < 0.1:  # One in another lane keeps pace, and so repeats with each frame.
+            aside_m, tile = (
+                rng.uniform(2.4, 8) * rng.choice([-1, 1]),
+                one_of(rng, self.textures.vehicle),
+            )
+            for ahead_m in np.arange(rng.uniform(-30, 5), 15, rng.uniform(2, 3))[
+                : int(rng.integers(4, 24))
+            ]:
+                self._stand(tile[::-1], complex(ahead_m, aside_m), 2.2, 9, True)
 
     def _add_walls(self) -> None:
         """Fills what the roadside's profile says is standing."""

@@ -1,1 +1,1 @@
-"""Lines, crossings and areas on the road."""
+"""Lane lines, road edges and other markings, read from the mosaic."""

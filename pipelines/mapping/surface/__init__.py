@@ -1,1 +1,1 @@
-"""What the frames show of the road, projected onto it."""
+"""The mosaic: what the frames show of the road, seen from above."""

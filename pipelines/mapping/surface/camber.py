@@ -4,17 +4,31 @@ A line on a crowned road's far side is further off than the plane puts it, by a 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from ...geometry.calibration import Calibration
 from ...geometry.camera import Camera
 from ...motion.pose import Pose
 from ...types import Array, Observation, on_paint
 
-_FARTHEST_M, _MOST_STRETCH = 20.0, 1.4
-_REMEMBERED_M, _ALIKE_M, _OWN_LANE_M = 70.0, 0.8, 1.8  # along the road; and across it, twice
+LAG_M = 36.0  # The estimate describes the road this far behind the vehicle.
+_FARTHEST_M = 20.0
+_MOST_STRETCH = 1.4
+_REMEMBERED_M = 70.0
+_ALIKE_M = 0.8
+_OWN_LANE_M = 1.8
+_WIDEST_M = 10.0
+_PROFILE_STEP_M = 0.8
+_SMOOTHING_M = 1.25
 _PRIOR_SAMPLES = 3  # with this many, a measurement is half believed
+
+
+class Profile(NamedTuple):
+    offsets_m: Array  # They count to the left.
+    stretches: Array  # Each is the ground's depth below the camera, over the camera's height.
 
 
 class Camber:
@@ -37,10 +51,13 @@ class Camber:
         new = np.column_stack([np.full(len(flat), pose.travelled_m), flat[:, 1], stretches])
         self._samples = np.vstack([self._samples, new[usable]])
 
-    def corrected(self, offset_m: float) -> float:
-        """The true offset of what the plane puts at this one."""
-        by_lens = math.pow(self._stretch(0, _OWN_LANE_M), self._by_lens)
-        return offset_m * self._stretch(offset_m, _ALIKE_M) / by_lens
+    def profile(self) -> Profile:
+        """Returns the stretch at true offsets across the road, smoothed."""
+        flat_m = np.arange(-_WIDEST_M, _WIDEST_M, _PROFILE_STEP_M) + _PROFILE_STEP_M / 2
+        stretches = np.array([self._stretch(offset_m, _ALIKE_M) for offset_m in flat_m])
+        stretches = gaussian_filter1d(stretches, _SMOOTHING_M / _PROFILE_STEP_M, mode="nearest")
+        stretches /= math.pow(self._stretch(0, _OWN_LANE_M), self._by_lens)
+        return Profile(flat_m * stretches, stretches)
 
     def _stretch(self, offset_m: float, within_m: float) -> float:
         _, offsets_m, stretches = self._samples.T

@@ -78,6 +78,8 @@ def _renamed(tile: Aligned, rows: Array, old: Fused, new: Fused) -> Fused | None
     before, after, estimates = old.element, new.element, members(tile, rows)
     later = sorted(estimates[len(old.members) :], key=lambda e: tile.scene.drives[e.drive].start_s)
     votes = [one.label for one in estimates[: len(old.members)] + later if one.label]
+    if before.turn and after.turn and before.turn != after.turn:
+        return _restyled(old, new)
     if before.label == after.label or not (before.label in votes and after.label in votes):
         return None
     labels = (e.label for e in later if e.label)
@@ -98,6 +100,7 @@ def _with_moves(tile: Aligned, gone: dict[int, Fused], come: dict[int, Fused]) -
         for new in come
         if (apart_m := abs(place[old] - place[new])) < _MOST_MOVED_M
         and gone[old].element.label == come[new].element.label
+        and gone[old].element.turn == come[new].element.turn
         and appearance_ratio(Appearance.of(gone[old].element), Appearance.of(come[new].element))
     )
     found = gone | come

@@ -69,7 +69,7 @@ class Votes:
         style, colour, double = self.looks[look]
         line = replace(first.element, lon_lat=piece.lon_lat, length_m=piece.length_m)
         line = replace(line, style=style, colour=colour, double=double)
-        line = replace(line, confidence=sure, doubt=doubt)
+        line = replace(line, confidence=sure, doubt=doubt, **self._paint(own, counts))
         line = with_errors(line, gps * passes, geometry * passes, passes)
         line = with_passes(line, own, passes, misses)
         most = (one for one, count in zip(own, counts, strict=True) if 2 * count >= len(at))
@@ -78,6 +78,19 @@ class Votes:
         was = zip(*np.unique(self._former[rows], return_counts=True), strict=True)
         formerly = {self._tile.scene.former[n - 1]: count * SAMPLE_M for n, count in was if n}
         return Fused(line, first, [one.fid for one in own], inherits, stretches, formerly)
+
+    def _paint(self, estimates: list[Estimate], counts: Array) -> dict[str, float | None]:
+        """The width is the mean of the passes'. The wear is the latest's, as paint is renewed."""
+        starts_s = np.array([self._tile.scene.drives[one.drive].start_s for one in estimates])
+        paint: dict[str, float | None] = {}
+        for name in ("width_m", "wear"):
+            values = np.array([getattr(one.element, name) for one in estimates], float)
+            if (known := np.isfinite(values)).any() and name == "wear":
+                known &= starts_s == starts_s[known].max()
+            paint[name] = (
+                float(np.average(values[known], weights=counts[known])) if known.any() else None
+            )
+        return paint
 
 
 def fused_lines(tile: Aligned) -> list[Fused]:

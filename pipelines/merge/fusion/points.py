@@ -48,7 +48,8 @@ def members(tile: Aligned, rows: Array) -> list[Estimate]:
 
 def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -> Fused:
     estimates, seen = members(tile, rows), tile.points.rows[rows]
-    label = voted([(tile.scene.drives[one.drive].start_s, one) for one in estimates])
+    timed = [(tile.scene.drives[one.drive].start_s, one) for one in estimates]
+    label, turn = voted(timed), voted(timed, "turn")
     at = max(range(len(estimates)), key=lambda at: _merit(estimates[at], label))
     best, weights = estimates[at].element, (seen["sigma_m"] ** -2).tolist()
     facing, size_m = complex(seen["direction"].sum()), _mean(estimates, weights, "size_m")
@@ -60,6 +61,7 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
         id=estimates[0].element.id,
         lon_lat=lon_lat,
         label=label,
+        turn=None if turn == UNKNOWN else turn,
         unit=speed_unit(label, best.region),
         doubt=_doubt(estimates, tally, mark),
         facing_deg=bearing_of(facing) if facing else None,
@@ -76,12 +78,12 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
     return Fused(element, estimates[at], [one.fid for one in estimates], inherits)
 
 
-def voted(timed: Sequence[tuple[float, Estimate]]) -> str | None:
+def voted(timed: Sequence[tuple[float, Estimate]], name: str = "label") -> str | None:
     """Votes by confidence. It is `unknown` if none is named, or none has half of the vote."""
-    named = sorted(
+    named: list[tuple[float, str, float]] = sorted(
         (start_s, label, one.confidence + 0.01)
         for start_s, one in timed
-        if (label := one.element.label) not in (None, UNKNOWN)
+        if (label := getattr(one.element, name)) not in (None, UNKNOWN)
     )
     if len(named) > _LATEST and len({label for _, label, _ in named[-_LATEST:]}) == 1:
         return named[-1][1]
@@ -91,7 +93,7 @@ def voted(timed: Sequence[tuple[float, Estimate]]) -> str | None:
     winner = max(votes, key=votes.__getitem__, default=UNKNOWN)
     if votes and 2 * votes[winner] >= sum(votes.values()):
         return winner
-    return UNKNOWN if any(one.element.label for _, one in timed) else None
+    return UNKNOWN if any(getattr(one.element, name) for _, one in timed) else None
 
 
 def with_errors(

@@ -110,7 +110,7 @@ class Scene:
             _column(own, name) for name in ("facing_deg", "height_m", "size_m", "last_s")
         )
         rows["direction"], rows["log_size"] = from_bearing(facing_deg), np.log(size_m + 0.01)
-        rows["name"] = [self._names[one.label] for one in own]
+        rows["name"] = [self._names[one.label or one.element.turn] for one in own]
         is_shape = [one.element.shape is not Shape.POINT for one in own]
         blur_m = np.hypot(_SHAPE_SIGMA_M, np.nan_to_num(size_m) / 6)  # of a shape's middle
         rows["sigma_m"] = np.hypot(rows["sigma_m"] / math.sqrt(2), blur_m * is_shape)

@@ -111,7 +111,7 @@ class Findings:
     """In the frame's pixels. `types.Observation` describes the points."""
 
     boxes: list[Box] = field(default_factory=list)
-    paint: Array = field(default_factory=no_points)  # with no tint
+    paint: Array = field(default_factory=no_points)
     edges: Array = field(default_factory=no_points)
     traces: dict[str, Array] = field(default_factory=dict)
     road: tuple[Array, tuple[int, int]] | None = None  # a mask, and the rows that it spans

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ...types import Array, Box, no_points
+from ...types import Array, Box, Surface, no_points
 from .base import MOST_BOXES, Findings, HeadSetup, logit
 from .class_map import ClassMap
 
@@ -42,6 +42,21 @@ class Segmentation:
                 into.boxes += self._patches(label)
             elif len(points := self._middles(label) if form.flat else self._feet(label)):
                 into.traces[label] = np.vstack([into.traces.get(label, no_points()), points])
+
+    def classes_at(self, pixels: Array) -> Array:
+        """Returns the likeliest `Surface` at pixels of the frame, whose last axis is x and y."""
+        view, logits = self._setup.view, self._map.logits()
+        cells = ((pixels - view.origin) / self._map.cell_px - 0.5).astype(np.float32)
+        best = np.full(pixels.shape[:2], -np.inf, np.float32)
+        classes = np.zeros(pixels.shape[:2], np.uint8)
+        for channel, label in enumerate(self.labels):
+            plane = cv2.remap(
+                logits[..., channel], cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+            )
+            classes[plane > best] = Surface.__members__.get(label.upper(), Surface.OTHER)
+            np.maximum(best, plane, out=best)
+        classes[pixels[..., 1] > view.rows[1]] = Surface.OBSTACLE
+        return classes
 
     def mask(self) -> Array:
         """The likeliest of CLASSES for each pixel of the frame."""

@@ -55,6 +55,11 @@ class Recording:
     def path(self) -> Path:
         return self.parts[0].path
 
+    @property
+    def is_driven(self) -> bool:
+        """Only video with a track shows the road from above."""
+        return bool(self.frames and self.gps and not self.viewpoint)
+
     @cached_property
     def duration_s(self) -> float:
         return self.held.duration_s if self.held else max(part.end_s for part in self.parts)

@@ -196,3 +196,11 @@ def test_changes_are_filtered_shown_before_and_after_and_confirmed(opened, roadc
     assert [one["change"] for one in held(own, review="accepted", kind="sign").values()] == [
         "changed"
     ]
+
+
+def test_the_road_from_above_lies_under_the_elements_and_can_be_switched_off(opened, survey):
+    loaded = "() => [...document.querySelectorAll('.road img')].some((tile) => tile.naturalWidth)"
+    with opened(survey) as page:
+        page.wait_for_function(loaded)
+        page.get_by_label("Road from above").uncheck()
+        expect(page.locator(".road img")).to_have_count(0)

@@ -187,6 +187,10 @@ def test_the_quota_frees_pictures_then_logs_then_sent_trips_and_never_unsent_one
 
     ((signs,),) = query(unsent, "SELECT count(*) FROM signs")
     assert (squeezed(0.001), frame.exists()) == (((1, signs, 1), True, False), False)
+    assert query(unsent, "SELECT 1 FROM road_picture")
+    for trip in (unsent, sent):
+        assert squeezed(0.001) == ((1, signs, 1), True, False)
+        assert not query(trip, "SELECT 1 FROM road_picture")
     assert squeezed(0.001) == ((0, signs, 1), True, False)
     assert squeezed(0.9 * folder.used_mb()) == ((0, signs, 0), False, True)
     assert busy.read_bytes() == survey.read_bytes()

@@ -44,8 +44,8 @@ def town():
 
 
 @pytest.fixture(scope="module")
-def found(settings, town):
-    return trial(TOWN, town, UNKNOWN, settings, clock_error_s=-7.3)
+def found(settings, town, markings):
+    return trial(TOWN, town, UNKNOWN, settings, clock_error_s=-7.3, markings=markings)
 
 
 def calibration_of(settings, world, seen, camera, error_s=0.0, exact=False):

@@ -231,7 +231,9 @@ def test_an_export_that_fails_part_way_leaves_the_earlier_one(survey, export, na
     folder = export(name).parent
     before = {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
     execute(survey, f"UPDATE signs SET machine = 'damaged' WHERE id = '{signs(survey)[-1]}'")
-    with pytest.raises(InputError, match="malformed JSON"):
+    if ".tif" in name:
+        execute(survey, "UPDATE road_picture SET tile_data = x'00' WHERE id % 5 = 0")
+    with pytest.raises(InputError, match=r"malformed JSON|picture is damaged"):
         export(name)
     assert {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")} == before
 

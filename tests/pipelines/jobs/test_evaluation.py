@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.geometry.earth import Plane
 from roadcap.pipelines.jobs.evaluation import evaluate, read_truth
-from roadcap.pipelines.types import Element, Shape
+from roadcap.pipelines.types import Element, Review, Shape
 
 
 def feature(kind, metres, **properties):
@@ -44,3 +46,31 @@ def test_a_bad_truth_file_is_refused(tmp_path, text):
     (tmp_path / "truth.geojson").write_text(text)
     with pytest.raises(InputError, match=r"truth\.geojson"):
         read_truth(tmp_path / "truth.geojson")
+
+
+def test_precision_counts_what_is_false_or_doubled_and_not_what_is_optional_or_unjudged():
+    square = [(-1, -9), (100, -9), (100, 9), (-1, 9), (-1, -9)]
+    truth = [
+        replace(feature("judged", square), shape=Shape.AREA),
+        feature("lane_line", [(0, 0), (100, 0)]),
+        feature("lane_line", [(0, 3), (100, 3)], review=Review.DOUBTED),
+    ]
+    spans = {0: 100, 0.3: 10, 3: 50, 6: 15, 20: 100}
+    found = [feature("lane_line", [(0, y), (length, y)]) for y, length in spans.items()]
+    scores = evaluate(found, truth)
+    assert list(scores) == ["lane_line"]
+    assert [scores["lane_line"][name] for name in ("true_m", "covered", "precision")] == [
+        100,
+        1,
+        0.8,
+    ]
+
+
+def test_an_arrow_is_matched_only_if_it_turns_the_right_way():
+    def arrow(x, turn):
+        outline = [(x - 2, 0), (x + 2, 0), (x + 2, 1), (x - 2, 0)]
+        return replace(feature("arrow", outline, turn=turn), shape=Shape.AREA)
+
+    truth = [feature("arrow", (0, 0.5), turn="left"), arrow(20, "through")]
+    scores = evaluate([arrow(0, "left"), arrow(20, "right")], truth)["arrow"]
+    assert [scores[name] for name in ("true", "matched", "extra", "precision")] == [2, 1, 1, 0.5]

@@ -28,9 +28,9 @@ HARD = {
 
 
 @pytest.mark.parametrize("name", HARD)
-def test_each_sign_and_line_comes_once_and_in_place(settings, name):
+def test_each_sign_and_line_comes_once_and_in_place(settings, markings, name):
     world, flaws = HARD[name]
-    done = trial(world, observed(world, flaws), CAMERA, settings)
+    done = trial(world, observed(world, flaws), CAMERA, settings, markings=markings)
     signs, lines = done.scores["sign"], done.scores["lane_line"]
     assert (signs["matched"], signs["extra"]) == (signs["true"], 0)
     assert signs["mean_error_m"] < 0.25

@@ -1,4 +1,7 @@
-"""Mapping on ideal observations, so that nothing here depends on the weights."""
+"""Mapping on ideal observations, so that signs don't depend on the weights.
+
+These have no pictures, so lines are read from their drawn paint, as the first surveys' are.
+"""
 
 import math
 from collections import Counter
@@ -12,7 +15,7 @@ from roadcap.pipelines.jobs.evaluation import evaluate
 from roadcap.pipelines.mapping.mapper import Mapper
 from roadcap.pipelines.simulator import ideal
 from roadcap.pipelines.simulator.receiver import Receiver
-from roadcap.pipelines.simulator.road import Marking, Sign
+from roadcap.pipelines.simulator.road import Sign
 from roadcap.pipelines.simulator.trial import calibrated, in_order
 from roadcap.pipelines.simulator.world import CAMERA, World
 from roadcap.pipelines.types import NOT_A_SIGN, Box, no_points
@@ -25,12 +28,13 @@ class Mapped:
     """A drive mapped with no knowledge of its mount."""
 
     def __init__(self, settings, world, change=lambda seen: seen, fixes=None, gps=True, **wrong):
+        markings = wrong.pop("markings", None)
         assumed = ("pitch", "yaw", *wrong.pop("assumed", ()))
         camera = replace(world.camera, mount=Mount(), assumed=assumed, **wrong)
         start_s, seen = world.start_s, map(change, ideal.observations(world))
         records = in_order((fixes or world.fixes()) if gps else (), seen, start_s)
         self.calibration = calibrated(records, camera, settings, start_s, clock_is_exact=True)
-        self.mapper = Mapper(self.calibration, settings, start_s if gps else None)
+        self.mapper = Mapper(self.calibration, settings, start_s if gps else None, markings)
         self.early = [element for record in records for element in self.mapper.add(record)]
         self.elements = [e for e in self.early + self.mapper.finish() if not e.doubt]
         placed = [replace(e, sigma_m=e.sigma_geometry_m) for e in self.elements]
@@ -46,8 +50,8 @@ class Mapped:
 
 
 @pytest.fixture(scope="module")
-def plain(settings):
-    return Mapped(settings, WORLD)
+def plain(settings, markings):
+    return Mapped(settings, WORLD, markings=markings)
 
 
 def test_signs_are_placed_named_and_measured(plain):
@@ -75,32 +79,13 @@ def test_lines_are_whole_and_split_where_their_style_changes(plain):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("double", ["solid_solid", "solid_dashed", "dashed_solid"])
-def test_a_double_yellow_line_is_one_line_that_says_so(settings, double):
-    mapped = Mapped(settings, replace(WORLD, solid_colour="yellow", solid_double=double))
+def test_a_double_yellow_line_is_one_line_that_says_so(settings, markings, double):
+    mapped = Mapped(
+        settings, replace(WORLD, solid_colour="yellow", solid_double=double), markings=markings
+    )
     looks = Counter((e.style, e.colour, e.double) for e in mapped.of("lane_line"))
     white = {("solid", "white", None): 2, ("dashed", "white", None): 1}
     assert looks == white | {("solid", "yellow", double): 1}
-
-
-def test_arrows_in_a_row_are_no_dashed_line(settings):
-    class Arrowed(World):
-        @property
-        def markings(self):
-            def part(from_m, to_m, colour):
-                return Marking("lane_line", "solid", -1.75, from_m, to_m, colour)
-
-            stems = [part(m, m + 3.5, "white") for m in range(20, 90, 12)]
-            return stems + [part(m.to_m, m.to_m + 1.5, "yellow") for m in stems]
-
-    def with_heads(gain):
-        def widened(seen):  # the heads are told by their tint
-            paint = seen.paint.copy()
-            paint[paint[:, 4] > 0, 2] *= gain
-            return replace(seen, paint=paint)
-
-        return Mapped(settings, Arrowed(length_m=110), widened).of("lane_line")
-
-    assert (len(with_heads(1)), len(with_heads(4))) == (1, 0)
 
 
 @pytest.mark.slow
@@ -112,29 +97,30 @@ def test_boxes_alone_show_the_mount(settings):
 
 
 @pytest.mark.slow
-def test_paint_that_is_off_the_assumed_plane_is_still_placed(settings):
+def test_paint_that_is_off_the_assumed_plane_is_still_placed(settings, markings):
     """On the plane alone, this height would put the nearest lines 0.25 m out."""
-    lines = Mapped(settings, WORLD, above_road_m=1.2).scores["lane_line"]
+    lines = Mapped(settings, WORLD, above_road_m=1.2, markings=markings).scores["lane_line"]
     assert lines["median_error_m"] < 0.12
 
 
 @pytest.mark.slow
-def test_a_distorting_lens_is_undone(settings):
+def test_a_distorting_lens_is_undone(settings, markings):
     lens = replace(CAMERA.lens, distortion=(-0.25, 0.08, 0, 0))
-    mapped = Mapped(settings, replace(SHORT, camera=replace(CAMERA, lens=lens)))
+    mapped = Mapped(settings, replace(SHORT, camera=replace(CAMERA, lens=lens)), markings=markings)
     mapped.assert_each_sign_once()
     assert mapped.scores["lane_line"]["median_error_m"] < 0.1
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fov_deg", [118, 170])
-def test_signs_and_lines_are_placed_through_a_fisheye(settings, fov_deg):
+def test_signs_and_lines_are_placed_through_a_fisheye(settings, markings, fov_deg):
     focal_px, rng = 1920 / math.radians(fov_deg), np.random.default_rng(0)
     lens = Lens(1920, 1080, focal_px, focal_px, 959.5, 539.5, (0.02, -0.005, 0, 0), "fisheye")
     mapped = Mapped(
         settings,
         replace(SHORT, camera=replace(CAMERA, lens=lens)),
         lambda seen: replace(seen, flow=rng.normal(seen.flow, 0.8)),
+        markings=markings,
     )
     mapped.assert_each_sign_once(within_m=0.3)
     assert mapped.scores["lane_line"]["median_error_m"] < 0.1
@@ -218,9 +204,9 @@ def test_names_are_voted_on(settings):
 
 
 @pytest.mark.slow
-def test_no_line_crosses_a_long_gap_in_the_fixes(settings):
+def test_no_line_crosses_a_long_gap_in_the_fixes(settings, markings):
     fixes = [fix for fix in WORLD.fixes() if not 4 < fix.time_s - WORLD.start_s < 16]
-    mapped = Mapped(settings, WORLD, fixes=fixes)
+    mapped = Mapped(settings, WORLD, fixes=fixes, markings=markings)
     assert len(mapped.of("track")) == 2
     lines = [e for e in mapped.elements if e.length_m and e.kind != "gap"]
     assert all(line.last_s < 6 or line.first_s > 14 for line in lines)
@@ -228,8 +214,8 @@ def test_no_line_crosses_a_long_gap_in_the_fixes(settings):
 
 
 @pytest.mark.slow
-def test_a_long_drive_is_mapped_as_it_goes_in_pieces_that_meet(settings):
-    mapped = Mapped(settings, replace(WORLD, length_m=1000, speed_mps=20))
+def test_a_long_drive_is_mapped_as_it_goes_in_pieces_that_meet(settings, markings):
+    mapped = Mapped(settings, replace(WORLD, length_m=1000, speed_mps=20), markings=markings)
     assert {"sign", "road_edge", "track"} <= {element.kind for element in mapped.early}
     edges = mapped.of("road_edge")
     assert len(edges) == 4

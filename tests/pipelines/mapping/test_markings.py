@@ -1,102 +1,124 @@
-"""Paint read from drawn pictures, given flawless masks, and mapped from flawless poses."""
+"""Rendered roads, through the real models, to their markings."""
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
 import shapely
 
-from roadcap.pipelines.geometry.calibration import Calibration
-from roadcap.pipelines.mapping.mapper import Mapper
-from roadcap.pipelines.perception.crossings import find_crossings
-from roadcap.pipelines.perception.strokes import as_strokes
+from roadcap.app import api
+from roadcap.pipelines.simulator.demo import TOWN
+from roadcap.pipelines.simulator.drive import write_drive
 from roadcap.pipelines.simulator.receiver import Receiver
-from roadcap.pipelines.simulator.road import Block
-from roadcap.pipelines.simulator.trial import in_order
+from roadcap.pipelines.simulator.road import LANE_M, PAINT_M
 from roadcap.pipelines.simulator.world import World
-from roadcap.pipelines.types import LEAST_TINT, Observation
 
-WORLD = World(length_m=70, receiver=Receiver(drift_m=0, jitter_m=0.02))
-WHITE, YELLOW, SUN = (220, 220, 220), (60, 180, 215), (125, 160, 190)
-ZEBRA = [Block(40, 44, left_m, 0.5) for left_m in np.arange(-2.5, 3)]
-BAR = Block(35.8, 36.2, -1.75, 3.5)
+pytestmark = pytest.mark.slow
+EXACT = Receiver(drift_m=0, jitter_m=0.02)
 
 
-def filmed(blocks, time_s, colour):
-    """A grey road with the blocks on it."""
-    lens = WORLD.camera.lens
-    picture = np.full((lens.height, lens.width, 3), 95, np.uint8)
-    for block in blocks:
-        along = np.array([block.from_m, block.to_m]).repeat(2)
-        ground = WORLD.place(along, block.left_m + block.width_m * np.array([-1, 1, 1, -1]) / 2)
-        points = WORLD.in_camera(np.insert(ground, 2, 0, axis=1), time_s)
-        if points[:, 2].min() > 1:
-            corners = ((lens.pixels(points) - 0.5) * 16).astype(np.int32)
-            cv2.fillPoly(picture, [corners], colour, cv2.LINE_8, 4)
-    return picture
+class Survey:
+    def __init__(self, roadcap, world, folder):
+        self.world, self.drive, self.path = world, write_drive(world, folder), folder / "a.gpkg"
+        drive = self.drive
+        roadcap("run", drive.video, "--gps", drive.gps, "--camera", drive.camera, "-o", self.path)
+        self.scores = roadcap("eval", self.path, drive.truth)
+
+    def of(self, kind):
+        """Each one's shape in the world's metres, and its properties."""
+        return [
+            (
+                shapely.transform(shapely.geometry.shape(e.geometry), self.world.plane.metres),
+                e.properties,
+            )
+            for e in api.read(self.path, kind=kind)
+        ]
+
+    def point(self, along_m, left_m):
+        return shapely.Point(self.world.place(along_m, left_m))
 
 
-def mapped(settings, blocks, colour=WHITE, moment=lambda time_s: time_s):
-    mapper = Mapper(Calibration.given(WORLD.camera), settings, WORLD.start_s)
-    road, seen = np.ones((30, 60), bool), []
-    for time_s in np.arange(0, WORLD.duration_s, 0.2).tolist():
-        stripes, bars = find_crossings(filmed(blocks, moment(time_s), colour), road, (260, 540))
-        seen.append(Observation(time_s, stripes=stripes, bars=bars))
-    records = in_order(WORLD.fixes(), seen, WORLD.start_s)
-    elements = [e for record in records for e in mapper.add(record)] + mapper.finish()
-    return [(e.kind, WORLD.plane.metres(e.lon_lat)) for e in elements if e.kind != "track"]
+@pytest.fixture(scope="module")
+def town(roadcap, tmp_path_factory):
+    world = replace(TOWN, receiver=EXACT, solid_double="dashed_solid")
+    return Survey(roadcap, world, tmp_path_factory.mktemp("town"))
 
 
-def test_a_zebra_and_the_stop_line_before_it_are_mapped_once(settings):
-    (first, outline), (second, line) = mapped(settings, [*ZEBRA, BAR])
-    assert (first, second) == ("crosswalk", "stop_line")
-    true = shapely.Polygon(WORLD.place(np.repeat([40, 44], 2), np.array([-1, 1, 1, -1]) * 2.75))
-    found = shapely.Polygon(outline)
-    assert (found & true).area / (found | true).area > 0.75
-    assert np.abs(line - WORLD.place(np.full(2, 36), np.array([0, -3.5]))).max() < 0.5
+def test_lines_and_edges_are_found_and_real(town):
+    lines, edges = town.scores["lane_line"], town.scores["road_edge"]
+    assert min(lines["covered"], lines["precision"], lines["styled_right"]) > 0.93
+    assert lines["median_error_m"] < 0.12
+    assert (edges["covered"] > 0.75, edges["precision"] > 0.9) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("blocks", "kinds"),
-    [
-        ([Block(m, m + 0.3, 0, 7) for m in (40, 43)], ["crosswalk"]),
-        ([*ZEBRA, *(Block(m, m + 0.3, 0, 6) for m in (39.6, 44.1))], ["crosswalk"]),
-        ([BAR, replace(BAR, from_m=40, to_m=40.4)], ["stop_line", "stop_line"]),
-        ([replace(BAR, to_m=35.86)], []),
-        ([replace(BAR, left_m=2.5)], []),
-        ([replace(stripe, to_m=40.4) for stripe in ZEBRA], []),
-        ([Block(40, 42.5, left_m, 0.12) for left_m in np.arange(-3, -0.5, 0.3)], []),
-    ],
-    ids=["two lines", "ladder", "cycle box", "joint", "other lane", "row of blocks", "lettering"],
-)
-def test_what_lies_across_the_road_is_told_by_its_shape(settings, blocks, kinds):
-    assert [kind for kind, _ in mapped(settings, blocks)] == kinds
+@pytest.mark.parametrize("kind", ["crosswalk", "stop_line", "give_way_line", "arrow", "hatching"])
+def test_each_marking_is_mapped_once(town, kind):
+    scores = town.scores[kind]
+    assert (scores["matched"], scores["extra"]) == (scores["true"], 0)
 
 
-def test_sunlight_between_shadows_is_no_stop_line(settings):
-    assert mapped(settings, [BAR], SUN) == []
+def test_an_arrow_says_its_turn_and_the_way_that_it_points(town):
+    arrows = sorted((found for _, found in town.of("arrow")), key=lambda one: one["first_s"])
+    assert [one["name"] for one in arrows] == ["Arrow: left", "Arrow: through or right"]
+    true_deg = 90 - np.degrees(town.world.heading_rad(40.0))
+    assert [one["heading_deg"] for one in arrows] == pytest.approx([true_deg] * 2, abs=10)
 
 
-def test_a_reflection_that_travels_with_the_camera_is_not_mapped(settings):
-    assert mapped(settings, [*ZEBRA, BAR], moment=lambda _: 2.5) == []
+def test_no_line_or_edge_crosses_the_junction(town):
+    junction = town.point(TOWN.junctions_m[0], 0).buffer(LANE_M + 1.2)
+    assert not any(
+        line.intersects(junction) for line, _ in town.of("lane_line") + town.of("road_edge")
+    )
 
 
-@pytest.mark.parametrize(
-    ("strokes", "colour", "middles"),
-    [
-        ([(92, 108)], WHITE, [100]),
-        ([(96, 104)], YELLOW, [100]),
-        ([(88, 96), (104, 112)], YELLOW, [92, 108]),
-        ([(92, 108)], (50, 50, 50), []),
-        ([(100, 200)], WHITE, []),
-    ],
-    ids=["white", "yellow", "double", "tar seam", "shadow's edge"],
-)
-def test_a_models_paint_is_held_against_the_picture(strokes, colour, middles):
-    picture = np.full((20, 200, 3), 95, np.uint8)
-    for start, end in strokes:
-        picture[:, start:end] = colour
-    found = as_strokes(picture, np.array([[101, 10, 26, 4]], np.float32))
-    assert found[:, 0].tolist() == pytest.approx(middles, abs=1.2)
-    assert ((found[:, 4] > LEAST_TINT) == (colour == YELLOW)).all()
+def test_a_parked_car_is_no_edge_and_the_kerb_behind_it_is_bridged(town):
+    edges = shapely.union_all([line for line, _ in town.of("road_edge")])
+    behind = [town.point(TOWN.parked_m[0] + m, -LANE_M - 0.6) for m in range(-2, 8)]
+    assert shapely.distance(edges, behind).max() < 0.3
+
+
+def test_a_gores_line_joins_the_one_that_it_leaves(town):
+    lines = [line for line, _ in town.of("lane_line")]
+    slip, main = (
+        min(lines, key=town.point(TOWN.gores_m[0] + 12, left_m).distance)
+        for left_m in (-5.4, -LANE_M)
+    )
+    assert slip is not main
+    assert slip.distance(main) < 0.1
+
+
+def test_a_line_has_its_width_and_a_mixed_double_its_name(roadcap, town):
+    lines = [found for _, found in town.of("lane_line")]
+    near = [one for one in lines if abs(one["aside_m"]) < 2.5 and one["length_m"] > 30]
+    assert [one["width_m"] for one in near] == pytest.approx([PAINT_M] * len(near), abs=0.045)
+    assert max(one["wear"] for one in near) < 0.2
+    assert [one["double"] for one in lines if one["colour"] == "yellow"] == ["dashed_solid"]
+    for suffix in (".csv", ".kml", ".gpx", ".html", ".geojson"):
+        roadcap("export", town.path, out := town.path.with_suffix(suffix))
+        assert "Dashed beside solid yellow lane line" in out.read_text(encoding="utf-8")
+
+
+def test_a_line_follows_its_own_paint_round_a_roundabout(roadcap, tmp_path):
+    world = World(length_m=85, winding=0.2, roundabouts_m=(50.0,), has_kerbs=True, receiver=EXACT)
+    survey = Survey(roadcap, world, tmp_path)
+    ring = survey.point(50, 13.6).buffer(13.2).exterior
+    [(line, found)] = [
+        pair for pair in survey.of("lane_line") if pair[0].distance(survey.point(50, 0)) < 2
+    ]
+    assert (found["style"], line.length > 20) == ("dashed", True)
+    assert ring.buffer(0.4).contains(line)
+
+
+def test_an_american_dash_of_three_metres_in_twelve_is_dashed(roadcap, tmp_path):
+    world = World(length_m=100, dash_period_m=12, speed_mps=22, receiver=EXACT)
+    middle = [
+        one for _, one in Survey(roadcap, world, tmp_path).of("lane_line") if 1 < one["aside_m"] < 3
+    ]
+    assert (middle[0]["style"], middle[0]["length_m"] > 90, len(middle)) == ("dashed", True, 1)
+
+
+def test_worn_paint_is_still_mapped_and_says_so(roadcap, tmp_path):
+    world = World(length_m=60, wear=0.55, receiver=EXACT)
+    survey = Survey(roadcap, world, tmp_path)
+    assert survey.scores["lane_line"]["covered"] > 0.85
+    assert min(one["wear"] for _, one in survey.of("lane_line") if one["style"] == "solid") > 0.25

@@ -20,13 +20,11 @@ def test_what_lies_in_the_mask_is_dropped_and_the_rest_is_kept():
         edges=np.array([(100, 400, -1, 4), (480, 500, 1, 4), (230, 488, 1, 4)]),
         flow=np.array([(400, 300, 390, 310), (480, 430, 480, 450), (290, 20, 310, 20)]),
         traces={"rail": runs},
-        stripes=runs,
-        bars=np.array([(300, 400, 4, 600, 400, 4), (200, 470, 4, 760, 470, 4)]),
     )
     left = masked(seen, MASKED)
     assert left.boxes == seen.boxes[:1]
     assert np.array_equal(left.traces["rail"], runs[:1])
-    for name in ("paint", "edges", "flow", "stripes", "bars"):
+    for name in ("paint", "edges", "flow"):
         assert np.array_equal(getattr(left, name), getattr(seen, name)[:1]), name
 
 

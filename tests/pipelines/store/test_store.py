@@ -11,10 +11,10 @@ from roadcap.pipelines.mapping.mapper import Mapper
 from roadcap.pipelines.store.survey import Survey
 
 
-def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings):
+def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings, markings):
     with Survey.read(survey) as db:
         (mapped,) = db.passes.of(fingerprint(drive.video))
-        mapper = Mapper(mapped.calibration, settings, mapped.start_s)
+        mapper = Mapper(mapped.calibration, settings, mapped.start_s, markings)
         again = [
             e for record in db.log.replay(mapped) for e in mapper.add(record)
         ] + mapper.finish()

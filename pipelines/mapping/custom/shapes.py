@@ -1,15 +1,14 @@
 """Shapely's shapes on the road, each in the frame of some pose's vehicle."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import shapely
 
+from ...geometry import outlines
 from ...geometry.earth import lon_lat_from_ecef
 from ...motion.pose import Pose
-from ...types import Array, Element, Shape
+from ...types import Array, Element
 
 _SIGMA_M = 0.15
 _SIGMA_PER_M = 0.04
@@ -27,13 +26,10 @@ def lon_lat_of(shape: Any, pose: Pose) -> Array:
 
 
 def as_area(element: Element, shape: Any, pose: Pose, tolerance_m: float) -> Element:
-    """Anticlockwise, as GeoJSON asks, and with no holes."""
-    outline = shapely.Polygon(shape.exterior).simplify(tolerance_m)
-    ring = outline.exterior if outline.exterior.is_ccw else outline.exterior.reverse()
-    sides = np.diff(shapely.get_coordinates(outline.oriented_envelope), axis=0)
-    size_m = float(np.linalg.norm(sides, axis=1).max())
-    lon_lat = lon_lat_of(ring, pose)
-    return replace(element, shape=Shape.AREA, lon_lat=lon_lat, area_m2=outline.area, size_m=size_m)
+    def lon_lat(points: Array) -> Array:
+        return lon_lat_of(shapely.multipoints(points), pose)
+
+    return outlines.as_area(element, shape, lon_lat, tolerance_m)
 
 
 def gate_m(range_m: float) -> float:

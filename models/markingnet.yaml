@@ -8,12 +8,11 @@ input:
   height: 448
   pixel_m: 0.0625
   channels: [blue, green, red, road, kerb, paint, disagreement, seen]
-outputs:
-  lines: [lane_line, road_edge, stop_line, give_way_line]
-  areas: [crosswalk, hatching, arrow, road_text]
-  style: [left_dashed, right_dashed, double, yellow, blue]
-  turn: [left, through, right, reverse, merge_to_left, merge_to_right]
-  direction: [line_cos_2, line_sin_2, arrow_cos, arrow_sin]
+branches:
+  read:
+    head: markings
+    outputs: [lines, areas, style, turn, direction]
+    labels: [lane_line, road_edge, stop_line, give_way_line, crosswalk, hatching, arrow, road_text]
 training:
   patches_by_round: [43200]
   sources:

@@ -21,7 +21,7 @@ _CLOSING_M, _TOLERANCE_M = 0.15, 0.05
 
 
 @dataclass(eq=False)
-class _Patch:
+class _Outline:
     origin: Pose  # `shape` is in this vehicle's frame
     shape: Any
     seen: list[Seen]
@@ -38,18 +38,18 @@ class _Patch:
         return shapes.moved(shape, pose, self.origin)
 
 
-class PatchMapper:
+class OutlineMapper:
     """A nearer view is truer, so each replaces what earlier ones said of the road it shows."""
 
     def __init__(self, settings: MappingSettings) -> None:
-        self._settings, self._patches = settings, list[_Patch]()
+        self._settings, self._patches = settings, list[_Outline]()
 
     @property
     def open_since_s(self) -> float:
         return min((patch.seen[0].sighting.time_s for patch in self._patches), default=np.inf)
 
     def add(self, observation: Observation, pose: Pose, camera: Camera) -> list[Element]:
-        updates: dict[_Patch, list[tuple[Seen, Any]]] = {}
+        updates: dict[_Outline, list[tuple[Seen, Any]]] = {}
         lying = seen_in(observation, camera.lens, pose, on_road=True)
         whole = Box((0, 0, camera.lens.width, camera.lens.height), "", 0)
         for seen in lying:
@@ -75,15 +75,15 @@ class PatchMapper:
             return shapely.Polygon()
         return shapely.transform(pixels, camera.on_road).buffer(0)
 
-    def _patch_for(self, seen: Seen, shape: Any, pose: Pose) -> _Patch:
+    def _patch_for(self, seen: Seen, shape: Any, pose: Pose) -> _Outline:
         alike = (p for p in self._patches if p.seen and p.seen[-1].box.kind == seen.box.kind)
         apart = {p: p.shape.distance(p.own(shape, pose)) - shapes.gate_m(p.range_m) for p in alike}
         if apart and apart[nearest := min(apart, key=apart.__getitem__)] < 0:
             return nearest
-        self._patches.append(_Patch(pose, shapely.Polygon(), [], pose.travelled_m))
+        self._patches.append(_Outline(pose, shapely.Polygon(), [], pose.travelled_m))
         return self._patches[-1]
 
-    def _passed(self, patch: _Patch, pose: Pose) -> list[Element]:
+    def _passed(self, patch: _Outline, pose: Pose) -> list[Element]:
         """A long one is given in pieces that meet."""
         if pose.travelled_m - patch.last.travelled_m > self._settings.line_range_m:
             self._patches.remove(patch)
@@ -98,7 +98,7 @@ class PatchMapper:
         patch.since_m = pose.travelled_m
         return done
 
-    def _elements(self, patch: _Patch, shape: Any) -> list[Element]:
+    def _elements(self, patch: _Outline, shape: Any) -> list[Element]:
         track = Track.of(patch.seen)
         if len(patch.seen) < self._settings.min_sightings or track.is_noise(self._settings):
             return []
@@ -122,7 +122,7 @@ class PatchMapper:
         return [shapes.as_area(*pair, patch.origin, _TOLERANCE_M) for pair in pairs]
 
 
-def _update(patch: _Patch, parts: list[tuple[Seen, Any]], view: Any, pose: Pose) -> None:
+def _update(patch: _Outline, parts: list[tuple[Seen, Any]], view: Any, pose: Pose) -> None:
     now = shapely.union_all([shape for _, shape in parts])
     patch.range_m = nearest_m = now.bounds[0]
     patch.furthest_m = max(patch.furthest_m, now.bounds[2])
@@ -132,7 +132,7 @@ def _update(patch: _Patch, parts: list[tuple[Seen, Any]], view: Any, pose: Pose)
     patch.seen.append(max((seen for seen, _ in parts), key=lambda seen: seen.legibility))
 
 
-def _as_point(element: Element, patch: _Patch, shape: Any) -> Element:
+def _as_point(element: Element, patch: _Outline, shape: Any) -> Element:
     size_m = float(np.ptp(shapely.get_coordinates(shape), axis=0).max())
     doubt = element.doubt or (Doubt.TOO_LARGE if size_m > _LARGEST_POINT_M else None)
     lon_lat = shapes.lon_lat_of(shape.centroid, patch.origin)[0]

@@ -1,0 +1,1 @@
+"""The lines, areas and flat things that a card's own classes become."""
