@@ -70,6 +70,10 @@ class SurfaceTask:
             crop.picture = shade(rng, crop.picture)
         if rng.random() < 0.08:
             add_caption(rng, crop)
+        if rng.random() < 0.18:  # Pasted obstacles are blurred, and blur mustn't give one away.
+            crop.picture = cv2.blur(
+                crop.picture, (int(rng.integers(3, 14)), int(rng.integers(1, 6)))
+            )
         crop.picture = through_camera(rng, crop.picture)
         if rng.random() < 0.15:
             grey = cv2.cvtColor(crop.picture, cv2.COLOR_BGR2GRAY)

@@ -21,12 +21,12 @@ class Classes:
     aside_m: Picture  # It is the distance from the vehicle's path.
 
     def shares(self) -> Picture:
-        """Returns those of road, kerb and paint, from 0 to 255."""
+        """Returns those of road, kerb and paint, from 0 to 255. Paint is road too."""
         rng = self.rng
         road, kerb = self._road_and_kerb()
         paint = self._paint(np.maximum(road, kerb))
         kerb *= 1 - np.clip(cv2.blur(paint, (13, 13)) * rng.uniform(0, 5), 0, 1)
-        shares = [road * (1 - kerb) * (1 - paint), kerb * (1 - paint), paint]
+        shares = [road * (1 - kerb) * (1 - paint) + paint, kerb * (1 - paint), paint]
         return np.asarray(cv2.merge([cv2.convertScaleAbs(share, alpha=255) for share in shares]))
 
     def _road_and_kerb(self) -> tuple[Picture, Picture]:

@@ -43,11 +43,11 @@ def drawn_by_worker(rng: Generator, data: Path, work: Path) -> Sample:
 def drawn_from_classes(channels: Picture) -> Picture:
     """Returns the patch as it is made from a log that has no pictures."""
     road, kerb, paint = (channels[..., [at]] / 255 for at in CLASSES)
-    ground = np.where(road + kerb / 2 + paint > 0.5, ASPHALT, VERGE)
+    ground = np.where(road + kerb / 2 > 0.5, ASPHALT, VERGE)
     colour = (ground + np.clip(2 * paint - 0.5, 0, 1) * (WHITE_PAINT - ground)).astype(np.uint8)
     redrawn = channels.copy()
     redrawn[..., :3] = cv2.LUT(colour, LOG_LEVELS) * (channels[..., -1:] > 0)
-    redrawn[..., CHANNELS.index("kerb")] = 0
+    redrawn[..., CLASSES[1:]] = 0
     redrawn[..., CHANNELS.index("disagreement")] = cv2.blur(channels[..., CLASSES[2]], (3, 3)) // 3
     return redrawn
 
@@ -55,12 +55,13 @@ def drawn_from_classes(channels: Picture) -> Picture:
 def varied(rng: Generator, sample: Sample) -> Sample:
     """Returns it mirrored or not, and now and then without some of its channels."""
     channels, targets = sample.channels.copy(), {n: t.copy() for n, t in sample.targets.items()}
-    if rng.random() < 0.04:  # A survey may have logged the classes and no picture.
+    if (choice := rng.random()) < 0.04:  # A survey may have logged the classes and no picture.
         channels = drawn_from_classes(channels)
         targets["style"][_COLOURS] = 0
-    else:  # The imitated classes are trusted too much if they are always there.
-        channels[..., CLASSES[:2]] *= rng.random() < 0.85
-        channels[..., CLASSES[2]] *= rng.random() < 0.4
+    elif choice < 0.4:  # The imitated classes are trusted too much if they are always there.
+        channels[..., CLASSES] = 0
+    elif choice < 0.85:
+        channels[..., CHANNELS.index("paint")] = 0
     if rng.random() < 0.5:
         return Sample(cv2.flip(channels, 1), mirrored(targets))
     return Sample(channels, targets)

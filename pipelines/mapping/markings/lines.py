@@ -126,8 +126,9 @@ class Lines:
         if confidence < self._settings.min_line_confidence:
             doubt = Doubt.LOW_CONFIDENCE if kind == "road_edge" else Doubt.WEAK_PAINT
             element = replace(element, doubt=doubt)
-        if kind in ("lane_line", "stop_line"):
-            is_dashed, strokes = look.style == "dashed", 2 if look.double else 1
+        if kind != "road_edge":
+            is_dashed = look.style == "dashed" or kind == "give_way_line"
+            strokes = 2 if look.double else 1
             width_m, wear = paint.width_and_wear(vertices, offsets_m, is_dashed, strokes)
             element = replace(element, width_m=width_m, wear=wear)
         return element

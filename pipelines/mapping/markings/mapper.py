@@ -15,7 +15,7 @@ from . import paint
 from .areas import areas
 from .chains import LONGEST_GAP_M, VERTEX
 from .heatmaps import KINDS, Heatmaps, Section
-from .lines import Lines
+from .lines import TRANSVERSE, Lines
 from .model import DIRECTIONS, STYLES, MarkingsModel
 from .ridges import ridges
 
@@ -105,8 +105,8 @@ class MarkingsMapper:
             vertices["style"] = section.answers(STYLES, nearest)
             vertices["step"] = self._path.beside(vertices["place"], self._next_m + self._half_m)
             vertices["contrast"] = np.nan
-            if self.has_picture and kind in ("lane_line", "stop_line"):
-                paint.measure(vertices, self._mosaic.colour)
+            if self.has_picture and kind != "road_edge":
+                paint.measure(vertices, self._mosaic.colour, kind in TRANSVERSE)
                 vertices["contrast"][~self._mosaic.is_seen(vertices["place"])] = np.nan
             pieces.append(vertices)
         return pieces

@@ -12,25 +12,33 @@ _STEP_M = 0.02
 _ACROSS_M = np.arange(-0.5, 0.51, _STEP_M)
 _ON_THE_LINE = np.abs(_ACROSS_M) < 0.33
 _YELLOW_GAIN = 0.5  # On concrete, yellow is hardly brighter than the road.
-_FRESH_CONTRAST = float(np.log(1.6))  # Sound paint is at least so much brighter than its road.
-_LEAST_CONTRAST = float(np.log(1.1))
+_SOUND_RATIO = 1.8  # Sound paint is at least so many times as bright as its road.
+_WHITE = 245.0  # On a pale road it can't be, since the picture burns out at about this level.
+_LEAST_RATIO = 1.15
+_LEAST_CONTRAST = 0.17
+_WIDER_ACROSS = 2.0  # A line across the road is thicker, and more blurred.
 _PAINTED_SHARE = 0.4  # It is a share of the line's best contrast.
 _MOST_ASIDE_M = 6.5  # Further off, the picture is too blurred to measure.
 _FEWEST_VERTICES = 4
 
 
-def measure(vertices: Array, colour: Raster) -> None:
-    """Fills in each one's contrast, the width of its paint at half of that, and its strokes."""
-    left = 1j * unit(np.gradient(vertices["place"]))
+def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
+    """Fills in each one's contrast, the width of its paint at half of that, and its strokes.
+
+    The contrast is a share of sound paint's, in logarithms.
+    """
+    scale = _WIDER_ACROSS if is_across else 1.0
+    left = 1j * scale * unit(np.gradient(vertices["place"]))
     levels = colour.sample(vertices["place"][:, None] + left[:, None] * _ACROSS_M) + DARKNESS
     warm = levels[..., 1:].mean(axis=2)
     light = warm + _YELLOW_GAIN * np.maximum(warm - levels[..., 0], 0)
     sides = [np.median(light[:, ~_ON_THE_LINE & (way * _ACROSS_M > 0)], axis=1) for way in (-1, 1)]
-    road, own = np.maximum(*sides), light[:, _ON_THE_LINE]
+    road, own = (np.minimum if is_across else np.maximum)(*sides), light[:, _ON_THE_LINE]
     peak = own.max(axis=1)
     is_paint = own > (road + peak)[:, None] / 2
-    vertices["contrast"] = np.log(peak / road)
-    vertices["width_m"] = is_paint.sum(axis=1) * _STEP_M
+    sound = np.clip(_WHITE / road, _LEAST_RATIO, _SOUND_RATIO)
+    vertices["contrast"] = np.clip(np.log(peak / road) / np.log(sound), 0, 1)
+    vertices["width_m"] = is_paint.sum(axis=1) * _STEP_M * scale
     vertices["strokes"] = np.diff(is_paint, prepend=False, append=False).sum(axis=1) / 2
 
 
@@ -61,8 +69,7 @@ def width_and_wear(
         expected = binary_erosion(binary_closing(painted, np.ones(3)))
     if np.count_nonzero(expected) < _FEWEST_VERTICES:
         return None, None
-    sound = max(float(np.percentile(contrast[expected], 75)), _FRESH_CONTRAST)
-    wear = 1 - float(np.clip(contrast[expected] / sound, 0, 1).mean())
+    wear = 1 - float(contrast[expected].mean())
     widths_m = vertices["width_m"][expected & painted & (vertices["strokes"] == strokes)] / strokes
     if len(widths_m) < _FEWEST_VERTICES:
         return None, round(wear, 2)

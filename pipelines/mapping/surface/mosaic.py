@@ -37,7 +37,7 @@ _LEAST_OVERLAP = 20  # It counts coarse cells.
 _LEAST_COVER = 0.35
 _LOGS = np.log(np.arange(256, dtype=np.float32) + DARKNESS) - np.float32(np.log(128))
 _SHARES = np.zeros((256, 3), np.uint8)
-_SHARES[[Surface.ROAD, Surface.KERB, Surface.PAINT]] = 255 * np.eye(3)
+_SHARES[[Surface.ROAD, Surface.KERB, Surface.PAINT]] = (255, 0, 0), (0, 255, 0), (255, 0, 255)
 
 
 class Mosaic:
