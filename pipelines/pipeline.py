@@ -18,10 +18,10 @@ from .perception.crops import as_jpeg
 from .perception.flow import Flow
 from .perception.ground_views import GroundViews
 from .perception.masking import masked
-from .perception.perceiver import GROUND, Perceiver
+from .perception.perceiver import Perceiver
 from .sources.frames import Frame, FrameQueue, RawFrame
 from .store.writer import LogWriter
-from .types import Observation, Viewpoint
+from .types import GROUND, Observation, Viewpoint
 
 Due = Callable[[float], tuple[str, ...]]  # gives the models' branches to run at a time
 

@@ -22,6 +22,7 @@ Decision = Mapping[str, Any]  # the values that a person gave, by property
 UNKNOWN = "unknown"  # the label of a sign that can't be named
 NOT_A_SIGN = "not-a-sign"
 TRACK = "track"  # the kind that says where the camera went
+GROUND = "ground"  # It is among an observation's branches if a view of the ground was due.
 GAP = "gap"  # the kind that says where it mapped nothing
 LINE_KINDS = ("lane_line", "road_edge", "stop_line", "give_way_line")
 AREA_KINDS = ("crosswalk", "hatching", "arrow", "road_text")
@@ -313,6 +314,11 @@ class Element:
     def points(self) -> Array:
         """Its positions as Nx2, whatever its shape. There are none if it wasn't placed."""
         return np.empty((0, 2)) if self.lon_lat is None else self.lon_lat.reshape(-1, 2)
+
+    @property
+    def bearing_deg(self) -> float | None:
+        """Returns the way that a sign faces or an arrow points."""
+        return self.heading_deg if self.facing_deg is None else self.facing_deg
 
     @property
     def is_trusted(self) -> bool:

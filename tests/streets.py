@@ -144,7 +144,13 @@ class Pass:
                         "lane_line" if line.style else "road_edge", Shape.LINE, shape, **look, **own
                     )
         for mark in street.marks:
-            own = {"turn": mark.turn, "confidence": 0.9, "sigma_geometry_m": 0.4, **gps}
+            own = {
+                "turn": mark.turn,
+                "heading_deg": mark.turn and (270.0 if self.back else 90.0),
+                "confidence": 0.9,
+                "sigma_geometry_m": 0.4,
+                **gps,
+            }
             along, across = np.array([(-2, 2, 2, -2, -2), (-0.5, -0.5, 0.5, 0.5, -0.5)])
             shape, own = Shape.AREA, own | {"area_m2": 4.0, "size_m": 4.0}
             if mark.kind == "give_way_line":

@@ -71,14 +71,18 @@ def _person(rng: Generator, cloth: Picture) -> Picture:
 
 
 def add_bonnet(rng: Generator, crop: Crop) -> None:
-    """A glossy curve along the bottom, which mirrors the scene and is never road."""
+    """A glossy curve along the bottom, which mirrors the scene and is never road.
+
+    It isn't taught as an obstacle, or smooth road would be taken for one.
+    """
+    assert crop.surface is not None
     inside = np.zeros((HEIGHT, WIDTH), np.uint8)
     axes = (int(rng.integers(WIDTH, 3 * WIDTH)), int(rng.integers(15, 60)))
     cv2.ellipse(inside, (int(rng.integers(WIDTH)), HEIGHT), axes, 0, 0, 360, (1,), -1)
     gloss = rng.uniform(0.1, 0.5)
     paint = np.array(colour(rng)) * rng.uniform(0, 0.7) * (1 - gloss)
     crop.picture[inside > 0] = cv2.blur(crop.picture[::-1], (9, 5))[inside > 0] * gloss + paint
-    crop.hide(inside * np.uint8(255), 0, 0)
+    crop.surface[inside > 0] = crop.hidden[inside > 0] = 0
     crop.signs = [box for box in crop.signs if box[3] < HEIGHT - axes[1]]
     crop.lights = [box for box in crop.lights if box[3] < HEIGHT - axes[1]]
 

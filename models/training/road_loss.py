@@ -13,13 +13,8 @@ from .networks import DETECT_STRIDE, KINDS, SEGMENT_STRIDE, SURFACES
 from .road_crops import HEIGHT, WIDTH, Crop
 
 SMALLEST_PX = 7
-SURFACE_WEIGHTS = (
-    1.0,
-    1.2,
-    1.0,
-    2.0,
-    1.2,
-)  # thin paint is easily given up; a heavier kerb eats road
+# Thin paint is easily given up. A heavier kerb or obstacle eats road.
+SURFACE_WEIGHTS = (1.0, 1.2, 1.0, 2.0, 0.8)
 _LOOKALIKE_WEIGHT = 1.5
 _ROWS, _COLUMNS = np.mgrid[: HEIGHT // DETECT_STRIDE, : WIDTH // DETECT_STRIDE] + 0.5
 

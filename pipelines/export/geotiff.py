@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -30,21 +31,24 @@ def write(extract: Extract, path: Path) -> None:
     if not (side_px := picture.side_px) or not (box := picture.box(FINEST_ZOOM, wanted)):
         raise _nothing(extract)
     zoom, keys = FINEST_ZOOM, np.array(picture.keys(FINEST_ZOOM, wanted))
-    first, last = np.reshape(box, (2, 2))
-    while np.prod(last - first + 1) > _MOST_TILES:
-        zoom, first, last = zoom - 1, first // 2, last // 2
+    corners = np.reshape(box, (2, 2))
+    if np.ptp(corners[:, 0]) > 2 ** (FINEST_ZOOM - 1):
+        cause = "its picture spans half of the world, or the 180th meridian"
+        raise InputError(extract.survey.path, cause, "Export each part, with --bbox.")
+    overviews, first, end = _coarsest(corners)
+    while np.prod(end - first) * 16**overviews > _MOST_TILES:
+        zoom -= 1
+        overviews, first, end = _coarsest(corners >> (FINEST_ZOOM - zoom))
     if zoom < FINEST_ZOOM:
         times = 2 ** (FINEST_ZOOM - zoom)
         extract.warn(f"So large an area has pixels {times} times as wide. Add --bbox for a part.")
-    overviews = max(int(np.log2((last - first + 1).max() / _FEWEST_ACROSS)) // 2, 0)
-    first, end = first >> 2 * overviews, (last >> 2 * overviews) + 1
     with tifffile.TiffWriter(path, bigtiff=len(keys) * 4 * side_px**2 > _BIG_BYTES) as tiff:
         for level in range(overviews + 1):
             own_zoom, finer = zoom - 2 * level, 2 * (overviews - level)
             shown = set(map(tuple, (keys >> (FINEST_ZOOM - own_zoom)).tolist()))
             columns, rows = map(range, (first << finer).tolist(), (end << finer).tolist())
             tiff.write(
-                _tiles(picture, own_zoom, columns, rows, shown),
+                _tiles(picture, own_zoom, columns, rows, shown, side_px),
                 shape=(len(rows) * side_px, len(columns) * side_px, 4),
                 dtype=np.uint8,
                 tile=(side_px, side_px),
@@ -57,6 +61,13 @@ def write(extract: Extract, path: Path) -> None:
                 metadata=None,
                 buffersize=64 * side_px**2,
             )
+
+
+def _coarsest(corners: Array) -> tuple[int, Array, Array]:
+    """Returns how many overviews suit a box of tiles, and the last one's first tile and end."""
+    overviews = max(int(np.log2((np.ptp(corners, axis=0).max() + 1) / _FEWEST_ACROSS)) // 2, 0)
+    first, last = corners >> 2 * overviews
+    return overviews, first, last + 1
 
 
 def _wanted(extract: Extract) -> TileBox:
@@ -83,16 +94,22 @@ def _nothing(extract: Extract) -> InputError:
 
 
 def _tiles(
-    picture: Picture, zoom: int, columns: range, rows: range, shown: set[tuple[int, ...]]
+    picture: Picture,
+    zoom: int,
+    columns: range,
+    rows: range,
+    shown: set[tuple[int, ...]],
+    side_px: int,
 ) -> Iterator[Array | None]:
-    """What is None stays out of the file, and reads as transparent."""
-    for row in rows:
-        for column in columns:
-            bgra = picture.composed(zoom, column, row) if (column, row) in shown else None
-            if bgra is None:
-                yield None
-            else:
-                yield cv2.copyTo(cv2.cvtColor(bgra, cv2.COLOR_BGRA2RGBA), bgra[..., 3].copy())
+    """What is None stays out of the file, and reads as transparent. tifffile needs the first."""
+    blank: Array | None = np.zeros((side_px, side_px, 4), np.uint8)
+    for row, column in product(rows, columns):
+        bgra = picture.composed(zoom, column, row) if (column, row) in shown else None
+        if bgra is None:
+            yield blank
+        else:
+            yield cv2.copyTo(cv2.cvtColor(bgra, cv2.COLOR_BGRA2RGBA), bgra[..., 3].copy())
+        blank = None
 
 
 def _georeference(

@@ -112,13 +112,13 @@ def _markings(mapped: Pass) -> MarkingsReader | None:
 def _with_markings(mapped: Pass, has_views: bool) -> Pass:
     """Notes the model that will read its road, which is opened now, before anything changes."""
     assert mapped.setup
-    reader, hashes = _markings(mapped), dict(mapped.setup.models)
-    if not has_views and (reader or mapped.origin not in _FILMED):
+    if mapped.origin not in _FILMED:
         return mapped
+    hashes, kinds = dict(mapped.setup.models), mapped.kinds - MARKINGS
     hashes.pop(MARKINGS_MODEL, None)
-    kinds = mapped.kinds - MARKINGS
-    if reader:
-        hashes[MARKINGS_MODEL], kinds = reader.sha256, kinds | reader.kinds
+    if reader := _markings(mapped):
+        hashes[MARKINGS_MODEL] = reader.sha256
+        kinds |= reader.kinds if has_views else reader.kinds & mapped.kinds
     return replace(mapped, kinds=kinds, setup=replace(mapped.setup, models=hashes))
 
 

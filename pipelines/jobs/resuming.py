@@ -73,6 +73,7 @@ def claim(survey: Survey, recording: Recording, wanted: Pass, span_s: Span, redo
     for old in touching:
         survey.derived.retire(old)
         survey.log.drop_spare_crops(old.fid, math.inf)
+        survey.log.drop_views(old.fid)
         survey.passes.mark_replaced(old)
         from_s, owed_s = min(from_s, old.from_s), max(owed_s, old.owed_s, old.reach_s)
     whole_s = (from_s, max(to_s, owed_s))

@@ -35,30 +35,37 @@ class FromAbove:
     def __init__(
         self,
         pose: Pose,
+        has_views: bool,
         model: MarkingsModel | None,
         settings: MappingSettings,
         calibration: Calibration,
         tiles: list[PictureTile],
     ) -> None:
         grid, self._camera = TileGrid(lon_lat_from_ecef(pose.position)), calibration.camera
-        self._settings, self._tiles = settings, tiles
-        self._path, self._mosaic = Path(grid), Mosaic(grid, settings.line_range_m)
+        self._has_views, self._settings, self._tiles = has_views, settings, tiles
+        self._range_m = min(settings.line_range_m, views.FARTHEST_M)
+        self._path, self._mosaic = Path(grid), Mosaic(grid, self._range_m)
         self._markings = model and MarkingsMapper(
-            model, grid, self._mosaic, self._path, settings, calibration, pose.travelled_m
+            model,
+            grid,
+            self._mosaic,
+            self._path,
+            settings,
+            calibration,
+            pose.travelled_m,
+            has_views,
         )
         self._camber = Camber(calibration)
         self._profile, self._profiled_m = self._camber.profile(), -math.inf
         self._waiting: deque[_Waiting] = deque()  # They wait until their camber is known.
         self._stepped_m = self._viewed_m = self._cambered_m = -math.inf
-        self._has_picture = False
 
     def add(self, seen: Observation, pose: Pose, camera: RoadView) -> list[Element]:
         travelled_m = pose.travelled_m
-        self._has_picture |= seen.ground is not None
-        if not (self._markings or self._has_picture):
+        if not (self._markings or self._has_views):
             return []
         has_points = len(seen.paint) + len(seen.edges) > 0
-        is_view = seen.ground is not None or (has_points and not self._has_picture)
+        is_view = seen.ground is not None or (has_points and not self._has_views)
         if has_points and travelled_m - self._cambered_m >= _LEAST_STEP_M / 4:
             self._cambered_m = travelled_m
             self._camber.add(seen, pose, camera)
@@ -78,7 +85,7 @@ class FromAbove:
         self._profile = self._camber.profile()
         done = self._lay(self._stepped_m)
         if self._markings:
-            done += self._markings.finish(self._viewed_m + self._settings.line_range_m)
+            done += self._markings.finish(self._viewed_m + self._range_m)
         self._release(0j, -math.inf)
         return done
 
@@ -88,18 +95,17 @@ class FromAbove:
         while self._waiting and (at_m := self._waiting[0].step["travelled_m"]) <= until_m:
             seen, step, camera = self._waiting.popleft()
             done += markings.follow(float(at_m)) if markings else []
-            reach_m = max(markings.needed_m if markings else _KEPT_M, self._settings.line_range_m)
+            reach_m = markings.needed_m if markings else _KEPT_M
             self._release(complex(step["place"]), reach_m)
             view = views.decoded(seen.ground) if seen.ground else views.drawn(seen, self._camera)
             if view:
                 self._mosaic.add(view, step, camera, self._profile)
         if markings:
-            markings.has_picture = self._has_picture
             done += markings.follow(until_m)
         self._path.forget_before(until_m)
         return done
 
     def _release(self, place: complex, reach_m: float) -> None:
         tiles = self._mosaic.release(place, reach_m)
-        if self._has_picture and self._settings.keep_picture:
+        if self._has_views and self._settings.keep_picture:
             self._tiles += tiles

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..geometry.calibration import Calibration
 from ..motion.trajectory import Located, Trajectory
 from ..settings import Settings
-from ..types import Doubt, Element, Fix, GapReason, Observation, PictureTile
+from ..types import GROUND, Doubt, Element, Fix, GapReason, Observation, PictureTile
 from .gaps import Gaps
 from .markings.model import MarkingsModel
 from .roadway import Roadway
@@ -67,6 +67,8 @@ class Mapper(BaseMapper):
         return tiles
 
     def add(self, record: Fix | Observation) -> list[Element]:
+        if isinstance(record, Observation) and GROUND in record.branches:
+            self._roadway.has_views = True
         if self._trajectory:
             return self._map(self._trajectory.add(record))
         return [] if isinstance(record, Fix) else self._unplaced.add(record)

@@ -35,7 +35,7 @@ class Appearance(NamedTuple):
 
     @classmethod
     def of(cls, sign: Element) -> "Appearance":
-        numbers = np.array([sign.facing_deg, sign.height_m, sign.size_m], float)
+        numbers = np.array([sign.bearing_deg, sign.height_m, sign.size_m], float)
         return cls(sign.kind, name_code(sign.label), *numbers)
 
 

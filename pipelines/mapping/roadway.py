@@ -26,6 +26,7 @@ class Roadway:
         tiles: list[PictureTile],
     ) -> None:
         self._camera, self._setup = calibration.camera, (model, settings, calibration, tiles)
+        self.has_views = False  # A log from before they were kept has only points.
         self._from_above: FromAbove | None = None
         self._traces = TraceMapper(settings, calibration)
         self._outlines = OutlineMapper(settings)
@@ -43,7 +44,7 @@ class Roadway:
                 return []
             done = self.finish()
         self._furthest = pose = replace(pose, travelled_m=pose.ahead_m)
-        self._from_above = self._from_above or FromAbove(pose, *self._setup)
+        self._from_above = self._from_above or FromAbove(pose, self.has_views, *self._setup)
         view = pose.view(self._camera)
         for mapper in (self._from_above, self._traces, self._outlines):
             done += mapper.add(observation, pose, view)

@@ -24,7 +24,8 @@ _USUAL_BYTES = 3400
 _QUALITIES = (20, 80)
 _QUALITY_GAIN = 25  # The next view's quality falls by this for each e-fold that one is too large.
 _SLOW_STEP_S = 0.8
-_STILL_PX = 0.0005  # It is a share of the frame's width.
+_STILL = 0.0005  # This and the next are the median flow, as shares of the frame's width.
+_MOVING = 0.003
 
 
 class GroundViews:
@@ -39,7 +40,10 @@ class GroundViews:
     ) -> GroundView | None:
         """Returns None where no road shows, or the vehicle stands."""
         camera, size = self._camera, (self._camera.lens.width, self._camera.lens.height)
-        if self._is_standing(seen):
+        # The sampler goes by the GPS. The vehicle stands only if the picture says so too.
+        is_slow, self._last_s = seen.time_s - self._last_s > _SLOW_STEP_S, seen.time_s
+        moved = _motion_px(seen.flow) / camera.lens.width
+        if is_slow and moved < _STILL:
             return None
         if (horizon_y := horizon_of(seen, camera)) is not None:
             self._horizons.append(horizon_y)
@@ -53,23 +57,16 @@ class GroundViews:
         if not ((classes == Surface.ROAD) | (classes == Surface.PAINT)).any():
             return None
         wide = cv2.remap(picture, fine, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        view = cv2.resize(
-            wide, rectification[-2:]
-        )  # Each pixel is a mean of two, against aliasing.
-        classes[self._fixtures.add(view, rectification, pixels) | is_masked] = Surface.OBSTACLE
+        # Each pixel is a mean of two, against aliasing.
+        view = cv2.resize(wide, rectification[-2:])
+        if not is_slow or moved > _MOVING:
+            self._fixtures.add(view, rectification, pixels)
+        classes[self._fixtures.cover(rectification, pixels) | is_masked] = Surface.OBSTACLE
         png = cv2.imencode(".png", classes, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1].tobytes()
         webp = as_webp(_blanked(view, classes), round(self._quality))
         quality = self._quality - _QUALITY_GAIN * math.log(len(webp) / _USUAL_BYTES)
         self._quality = float(np.clip(quality, *_QUALITIES))
         return GroundView(tuple(rectification), webp, png)
-
-    def _is_standing(self, seen: Observation) -> bool:
-        """Both the sampler, which goes by the GPS, and the picture must say so."""
-        step_s, self._last_s = seen.time_s - self._last_s, seen.time_s
-        if step_s < _SLOW_STEP_S or not len(seen.flow):
-            return False
-        moved_px = np.linalg.norm(seen.flow[:, 2:] - seen.flow[:, :2], axis=1)
-        return bool(np.median(moved_px) < _STILL_PX * self._camera.lens.width)
 
     def _rectification(self) -> Rectification | None:
         if not self._horizons:
@@ -78,6 +75,12 @@ class GroundViews:
         horizon_y = float(np.percentile(self._horizons, _HORIZON_PERCENTILE))
         step_px = _ROW_STEP * height
         return rectification_for(self._camera, round(horizon_y / step_px) * step_px, height)
+
+
+def _motion_px(flow: Array) -> float:
+    """Returns NaN if nothing could be followed."""
+    steps_px = np.linalg.norm(flow[:, 2:] - flow[:, :2], axis=1)
+    return float(np.median(steps_px)) if len(flow) else math.nan
 
 
 @lru_cache(maxsize=2)

@@ -12,7 +12,7 @@ from ...engine.crew import Crew
 from ..errors import InputError
 from ..monitor import Stopwatch
 from ..settings import MARKINGS_MODEL, BranchSettings, Settings
-from ..types import Array, Box
+from ..types import GROUND, Array, Box
 from . import zoom
 from .cards import Branch
 from .classifier import Classifier
@@ -21,7 +21,6 @@ from .heads import Findings, Segmentation
 from .markings import MarkingsReader
 from .sessions import Configured
 
-GROUND = "ground"  # It is sampled as a branch is, and runs those that show the road.
 _GROUND_EVERY_M = 3.0  # Frames fall early, so views lie 2 to 3 m apart.
 _LEAST_NAMED_SCORE = 0.1  # a box that the classifier has cut below this isn't worth logging
 
@@ -58,6 +57,7 @@ class Perceiver:
             for branch, how in model.branches.items()
         }
         if self._of_road:
+            # The ground is sampled as a branch is, and runs those that show the road.
             every_m = max(_GROUND_EVERY_M, min(how.every_m for how in self._of_road.values()))
             from_mps = min(how.from_mps for how in self._of_road.values())
             self.branches[GROUND] = BranchSettings(every_m=every_m, from_mps=from_mps)

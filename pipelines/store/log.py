@@ -59,6 +59,10 @@ class Log(Table):
         query = "DELETE FROM crops WHERE pass = ? AND time_s < ? AND NOT kept"
         self._db.execute(query, (fid, before_s))
 
+    def drop_views(self, fid: int) -> None:
+        empty = dict.fromkeys(("ground", "ground_webp", "ground_classes"))
+        self._update("observations", empty, "pass", fid)
+
     def release_crops(self, fid: int) -> None:
         """Those that elements had kept become spare, unless they are kept again in time."""
         self._db.execute("UPDATE crops SET kept = 0 WHERE pass = ? AND kept", (fid,))

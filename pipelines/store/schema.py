@@ -19,9 +19,8 @@ _SPECIAL = {
 
 
 def lay_out(db: sqlite3.Connection, role: str) -> None:
-    if (
-        role == "survey"
-    ):  # Its pictures take a few KB each, and would leave larger pages half empty.
+    if role == "survey":
+        # Its pictures take a few KB each, and would leave larger pages half empty.
         db.execute("PRAGMA page_size = 2048")
     db.execute("PRAGMA auto_vacuum = FULL")  # Spare crops then give their room back.
     geopackage.begin(db)

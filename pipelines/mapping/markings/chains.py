@@ -23,7 +23,7 @@ VERTEX = np.dtype(
 LONGEST_GAP_M = 20.0
 _AIM_M = 4.0  # An end's direction is taken over this length.
 _WORN_GAP_M = 2.5
-_DASH_GAP_M = 11.0
+DASH_GAP_M = 11.0
 _HIDDEN_GAPS_M = {"lane_line": LONGEST_GAP_M, "road_edge": 8.0}
 _LEAST_HIDDEN_SHARE = 0.6
 _MOST_OVERLAP_M = 0.5
@@ -121,7 +121,7 @@ def _may_bridge(
     """Road that was in plain sight and had no line is a junction, or the line's end."""
     if (gap_m := abs(end - start)) < _WORN_GAP_M:
         return True
-    if kind == "lane_line" and is_dashed and gap_m < _DASH_GAP_M:
+    if kind == "lane_line" and is_dashed and gap_m < DASH_GAP_M:
         return True
     if gap_m > _HIDDEN_GAPS_M.get(kind, 0):
         return False

@@ -15,7 +15,7 @@ from ...settings import MappingSettings
 from ...types import Array, Doubt, Element, Shape
 from ..surface.mosaic import Mosaic
 from . import paint
-from .chains import Chain, join_gores, link
+from .chains import DASH_GAP_M, Chain, join_gores, link
 from .styles import Look, styled
 
 TRANSVERSE = ("stop_line", "give_way_line")
@@ -48,7 +48,9 @@ class Lines:
         over = [chain for chain in ends if (np.abs(ends[chain] - place) > reach_m).all()]
         for chain in over:
             for end in (1,) if chain.is_continued else (0, 1):
-                chain.vertices = paint.to_last_paint(chain.towards(end))[:: 1 if end else -1]
+                if self._kind == "lane_line" and chain.is_dashed(end):
+                    kept = paint.to_last_paint(chain.towards(end), DASH_GAP_M)
+                    chain.vertices = kept if end else kept[::-1]
         lasting = [chain for chain in self._chains if self._is_long_enough(chain)]
         done: list[Element] = []
         for chain in (chain for chain in over if chain in lasting):

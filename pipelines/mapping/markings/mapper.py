@@ -24,7 +24,8 @@ _AIMED_M = np.array([0.0, -1.0, -9.0])  # A patch is aimed as its ground was see
 _TRACED_EVERY_M = 25.0
 _FINAL_M = 15.0  # No patch changes much that lies further from its middle.
 _FEWEST_CELLS = 3
-_DRAWN_KINDS = ("lane_line", "road_edge", "stop_line", "crosswalk")  # Logged points show no more.
+# Logged points show no other kind.
+_DRAWN_KINDS = frozenset({"lane_line", "road_edge", "stop_line", "crosswalk"})
 
 
 class MarkingsMapper:
@@ -37,14 +38,16 @@ class MarkingsMapper:
         settings: MappingSettings,
         calibration: Calibration,
         start_m: float,
+        has_picture: bool,
     ) -> None:
         self._model, self._grid, self._mosaic, self._path = model, grid, mosaic, path
         self._heatmaps = Heatmaps(grid, model)
-        kinds = (kind for kind in LINE_KINDS if kind in model.kinds)
-        self._lines = {kind: Lines(kind, grid, settings, calibration) for kind in kinds}
+        kinds = model.kinds if has_picture else model.kinds & _DRAWN_KINDS
+        self._lines = {k: Lines(k, grid, settings, calibration) for k in LINE_KINDS if k in kinds}
+        self._areas = [kind for kind in AREA_KINDS if kind in kinds]
         self._next_m = self._traced_m = start_m + _FIRST_M
         self._half_m = model.size[1] * model.pixel_m / 2
-        self.has_picture = False  # It is False while every view was drawn from logged points.
+        self._has_picture = has_picture  # It is False if the views are drawn from logged points.
 
     @property
     def needed_m(self) -> float:
@@ -78,12 +81,10 @@ class MarkingsMapper:
         if section := self._heatmaps.section(coming, _FINAL_M):
             directions = section.answers(DIRECTIONS[:2]).view(np.complex64)[..., 0]
             for kind, lines in self._lines.items():
-                if self.has_picture or kind in _DRAWN_KINDS:
-                    lines.add(self._pieces(section, directions, kind), self._mosaic)
+                lines.add(self._pieces(section, directions, kind), self._mosaic)
             beside = partial(self._path.beside, until_m=self._next_m + self._half_m)
-            for kind in (kind for kind in AREA_KINDS if kind in self._model.kinds):
-                if self.has_picture or kind in _DRAWN_KINDS:
-                    done += areas(section, kind, self._model.min_score, self._grid, beside)
+            for kind in self._areas:
+                done += areas(section, kind, self._model.min_score, self._grid, beside)
             self._heatmaps.keep_taken(section)
         place, reach_m = (0j, -math.inf) if coming is None else (coming, _FINAL_M + LONGEST_GAP_M)
         self._heatmaps.release(place, reach_m)
@@ -105,7 +106,7 @@ class MarkingsMapper:
             vertices["style"] = section.answers(STYLES, nearest)
             vertices["step"] = self._path.beside(vertices["place"], self._next_m + self._half_m)
             vertices["contrast"] = np.nan
-            if self.has_picture and kind != "road_edge":
+            if self._has_picture and kind != "road_edge":
                 paint.measure(vertices, self._mosaic.colour, kind in TRANSVERSE)
                 vertices["contrast"][~self._mosaic.is_seen(vertices["place"])] = np.nan
             pieces.append(vertices)

@@ -11,11 +11,11 @@ from ..surface.mosaic import DARKNESS
 _STEP_M = 0.02
 _ACROSS_M = np.arange(-0.5, 0.51, _STEP_M)
 _ON_THE_LINE = np.abs(_ACROSS_M) < 0.33
-_YELLOW_GAIN = 0.5  # On concrete, yellow is hardly brighter than the road.
+_COLOUR_GAIN = 0.5  # Yellow on concrete, and blue anywhere, is hardly brighter than the road.
 _SOUND_RATIO = 1.8  # Sound paint is at least so many times as bright as its road.
 _WHITE = 245.0  # On a pale road it can't be, since the picture burns out at about this level.
 _LEAST_RATIO = 1.15
-_LEAST_CONTRAST = 0.17
+_LEAST_CONTRAST = 0.2
 _WIDER_ACROSS = 2.0  # A line across the road is thicker, and more blurred.
 _PAINTED_SHARE = 0.4  # It is a share of the line's best contrast.
 _MOST_ASIDE_M = 6.5  # Further off, the picture is too blurred to measure.
@@ -31,7 +31,7 @@ def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
     left = 1j * scale * unit(np.gradient(vertices["place"]))
     levels = colour.sample(vertices["place"][:, None] + left[:, None] * _ACROSS_M) + DARKNESS
     warm = levels[..., 1:].mean(axis=2)
-    light = warm + _YELLOW_GAIN * np.maximum(warm - levels[..., 0], 0)
+    light = np.maximum(warm, levels[..., 0]) + _COLOUR_GAIN * np.abs(warm - levels[..., 0])
     sides = [np.median(light[:, ~_ON_THE_LINE & (way * _ACROSS_M > 0)], axis=1) for way in (-1, 1)]
     road, own = (np.minimum if is_across else np.maximum)(*sides), light[:, _ON_THE_LINE]
     peak = own.max(axis=1)
@@ -42,18 +42,18 @@ def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
     vertices["strokes"] = np.diff(is_paint, prepend=False, append=False).sum(axis=1) / 2
 
 
-def is_painted(contrast: Array) -> Array:
+def _is_painted(contrast: Array) -> Array:
     least = max(_PAINTED_SHARE * float(np.nanpercentile(contrast, 90)), _LEAST_CONTRAST)
     return np.asarray(contrast > least)
 
 
-def to_last_paint(vertices: Array) -> Array:
+def to_last_paint(vertices: Array, most_m: float) -> Array:
     """Drops the last ones if the road there is bare: a model carries a dashed line on too far."""
-    contrast = vertices["contrast"]
-    if not np.isfinite(contrast[-1]):
+    contrast, places = vertices["contrast"], vertices["place"]
+    kept = np.flatnonzero(~(contrast <= _LEAST_CONTRAST))  # What wasn't measured is kept.
+    if not len(kept) or kept[-1] < 2 or abs(places[-1] - places[kept[-1]]) > most_m:
         return vertices
-    kept = np.flatnonzero(is_painted(contrast) | np.isnan(contrast))
-    return vertices[: kept[-1] + 1] if len(kept) and kept[-1] > 1 else vertices
+    return vertices[: kept[-1] + 1]
 
 
 def width_and_wear(
@@ -63,7 +63,7 @@ def width_and_wear(
     vertices = vertices[np.isfinite(vertices["contrast"]) & (np.abs(aside_m) < _MOST_ASIDE_M)]
     if len(vertices) < _FEWEST_VERTICES:
         return None, None
-    contrast, painted = vertices["contrast"], is_painted(vertices["contrast"])
+    contrast, painted = vertices["contrast"], _is_painted(vertices["contrast"])
     expected = np.ones(len(vertices), bool)
     if is_dashed:  # A dash's blurred ends are no wear, and a hole in it is.
         expected = binary_erosion(binary_closing(painted, np.ones(3)))

@@ -22,6 +22,7 @@ NEAREST_M = 2.0
 DARKNESS = 12.0  # It is added to a level before its logarithm, so that noise is no contrast.
 LOG_RANGE = float(np.log1p(255 / DARKNESS))
 LOG_LEVELS = (np.log1p(np.arange(256) / DARKNESS) * 255 / LOG_RANGE).round().astype(np.uint8)
+LOGS = np.log((np.arange(256, dtype=np.float32) + DARKNESS) / 128)
 # Disagreement is the standard deviation of the views' log brightness, with 255 for 0.5.
 CHANNELS = ("blue", "green", "red", "road", "kerb", "paint", "disagreement", "seen")
 
@@ -35,7 +36,6 @@ _LEVELLED = 0.85  # A little of each step is left, so that the exposure can't dr
 _MOST_LEVELLING = 0.7  # It is a logarithm.
 _LEAST_OVERLAP = 20  # It counts coarse cells.
 _LEAST_COVER = 0.35
-_LOGS = np.log(np.arange(256, dtype=np.float32) + DARKNESS) - np.float32(np.log(128))
 _SHARES = np.zeros((256, 3), np.uint8)
 _SHARES[[Surface.ROAD, Surface.KERB, Surface.PAINT]] = (255, 0, 0), (0, 255, 0), (255, 0, 255)
 
@@ -131,7 +131,7 @@ class Mosaic:
         half_points = points / 2 - 0.25
         classes = _warped(_SHARES.take(view.classes, axis=0), half_points, half)
         grey = cv2.cvtColor(cv2.resize(picture, half[2:]), cv2.COLOR_BGR2GRAY)
-        brightness, moments = cv2.LUT(grey, _LOGS), self._moments.read(half)
+        brightness, moments = cv2.LUT(grey, LOGS), self._moments.read(half)
 
         some = np.s_[_HALF // 2 :: _HALF, _HALF // 2 :: _HALF]
         overlap = (np.minimum(before, weights)[..., 1] > 0.1) & (classes[some][..., 0] > 200)

@@ -15,8 +15,8 @@ VERGE = (60, 85, 70)
 ASPHALT = (100, 100, 100)
 WHITE_PAINT = (215, 215, 215)
 _NEAREST_M = 3.5
-_FARTHEST_M = 20.0
-_ASIDE_M = 10.88
+FARTHEST_M = 20.0
+_WIDTH_PX = 544  # It is whole blocks, which cover nearly 11 m on each side.
 _ROAD_END_M = 35.0  # The farthest points of road lie about so far ahead.
 _BLOCK_PX = 16  # WebP codes blocks of this size.
 _LEAST_TINT = 22  # It is in hundredths of log(red and green over blue).
@@ -40,12 +40,12 @@ def horizon_of(seen: Observation, camera: Camera) -> float | None:
 def rectification_for(camera: Camera, horizon_y: float, bottom_y: float) -> Rectification | None:
     """Returns None if no near ground shows above the bottom row."""
     lens, height_m = camera.lens, camera.above_road_m
-    first_d = lens.fy * height_m / _FARTHEST_M
+    first_d = lens.fy * height_m / FARTHEST_M
     last_d = min(bottom_y - horizon_y, lens.fy * height_m / _NEAREST_M)
     blocks = math.ceil(ROWS_PER_E * math.log(max(last_d, first_d) / first_d) / _BLOCK_PX)
     per_slope = height_m * lens.fy / lens.fx / PIXEL_M
     numbers = (round(float(value), 2) for value in (horizon_y, lens.cx, first_d, per_slope))
-    size = round(2 * _ASIDE_M / PIXEL_M), blocks * _BLOCK_PX
+    size = _WIDTH_PX, blocks * _BLOCK_PX
     return Rectification._make((*numbers, *size)) if blocks else None
 
 

@@ -53,6 +53,7 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
     at = max(range(len(estimates)), key=lambda at: _merit(estimates[at], label))
     best, weights = estimates[at].element, (seen["sigma_m"] ** -2).tolist()
     facing, size_m = complex(seen["direction"].sum()), _mean(estimates, weights, "size_m")
+    bearing_deg = bearing_of(facing) if facing else None
     if best.shape is not Shape.POINT:
         shift, size_m = tile.points.marks["place"][mark] - seen["place"][at], best.size_m
         lon_lat = lon_lat_of(tile.scene.plane, places(tile.scene.plane, best.points) + shift)
@@ -64,7 +65,8 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
         turn=None if turn == UNKNOWN else turn,
         unit=speed_unit(label, best.region),
         doubt=_doubt(estimates, tally, mark),
-        facing_deg=bearing_of(facing) if facing else None,
+        facing_deg=bearing_deg if best.heading_deg is None else None,
+        heading_deg=None if best.heading_deg is None else bearing_deg,
         height_m=_mean(estimates, weights, "height_m"),
         size_m=size_m,
         confidence=_mean(estimates, weights, "confidence"),

@@ -107,7 +107,7 @@ class Scene:
         lon_lat = np.reshape([middle_of(one.element.points) for one in own], (-1, 2))
         rows["place"], rows["is_home"] = places(self.plane, lon_lat), self._is_home(lon_lat)
         facing_deg, rows["height_m"], size_m, last_s = (
-            _column(own, name) for name in ("facing_deg", "height_m", "size_m", "last_s")
+            _column(own, name) for name in ("bearing_deg", "height_m", "size_m", "last_s")
         )
         rows["direction"], rows["log_size"] = from_bearing(facing_deg), np.log(size_m + 0.01)
         rows["name"] = [self._names[one.label or one.element.turn] for one in own]

@@ -50,3 +50,11 @@ def test_a_merged_line_has_the_latest_passs_wear(surveyed, merged):
 
     out = merged(surveyed(Pass(worn(0.1), 9), Pass(worn(0.6), 1), Pass(worn(None), 12)))
     assert {one["wear"] for one in found(out, "lane_line") if one["style"] == "dashed"} == {0.1}
+
+
+def test_arrows_for_opposite_ways_stay_two(surveyed, merged):
+    east, west = (
+        Street(lines=(), marks=(Mark(100, "arrow", "through", m),)) for m in (-1.75, 1.75)
+    )
+    out = merged(surveyed(Pass(east, 0), Pass(west, 1, back=True)))
+    assert sorted(one["heading_deg"] for one in found(out, "arrow")) == [90, 270]
