@@ -1,20 +1,20 @@
 # Written by the code in models/training.
 file: markingnet.tflite
-sha256: 2e9e3ff2c849f19876e398363be62460f83088be8fffa7fa27f07ad924ce663f
+sha256: 463b09029a02c91fdcbff9f5764e711ae968251a8e0ef1f83c9c1aa75fb52540
 description: Reads lines, edges, crossings and symbols from the road seen from above.
 input:
   name: image
   width: 320
   height: 448
   pixel_m: 0.0625
-  channels: [blue, green, red, road, kerb, paint, disagreement, seen]
+  channels: [blue, green, red, road, kerb, zero, disagreement, seen]
 branches:
   read:
     head: markings
     outputs: [lines, areas, style, turn, direction]
     labels: [lane_line, road_edge, stop_line, give_way_line, crosswalk, hatching, arrow, road_text]
 training:
-  patches_by_round: [43200]
+  patches_by_round: [43200, 28800]
   sources:
     gtsdb:
       what: German Traffic Sign Detection Benchmark (Houben et al. 2013), frames 0 to 599
@@ -52,38 +52,39 @@ training:
       commit: 2606669b724b2f6ff3fb7542563433b38dd51628
       terms: public domain
     teacher:
-      what: road-segmentation-adas-0001, by which the road, kerb and paint of gtsdb, street-signs, cracks,
-        austin, roads and seoul are model-labelled; and YOLOX-nano, by which vehicles and unboxed traffic
-        lights are
+      what: road-segmentation-adas-0001, by which the road, kerb and paint of every source but rtk are
+        model-labelled; and YOLOX-nano, by which vehicles, people and unboxed traffic lights are
       from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
       terms: Apache-2.0
 scores:
   conditions:
-  - whole
+  - as its card has it
   - without classes
-  - without the picture
+  - drawn from the classes
   drawn_patches: 300
-  lane_line_recall: [0.95, 0.89, 0.93]
-  lane_line_precision: [0.97, 0.94, 0.93]
-  road_edge_recall: [0.9, 0.75, 0.77]
-  road_edge_precision: [0.98, 0.95, 0.93]
-  stop_line_recall: [0.83, 0.7, 0.79]
-  stop_line_precision: [0.95, 0.98, 0.87]
-  give_way_line_recall: [0.83, 0.73, 0.79]
-  give_way_line_precision: [0.97, 0.96, 0.94]
-  crosswalk_recall: [0.93, 0.85, 0.91]
-  crosswalk_precision: [0.96, 0.95, 0.95]
-  hatching_recall: [0.93, 0.86, 0.92]
-  hatching_precision: [0.95, 0.93, 0.99]
-  arrow_recall: [0.94, 0.88, 0.89]
-  arrow_precision: [0.97, 0.97, 0.93]
-  road_text_recall: [0.91, 0.81, 0.91]
-  road_text_precision: [0.97, 0.97, 0.91]
-  style_accuracy: [0.89, 0.87, 0.76]
-  turn_accuracy: [0.74, 0.66, 0.73]
+  lane_line_recall: [0.91, 0.89, 0.86]
+  lane_line_precision: [0.97, 0.95, 0.93]
+  road_edge_recall: [0.88, 0.71, 0.69]
+  road_edge_precision: [0.99, 0.95, 0.87]
+  stop_line_recall: [0.66, 0.63, 0.7]
+  stop_line_precision: [0.94, 0.95, 0.87]
+  give_way_line_recall: [0.81, 0.81, 0.78]
+  give_way_line_precision: [0.95, 0.95, 0.93]
+  crosswalk_recall: [0.87, 0.85, 0.85]
+  crosswalk_precision: [0.97, 0.97, 0.95]
+  hatching_recall: [0.91, 0.91, 0.83]
+  hatching_precision: [0.94, 0.94, 0.97]
+  arrow_recall: [0.92, 0.92, 0.83]
+  arrow_precision: [0.97, 0.96, 0.92]
+  road_text_recall: [0.88, 0.87, 0.84]
+  road_text_precision: [0.98, 0.97, 0.89]
+  style_accuracy: [0.87, 0.87, 0.72]
+  turn_accuracy: [0.74, 0.73, 0.67]
 weaknesses:
 - All of its markings are drawn, and so are the roads that score it here. Expect less on real ones.
-- On a US highway it breaks some dashed lines in their gaps, and styles some stretches solid.
-- It takes a few sunlit kerbs for lane lines, more of them with roadnet's classes than without.
-- It finds only part of the edge of a street with low kerbs and parked cars.
-- Traffic that moves with the camera isn't drawn in the next lane, and lines beside it get lost.
+- It misses lines near the rim of the picture, and some that are under 10 m long.
+- It takes the dashed borders of some crossings for lane lines, and in shade a change of paving for the
+  road's edge.
+- It finds only part of the edge of a street with low kerbs, or of one along a barrier.
+- Where a dashed line turns solid, it may put the change some 10 m out.
+- Real night, rain and snow are unmeasured.

@@ -1,7 +1,7 @@
 # Written by the code in models/training.
 file: roadnet.tflite
-sha256: 34859e545d0a904f69d0d648511de21d7f6e7bc1e464555c8550bd24fd2ccc75
-description: Finds signs and traffic lights, and tells road, kerb and paint apart.
+sha256: 3b253e0571ae3f3bb9e7a9b1bf981a47e09f47e3e0b1934a022d933b4d8d276b
+description: Finds signs and traffic lights, and marks road, kerb, paint and obstacles.
 input:
   name: image
   width: 768
@@ -15,9 +15,10 @@ branches:
   segment:
     head: segmentation
     outputs: [surface]
-    labels: [other, road, kerb, paint]
+    labels: [other, road, kerb, paint, obstacle]
 training:
   steps_by_round: [6000, 6500, 5000, 3200, 10000, 3400]
+  segmentation_steps: 9900
   sources:
     gtsdb:
       what: German Traffic Sign Detection Benchmark (Houben et al. 2013), frames 0 to 599
@@ -69,14 +70,28 @@ training:
       from: https://github.com/TemKm/Traffic-Light-Regonition
       commit: 2606669b724b2f6ff3fb7542563433b38dd51628
       terms: public domain
+    driveai:
+      what: drive.ai's 120 sample frames of American town streets
+      from: https://github.com/enggen/Deep-Learning-Coursera
+      commit: 1407e19c98833d2686a0748db26b594f3102301e
+      terms: CC BY 4.0
+    udacity:
+      what: Udacity's frames of an American country road in hard shade
+      from: https://github.com/peikexin9/deepxplore
+      commit: 7ab6a0246c9244195f11ce37ed60b35a1132208e
+      terms: MIT
+    bits:
+      what: BITSAuto's unmarked roads with kerbs and dappled shade; the pictures only
+      from: https://github.com/DragonNebula2004/BITSAuto-Project
+      commit: 68115aa24fa1911ae454a1c5149361eaa0df64bb
+      terms: CC BY 4.0
     faces:
       what: Mapillary's sign faces and logos, as SVG
       from: the npm package @rapideditor/mapillary_sprite_source, version 1.8.0
       terms: MIT
     teacher:
-      what: road-segmentation-adas-0001, by which the road, kerb and paint of gtsdb, street-signs, cracks,
-        austin, roads and seoul are model-labelled; and YOLOX-nano, by which vehicles and unboxed traffic
-        lights are
+      what: road-segmentation-adas-0001, by which the road, kerb and paint of every source but rtk are
+        model-labelled; and YOLOX-nano, by which vehicles, people and unboxed traffic lights are
       from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
       terms: Apache-2.0
 scores:
@@ -85,13 +100,14 @@ scores:
   gtsdb_lights: 31
   gtsdb_sign_ap50_with_signnet: [0.942, 0.88, 0.919, 0.911]
   gtsdb_light_ap50_with_signnet_against_teacher: [0.731, 0.69, 0.734, 0.713]
-  rtk_road_iou_against_people: [0.914, 0.879, 0.9, 0.875]
-  rtk_paint_iou_against_people: [0.61, 0.452, 0.541, 0.566]
-  gtsdb_road_iou_against_teacher: [0.903, 0.891, 0.904, 0.903]
-  gtsdb_paint_iou_against_teacher: [0.639, 0.596, 0.63, 0.611]
+  rtk_road_iou_against_people: [0.901, 0.867, 0.854, 0.869]
+  rtk_paint_iou_against_people: [0.588, 0.461, 0.482, 0.53]
+  gtsdb_road_iou_against_teacher: [0.897, 0.899, 0.902, 0.899]
+  gtsdb_paint_iou_against_teacher: [0.618, 0.599, 0.609, 0.597]
 weaknesses:
 - Alone, it takes windows and sign backs for traffic lights. It needs signnet's check.
 - Its lights, and most of its road and paint, are model-labelled, as are those that score it here.
 - It takes some pale kerbs for paint.
+- It takes some smooth, blurred road for an obstacle, and doesn't know a bonnet.
 - In darkness it loses much of the paint. Real night and rain are unmeasured.
 - Most of its streets are German. Direction boards and text plates are mostly not found.

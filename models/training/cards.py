@@ -56,7 +56,8 @@ _CARDS: dict[str, dict[str, Any]] = {
             "width": patch.WIDTH,
             "height": patch.HEIGHT,
             "pixel_m": patch.PIXEL_M,
-            "channels": list(CHANNELS),
+            # roadnet takes some kerbs for paint, and markingnet would believe it.
+            "channels": ["zero" if name == "paint" else name for name in CHANNELS],
         },
         "branches": {
             "read": {

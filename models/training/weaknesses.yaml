@@ -3,6 +3,7 @@ roadnet:
   - Alone, it takes windows and sign backs for traffic lights. It needs signnet's check.
   - Its lights, and most of its road and paint, are model-labelled, as are those that score it here.
   - It takes some pale kerbs for paint.
+  - It takes some smooth, blurred road for an obstacle, and doesn't know a bonnet.
   - In darkness it loses much of the paint. Real night and rain are unmeasured.
   - Most of its streets are German. Direction boards and text plates are mostly not found.
 signnet:
@@ -25,7 +26,9 @@ damagenet:
   - Its threshold was chosen on a third of the held-out highway pictures.
 markingnet:
   - All of its markings are drawn, and so are the roads that score it here. Expect less on real ones.
-  - On a US highway it breaks some dashed lines in their gaps, and styles some stretches solid.
-  - It takes a few sunlit kerbs for lane lines, more of them with roadnet's classes than without.
-  - It finds only part of the edge of a street with low kerbs and parked cars.
-  - Traffic that moves with the camera isn't drawn in the next lane, and lines beside it get lost.
+  - It misses lines near the rim of the picture, and some that are under 10 m long.
+  - It takes the dashed borders of some crossings for lane lines, and in shade a change of paving
+    for the road's edge.
+  - It finds only part of the edge of a street with low kerbs, or of one along a barrier.
+  - Where a dashed line turns solid, it may put the change some 10 m out.
+  - Real night, rain and snow are unmeasured.

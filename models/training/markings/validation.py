@@ -9,6 +9,7 @@ import numpy as np
 
 from ....engine import Model
 from ....pipelines.mapping.markings.model import OUTPUTS
+from ....pipelines.mapping.surface.mosaic import CHANNELS
 from ....pipelines.types import AREA_KINDS, LINE_KINDS
 from ..augment import Picture
 from ..export import INPUT
@@ -16,7 +17,7 @@ from .samples import CLASSES, drawn, drawn_from_classes
 from .targets import Targets
 from .textures import Textures
 
-_CONDITIONS = ("whole", "without classes", "drawn from the classes")
+_CONDITIONS = ("as its card has it", "without classes", "drawn from the classes")
 _WITHIN = np.ones((3, 3), np.uint8)  # It is one cell each way.
 
 
@@ -26,9 +27,10 @@ def scores(model: Path, textures: Textures, patches: int) -> dict[str, Any]:
     with Model.load(model).session() as session:
         for seed in range(patches):
             channels, targets = drawn(np.random.default_rng(seed), textures)
-            bare = channels.copy()
+            usual, bare = channels.copy(), channels.copy()
+            usual[..., CHANNELS.index("paint")] = 0
             bare[..., CLASSES] = 0
-            for at, patch in enumerate((channels, bare, drawn_from_classes(channels))):
+            for at, patch in enumerate((usual, bare, drawn_from_classes(channels))):
                 session.inputs[INPUT][0] = patch
                 session.run()
                 found = {name: np.moveaxis(session.outputs[name][0], -1, 0) > 0 for name in OUTPUTS}

@@ -20,7 +20,7 @@ _LONGEST_WAIT_M = 12.0  # An unfinished one that is longer is mapped as far as i
 _LEAST_CONFIDENCE = 0.7
 _UNSURE_TURN = (0.4, 0.6)
 _TURN_ORDER = ("reverse", "left", "merge_to_left", "through", "merge_to_right", "right")
-_SQUARE_SHARE = 0.8  # An outline that fills so much of its rectangle is that rectangle.
+_CONVEX_SHARE = 0.85  # An outline that fills so much of its convex hull is that hull.
 _TOLERANCE_M = 0.25
 _SIGMA_M = 0.4
 
@@ -51,8 +51,8 @@ def _shape(ring: Array, cell_m: float, kind: str) -> shapely.Polygon:
     """The ring runs through the centres of the outermost cells."""
     rim = shapely.LineString(ring).buffer(cell_m / 2, cap_style="square", join_style="bevel")
     shape = shapely.Polygon(rim.exterior)
-    is_square = shape.area > _SQUARE_SHARE * shape.oriented_envelope.area
-    return shape.oriented_envelope if is_square and kind != "hatching" else shape
+    is_convex = shape.area > _CONVEX_SHARE * shape.convex_hull.area
+    return shape.convex_hull if is_convex and kind != "hatching" else shape
 
 
 def _element(section: Section, kind: str, cells: tuple[Array, ...], steps: Array) -> Element:

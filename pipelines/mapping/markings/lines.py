@@ -80,7 +80,7 @@ class Lines:
             curve[0] = vertices["place"][0]
         parts = [(0.0, float(along_m[-1]), Look())]
         if self._kind == "lane_line":
-            parts = styled(along_m, vertices["style"])
+            parts = styled(along_m, vertices["style"], paint.presence(vertices))
         if until_m < along_m[-1]:
             cut = int(np.searchsorted(along_m, until_m))
             until_m, chain.vertices, chain.is_continued = along_m[cut], vertices[cut:].copy(), True

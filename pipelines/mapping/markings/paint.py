@@ -1,7 +1,7 @@
 """Measures a line's paint on the mosaic: its contrast, its width and how worn it is."""
 
 import numpy as np
-from scipy.ndimage import binary_closing, binary_erosion
+from scipy.ndimage import binary_closing, binary_erosion, maximum_filter
 
 from ...geometry.raster import Raster
 from ...geometry.vectors import unit
@@ -20,6 +20,8 @@ _WIDER_ACROSS = 2.0  # A line across the road is thicker, and more blurred.
 _PAINTED_SHARE = 0.4  # It is a share of the line's best contrast.
 _MOST_ASIDE_M = 6.5  # Further off, the picture is too blurred to measure.
 _FEWEST_VERTICES = 4
+_NEARBY_VERTICES = 64  # They span 16 m, and so a dash.
+_CLEAR_CONTRAST = 0.6
 
 
 def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
@@ -45,6 +47,14 @@ def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
 def _is_painted(contrast: Array) -> Array:
     least = max(_PAINTED_SHARE * float(np.nanpercentile(contrast, 90)), _LEAST_CONTRAST)
     return np.asarray(contrast > least)
+
+
+def presence(vertices: Array) -> Array:
+    """Returns 1 where there is paint and 0 where not, or NaN where it is too faint to tell."""
+    contrast = vertices["contrast"]
+    best = maximum_filter(np.nan_to_num(contrast), _NEARBY_VERTICES)
+    is_clear = np.isfinite(contrast) & (best > _CLEAR_CONTRAST)
+    return np.where(is_clear, contrast > _PAINTED_SHARE * best, np.nan)
 
 
 def to_last_paint(vertices: Array, most_m: float) -> Array:

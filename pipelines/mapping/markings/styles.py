@@ -10,6 +10,8 @@ from ...types import Array
 _BIN_M = 1.0
 _SWITCH_COST = 14.0  # It is in nats, of which a metre of line gives at most a few.
 _LEAST_PROBABILITY = 0.05
+_PAINTED_IF_DASHED = 0.45  # This and the next are the chance that a place shows paint.
+_PAINTED_IF_SOLID = 0.93
 _COLOURS = ("white", "yellow", "blue")
 # Each has its left stroke dashed, its right one dashed, and two strokes.
 _PATTERNS = np.array([(0, 0, 0), (1, 1, 0), (0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 1)])
@@ -23,23 +25,33 @@ class Look(NamedTuple):
     double: str | None = None
 
 
-def styled(along_m: Array, styles: Array) -> list[tuple[float, float, Look]]:
-    """Returns where each part starts and ends. `styles` has the model's STYLES at each place."""
+def styled(along_m: Array, styles: Array, painted: Array) -> list[tuple[float, float, Look]]:
+    """Returns where each part starts and ends.
+
+    `styles` has the model's STYLES at each place. `painted` is 1 or 0 there, or NaN if unknown.
+    """
     edges_m = np.linspace(0, along_m[-1], max(round(along_m[-1] / _BIN_M), 1) + 1)
     middles_m = (edges_m[:-1] + edges_m[1:]) / 2
     said = np.column_stack([np.interp(middles_m, along_m, column) for column in styles.T])
     said = said.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
     odds = np.log(said / (1 - said))
-    patterns = _viterbi(odds[:, :3] * _PATTERN_WEIGHTS @ _PATTERNS.T)
-    colours = _viterbi(np.pad(odds[:, 3:], ((0, 0), (1, 0))))
-    cuts = np.flatnonzero((np.diff(patterns) != 0) | (np.diff(colours) != 0)) + 1
+    has_gaps = _PATTERNS[:, :2].all(axis=1)
+    chances = np.where(has_gaps, _PAINTED_IF_DASHED, _PAINTED_IF_SOLID)
+    shares = np.interp(middles_m, along_m, painted)[:, None]
+    measured = np.nan_to_num(shares * np.log(chances) + (1 - shares) * np.log(1 - chances))
+    patterns = odds[:, :3] * _PATTERN_WEIGHTS @ _PATTERNS.T + measured
+    colours = np.pad(odds[:, 3:], ((0, 0), (1, 0)))
+    # A state is a pattern with a colour, so that both can change at one place.
+    states = _viterbi((patterns[:, :, None] + colours[:, None]).reshape(len(odds), -1))
+    cuts = np.flatnonzero(np.diff(states)) + 1
     return [
-        (float(edges_m[start]), float(edges_m[end]), _look(patterns[start], colours[start]))
+        (float(edges_m[start]), float(edges_m[end]), _look(states[start]))
         for start, end in pairwise([0, *cuts.tolist(), len(middles_m)])
     ]
 
 
-def _look(pattern: int, colour: int) -> Look:
+def _look(state: int) -> Look:
+    pattern, colour = divmod(state, len(_COLOURS))
     left, right, is_double = _PATTERNS[pattern]
     double = f"{_STROKES[left]}_{_STROKES[right]}" if is_double else None
     return Look(_STROKES[min(left, right)], _COLOURS[colour], double)
