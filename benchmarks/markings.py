@@ -21,7 +21,7 @@ from roadcap.pipelines.store.survey import Survey
 OWN = str(Path(sys.executable).with_name("roadcap"))
 OBJECTS = ("crosswalk", "stop_line", "give_way_line", "arrow", "hatching")
 # All that either release spends on the road. Mapping includes the trajectory and the signs.
-STAGES = ("markings", "ground", "mapping", "picture", "survey")
+STAGES = ("markings", "mapping", "picture", "survey")
 ROUNDS = 3
 
 

@@ -87,4 +87,5 @@ weaknesses:
   road's edge.
 - It finds only part of the edge of a street with low kerbs, or of one along a barrier.
 - Where a dashed line turns solid, it may put the change some 10 m out.
+- It can't tell which stroke of a double line is the dashed one, so roadcap measures that.
 - Real night, rain and snow are unmeasured.

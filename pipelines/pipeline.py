@@ -65,7 +65,7 @@ class Pipeline:
         seen = perceive(frame, perceiver, self._flow, self._watch)
         if at is None and GROUND in frame.branches:
             # Of the picture, the log keeps a small view of the ground, to make the mosaic from.
-            with self._watch.timing("ground"):
+            with self._watch.timing("markings"):
                 view = self._ground.view(frame.picture, seen, perceiver.surfaces())
             seen = replace(seen, ground=view)
         return self.add_observation(replace(seen, viewpoint=at))

@@ -124,12 +124,15 @@ json:
       pieces: integer
       median_error_m: number|null
       styled_right: number|null
-    crosswalk: &counted {<<: *lines, "true": integer, matched: integer, extra: integer}
-    stop_line: *counted
-    give_way_line: *counted
-    hatching: *counted
-    arrow: *counted
-  demo: {<<: *summary, scores: *scores}
+  demo:
+    <<: *summary
+    scores:
+      <<: *scores
+      crosswalk: &counted {<<: *lines, "true": integer, matched: integer, extra: integer}
+      stop_line: *counted
+      give_way_line: *counted
+      hatching: *counted
+      arrow: *counted
   merge:
     map: string
     passes_added: integer
@@ -167,6 +170,7 @@ json:
       naming: *stage
       crops: *stage
       markings: *stage
+      picture: *stage
       flow: *stage
       calibration: *stage
       survey: *stage

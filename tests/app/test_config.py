@@ -92,7 +92,7 @@ def test_another_model_is_a_card_and_a_line(own_card, short_world):
     [
         ("sha256: ", "sha256: f", r"roadnet\.tflite: the model is damaged"),
         ("[heat,", "[heet,", r"card\.yaml, line .* Did you mean 'heat'"),
-        ("kerb, paint]", "paint]", r"card\.yaml, line .* 3 labels"),
+        ("kerb, paint,", "paint,", r"card\.yaml, line .* 4 labels"),
         ("head: centre_point", "head: segmentation", r"card\.yaml, line .*don't suit"),
         ("file: roadnet", "file: gone", "no such model file"),
     ],

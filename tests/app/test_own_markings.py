@@ -5,6 +5,8 @@ import yaml
 
 from roadcap.pipelines.perception.cards import shipped_folder
 
+pytestmark = pytest.mark.slow
+
 
 def card(folder, described=(), **branch):
     values = yaml.safe_load((shipped_folder() / "markingnet.yaml").read_text())

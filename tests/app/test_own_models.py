@@ -245,7 +245,11 @@ def test_the_log_and_the_survey_say_what_ran_where_and_why(roadcap, run_args, ma
     survey, words = tmp_path / "survey.gpkg", [word for one in sets for word in ("--set", one)]
     done = roadcap.attempt(*run_args, "-o", survey, "--json", *words)
     summary = json.loads(done.stdout)
-    assert summary["backends"] == {"roadnet": "litert+openvino", "signnet": "litert"}
+    assert summary["backends"] == {
+        "roadnet": "litert+openvino",
+        "signnet": "litert",
+        "markingnet": "litert",
+    }
     assert summary["elements"] == mapped[1]["elements"]
     assert "no device 'cuda'" in done.stderr
     with closing(sqlite3.connect(survey)) as database:

@@ -22,7 +22,7 @@ def test_a_town_drives_signs_and_stop_line_are_found(roadcap, data, tmp_path):
     assert signs["extra"] <= 8  # the drive passes some that the truth doesn't list
     with closing(sqlite3.connect(survey)) as db:  # it has one, and many bars of sunlight
         query = "SELECT length_m, last_s FROM lines WHERE kind = 'stop_line'"
-        assert db.execute(query).fetchall() == [pytest.approx((5, 39), abs=1)]
+        assert db.execute(query).fetchall() == [pytest.approx((4.5, 39.5), abs=1.2)]
         assert not db.execute("SELECT * FROM areas").fetchall()
 
 

@@ -14,9 +14,10 @@ VERTEX = np.dtype(
         ("place", complex),
         ("heat", float),
         ("style", float, len(STYLES)),
-        ("contrast", float),  # This and the next two are NaN where there is no picture to measure.
+        ("contrast", float),  # It is NaN where nothing was seen.
         ("width_m", float),
         ("strokes", float),
+        ("left_m", float),  # The middle of its paint lies this far to the left, as it was driven.
         ("step", STEP),  # It is the vehicle's, abreast of it.
     ]
 )

@@ -16,7 +16,7 @@ from ...types import Array, Doubt, Element, Shape
 from ..surface.mosaic import Mosaic
 from . import paint
 from .chains import DASH_GAP_M, Chain, join_gores, link
-from .styles import Look, styled
+from .styles import MIXED, Look, styled
 
 TRANSVERSE = ("stop_line", "give_way_line")
 _STEP_M = 0.5
@@ -118,7 +118,7 @@ class Lines:
             last_s=float(steps["time_s"].max()),
             style=look.style,
             colour=look.colour,
-            double=look.double,
+            double=paint.mixed_strokes(vertices) if look.double == MIXED else look.double,
             confidence=confidence,
             sigma_gps_m=float(steps["sigma_gps_m"].mean()),
             sigma_geometry_m=math.hypot(*sigmas_m),

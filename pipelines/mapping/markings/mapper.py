@@ -1,6 +1,7 @@
 """Follows the mosaic as it grows: reads it patch by patch, and traces what is final."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -88,7 +89,8 @@ class MarkingsMapper:
             self._heatmaps.keep_taken(section)
         place, reach_m = (0j, -math.inf) if coming is None else (coming, _FINAL_M + LONGEST_GAP_M)
         self._heatmaps.release(place, reach_m)
-        return done + [e for lines in self._lines.values() for e in lines.passed(place, reach_m)]
+        done += [e for lines in self._lines.values() for e in lines.passed(place, reach_m)]
+        return done if self._has_picture else [replace(e, width_m=None, wear=None) for e in done]
 
     def _pieces(self, section: Section, directions: Array, kind: str) -> list[Array]:
         heat, taken = section.answers((kind,))[..., 0], section.taken[KINDS.index(kind)]
@@ -106,7 +108,7 @@ class MarkingsMapper:
             vertices["style"] = section.answers(STYLES, nearest)
             vertices["step"] = self._path.beside(vertices["place"], self._next_m + self._half_m)
             vertices["contrast"] = np.nan
-            if self._has_picture and kind != "road_edge":
+            if kind != "road_edge":
                 paint.measure(vertices, self._mosaic.colour, kind in TRANSVERSE)
                 vertices["contrast"][~self._mosaic.is_seen(vertices["place"])] = np.nan
             pieces.append(vertices)

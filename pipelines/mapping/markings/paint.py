@@ -22,6 +22,7 @@ _MOST_ASIDE_M = 6.5  # Further off, the picture is too blurred to measure.
 _FEWEST_VERTICES = 4
 _NEARBY_VERTICES = 64  # They span 16 m, and so a dash.
 _CLEAR_CONTRAST = 0.6
+_LEAST_SHIFT_M = 0.03
 
 
 def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
@@ -42,6 +43,25 @@ def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
     vertices["contrast"] = np.clip(np.log(peak / road) / np.log(sound), 0, 1)
     vertices["width_m"] = is_paint.sum(axis=1) * _STEP_M * scale
     vertices["strokes"] = np.diff(is_paint, prepend=False, append=False).sum(axis=1) / 2
+    middles_m = is_paint @ _ACROSS_M[_ON_THE_LINE] / np.maximum(is_paint.sum(axis=1), 1)
+    vertices["left_m"] = middles_m * np.sign((left / vertices["step"]["left"]).real)
+
+
+def mixed_strokes(vertices: Array) -> str | None:
+    """Returns which stroke of a double line is the dashed one, or None if that doesn't show.
+
+    Where a dash is, the paint is wider, and its middle lies towards that side.
+    """
+    vertices = vertices[presence(vertices) == 1]
+    if len(vertices) < _FEWEST_VERTICES:
+        return None
+    is_wide = vertices["width_m"] > np.percentile(vertices["width_m"], (15, 85)).mean()
+    if min(is_wide.sum(), (~is_wide).sum()) < _FEWEST_VERTICES:
+        return None
+    shift_m = np.median(vertices["left_m"][is_wide]) - np.median(vertices["left_m"][~is_wide])
+    if abs(shift_m) < _LEAST_SHIFT_M:
+        return None
+    return "dashed_solid" if shift_m > 0 else "solid_dashed"
 
 
 def _is_painted(contrast: Array) -> Array:

@@ -7,16 +7,20 @@ import numpy as np
 
 from ...types import Array
 
+MIXED = "mixed"  # It is a double line with one dashed stroke. The model can't tell which.
 _BIN_M = 1.0
 _SWITCH_COST = 14.0  # It is in nats, of which a metre of line gives at most a few.
 _LEAST_PROBABILITY = 0.05
-_PAINTED_IF_DASHED = 0.45  # This and the next are the chance that a place shows paint.
-_PAINTED_IF_SOLID = 0.93
+_MOST_DASHED = 0.75  # The model overrates a double line's gaps, so the picture must decide.
+_PAINTED_IF = {"solid": 0.93, "dashed": 0.45}  # It is the chance that a place shows paint.
 _COLOURS = ("white", "yellow", "blue")
-# Each has its left stroke dashed, its right one dashed, and two strokes.
-_PATTERNS = np.array([(0, 0, 0), (1, 1, 0), (0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 1)])
-_PATTERN_WEIGHTS = np.array([0.5, 0.5, 1.0])  # A single line's two sides are one piece of evidence.
-_STROKES = ("solid", "dashed")
+_PATTERNS = (
+    ("solid", None),
+    ("dashed", None),
+    ("solid", "solid_solid"),
+    ("solid", MIXED),
+    ("dashed", "dashed_dashed"),
+)
 
 
 class Look(NamedTuple):
@@ -32,17 +36,19 @@ def styled(along_m: Array, styles: Array, painted: Array) -> list[tuple[float, f
     """
     edges_m = np.linspace(0, along_m[-1], max(round(along_m[-1] / _BIN_M), 1) + 1)
     middles_m = (edges_m[:-1] + edges_m[1:]) / 2
-    said = np.column_stack([np.interp(middles_m, along_m, column) for column in styles.T])
-    said = said.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
-    odds = np.log(said / (1 - said))
-    has_gaps = _PATTERNS[:, :2].all(axis=1)
-    chances = np.where(has_gaps, _PAINTED_IF_DASHED, _PAINTED_IF_SOLID)
+    said = np.array([np.interp(middles_m, along_m, column) for column in styles.T])
+    left, right, double, *hues = said.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    dashed, solid = (left + right) / 2, 1 - (left + right) / 2
+    singles = (1 - double) * np.array([solid, dashed])
+    share = np.minimum(dashed, _MOST_DASHED)
+    doubles = double * np.array([(1 - share) ** 2, 2 * (1 - share) * share, share**2])
+    chances = np.array([_PAINTED_IF[style] for style, _ in _PATTERNS])
     shares = np.interp(middles_m, along_m, painted)[:, None]
     measured = np.nan_to_num(shares * np.log(chances) + (1 - shares) * np.log(1 - chances))
-    patterns = odds[:, :3] * _PATTERN_WEIGHTS @ _PATTERNS.T + measured
-    colours = np.pad(odds[:, 3:], ((0, 0), (1, 0)))
+    patterns = np.log(np.vstack([singles, doubles]).T) + measured
+    colours = np.log(np.column_stack([np.ones_like(left), *(hue / (1 - hue) for hue in hues)]))
     # A state is a pattern with a colour, so that both can change at one place.
-    states = _viterbi((patterns[:, :, None] + colours[:, None]).reshape(len(odds), -1))
+    states = _viterbi((patterns[:, :, None] + colours[:, None]).reshape(len(middles_m), -1))
     cuts = np.flatnonzero(np.diff(states)) + 1
     return [
         (float(edges_m[start]), float(edges_m[end]), _look(states[start]))
@@ -52,9 +58,8 @@ def styled(along_m: Array, styles: Array, painted: Array) -> list[tuple[float, f
 
 def _look(state: int) -> Look:
     pattern, colour = divmod(state, len(_COLOURS))
-    left, right, is_double = _PATTERNS[pattern]
-    double = f"{_STROKES[left]}_{_STROKES[right]}" if is_double else None
-    return Look(_STROKES[min(left, right)], _COLOURS[colour], double)
+    style, double = _PATTERNS[pattern]
+    return Look(style, _COLOURS[colour], double)
 
 
 def _viterbi(scores: Array) -> Array:

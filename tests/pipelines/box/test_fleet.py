@@ -42,7 +42,7 @@ def seen():
 
 
 @pytest.fixture
-def trip(settings, tmp_path):
+def trip(settings, markings, tmp_path):
     """Logs and maps observations as a box does, on a day of their own."""
 
     def recorded(day, observations, kinds=MARKINGS | {"sign"}):
@@ -63,7 +63,7 @@ def trip(settings, tmp_path):
             for observation in observations:
                 pipeline.add_observation(observation)
             log.commit()
-            Deriver(survey, new, Stopwatch()).finish("ended")
+            Deriver(survey, new, markings, Stopwatch()).finish("ended")
         return path
 
     return recorded

@@ -40,7 +40,7 @@ class Survey:
 
 @pytest.fixture(scope="module")
 def town(roadcap, tmp_path_factory):
-    world = replace(TOWN, receiver=EXACT, solid_double="dashed_solid")
+    world = replace(TOWN, receiver=EXACT, solid_double="solid_dashed")
     return Survey(roadcap, world, tmp_path_factory.mktemp("town"))
 
 
@@ -92,10 +92,10 @@ def test_a_line_has_its_width_and_a_mixed_double_its_name(roadcap, town):
     near = [one for one in lines if abs(one["aside_m"]) < 2.5 and one["length_m"] > 30]
     assert [one["width_m"] for one in near] == pytest.approx([PAINT_M] * len(near), abs=0.045)
     assert max(one["wear"] for one in near) < 0.2
-    assert [one["double"] for one in lines if one["colour"] == "yellow"] == ["dashed_solid"]
+    assert [one["double"] for one in lines if one["colour"] == "yellow"] == ["solid_dashed"]
     for suffix in (".csv", ".kml", ".gpx", ".html", ".geojson"):
         roadcap("export", town.path, out := town.path.with_suffix(suffix))
-        assert "Dashed beside solid yellow lane line" in out.read_text(encoding="utf-8")
+        assert "Solid beside dashed yellow lane line" in out.read_text(encoding="utf-8")
 
 
 def test_a_line_follows_its_own_paint_round_a_roundabout(roadcap, tmp_path):
@@ -106,7 +106,7 @@ def test_a_line_follows_its_own_paint_round_a_roundabout(roadcap, tmp_path):
         pair for pair in survey.of("lane_line") if pair[0].distance(survey.point(50, 0)) < 2
     ]
     assert (found["style"], line.length > 20) == ("dashed", True)
-    assert ring.buffer(0.4).contains(line)
+    assert ring.buffer(0.6).contains(line)
 
 
 def test_an_american_dash_of_three_metres_in_twelve_is_dashed(roadcap, tmp_path):

@@ -125,6 +125,7 @@ def test_gdal_reads_the_same_picture_in_the_survey_and_in_the_geotiff(program, p
     assert said["bands"][0]["overviews"]
 
 
+@pytest.mark.slow
 def test_remap_makes_the_same_picture_again_and_another_camera_moves_it(roadcap, plain, path):
     before, line_m = tiles(path), Picture(path).line_m()
     roadcap("remap", path)
@@ -136,6 +137,7 @@ def test_remap_makes_the_same_picture_again_and_another_camera_moves_it(roadcap,
     assert Picture(path).line_m() == pytest.approx(line_m + 0.5, abs=0.06)
 
 
+@pytest.mark.slow
 def test_a_setting_keeps_it_out_of_the_survey_and_the_lines_stay(roadcap, path):
     lengths = roadcap("remap", path)["length_m"]
     assert roadcap("remap", path, "--set", "mapping.keep_picture=false")["length_m"] == lengths
@@ -144,6 +146,7 @@ def test_a_setting_keeps_it_out_of_the_survey_and_the_lines_stay(roadcap, path):
     assert "keep_picture" in roadcap.refusal("export", path, path.with_suffix(".tif"))
 
 
+@pytest.mark.slow
 def test_without_its_model_there_is_a_picture_and_no_line_was_looked_for(roadcap, path):
     said = roadcap("remap", path, "--set", "models.markingnet.enabled=false")
     assert (set(said["elements"]), bool(tiles(path))) == ({"sign"}, True)
@@ -193,6 +196,7 @@ def test_a_vehicle_that_stands_logs_no_views(roadcap, tmp_path):
     assert (frames > 10, views, moving > 5) == (True, 0, True)
 
 
+@pytest.mark.slow
 def test_a_damaged_view_is_passed_over_and_a_damaged_tile_is_named(roadcap, path):
     execute(path, "UPDATE observations SET ground_webp = x'00' WHERE time_s BETWEEN 3 AND 3.2")
     assert roadcap("remap", path)["length_m"]["lane_line"] > 180
