@@ -11,6 +11,7 @@ from ...geometry.earth import ecef_from_lon_lat
 from ...geometry.mercator import TileGrid
 from ...geometry.polyline import length_m, simplified_lon_lat
 from ...geometry.smoothing import smoothed
+from ...geometry.vectors import as_pairs
 from ...settings import MappingSettings
 from ...types import Array, Doubt, Element, Shape
 from ..surface.mosaic import Mosaic
@@ -94,8 +95,7 @@ class Lines:
 
     def _smoothed(self, places: Array) -> Array:
         stiffness = (_SMOOTHING_M[self._kind] / _STEP_M) ** 4
-        offsets = places - places[0]
-        pairs = np.column_stack([offsets.real, offsets.imag])
+        pairs = as_pairs(places - places[0])
         return np.asarray(places[0] + smoothed(pairs, np.ones(len(pairs)), stiffness, 2) @ (1, 1j))
 
     def _element(self, places: Array, vertices: Array, look: Look) -> Element:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from ...geometry.vectors import as_pairs, unit
 from ...types import Array
 
 _LOW_SHARE = 0.5  # A ridge is followed down to this share of the heat that starts one.
@@ -35,7 +36,7 @@ def ridges(
         is_ring = len(ahead) > _LEAST_RING and abs(ahead[-1] - start) < 2
         behind = [] if is_ring else _march(*fields, start, -way, _LOW_SHARE * least)
         cells, heats = _centred(heat, np.array([*behind[::-1], start, *ahead]), way)
-        points = np.column_stack([cells.real, cells.imag]).round().astype(np.int32)
+        points = as_pairs(cells).round().astype(np.int32)
         cv2.polylines(taken, [np.vstack([points, points[-1:]])], False, (1,), _TAKEN_WIDTH)
         taken[row, column] = 1
         if len(strong := np.flatnonzero(heats > (1 + _LOW_SHARE) / 2 * least)):
@@ -84,7 +85,7 @@ def _between(heat: Array, cell: complex) -> float:
 def _centred(heat: Array, cells: Array, way: complex) -> tuple[Array, Array]:
     """Returns the cells moved onto the crest, and its height."""
     steps = np.gradient(cells) if len(cells) > 1 else np.array([way])
-    left = 1j * steps / np.maximum(np.abs(steps), 1e-9)
+    left = 1j * unit(steps)
     across = (cells[:, None] + left[:, None] * _ACROSS).astype(np.complex64)
     points = across.view(np.float32).reshape(*across.shape, 2)
     values = np.asarray(cv2.remap(heat, points, None, cv2.INTER_LINEAR), float)

@@ -49,7 +49,7 @@ class Path:
         forward = np.interp(travelled_m, known_m, steps["forward"])
         beyond_m = travelled_m - np.clip(travelled_m, known_m[0], known_m[-1])
         places = np.interp(travelled_m, known_m, steps["place"]) + beyond_m * forward
-        return places, np.abs(np.interp(travelled_m, known_m, np.abs(steps["forward"])))
+        return places, np.interp(travelled_m, known_m, np.abs(steps["forward"]))
 
     def beside(self, places: Array, until_m: float) -> Array:
         """Returns the step abreast of each place, on the way up to so far."""
