@@ -17,7 +17,7 @@ VERTEX = np.dtype(
         ("contrast", float),  # It is NaN where nothing was seen.
         ("width_m", float),
         ("strokes", float),
-        ("left_m", float),  # The middle of its paint lies this far to the left, as it was driven.
+        ("middle", complex),  # It is the place of the middle of its paint.
         ("step", STEP),  # It is the vehicle's, abreast of it.
     ]
 )

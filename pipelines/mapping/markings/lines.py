@@ -17,7 +17,7 @@ from ...types import Array, Doubt, Element, Shape
 from ..surface.mosaic import Mosaic
 from . import paint
 from .chains import DASH_GAP_M, Chain, join_gores, link
-from .styles import MIXED, Look, styled
+from .styles import MIXED, Look, Part, sided, styled
 
 TRANSVERSE = ("stop_line", "give_way_line")
 _STEP_M = 0.5
@@ -81,7 +81,7 @@ class Lines:
             curve[0] = vertices["place"][0]
         parts = [(0.0, float(along_m[-1]), Look())]
         if self._kind == "lane_line":
-            parts = styled(along_m, vertices["style"], paint.presence(vertices))
+            parts = _parts(vertices, along_m)
         if until_m < along_m[-1]:
             cut = int(np.searchsorted(along_m, until_m))
             until_m, chain.vertices, chain.is_continued = along_m[cut], vertices[cut:].copy(), True
@@ -118,7 +118,7 @@ class Lines:
             last_s=float(steps["time_s"].max()),
             style=look.style,
             colour=look.colour,
-            double=paint.mixed_strokes(vertices) if look.double == MIXED else look.double,
+            double=None if look.double == MIXED else look.double,
             confidence=confidence,
             sigma_gps_m=float(steps["sigma_gps_m"].mean()),
             sigma_geometry_m=math.hypot(*sigmas_m),
@@ -134,3 +134,14 @@ class Lines:
             width_m, wear = paint.width_and_wear(vertices, offsets_m, is_dashed, strokes)
             element = replace(element, width_m=width_m, wear=wear)
         return element
+
+
+def _parts(vertices: Array, along_m: Array) -> list[Part]:
+    """Cuts a lane line by its look. Left and right are as its vertices run."""
+    painted = paint.presence(vertices)
+    parts = styled(along_m, vertices["style"], painted)
+    if all(look.double != MIXED for *_, look in parts):
+        return parts
+    widths_m = np.where(painted == 1, vertices["width_m"], np.nan)
+    sway_m = paint.sway_m(vertices, along_m)
+    return [piece for part in parts for piece in sided(part, along_m, widths_m, sway_m)]

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.ndimage import binary_closing, binary_erosion, maximum_filter
 
 from ...geometry.raster import Raster
-from ...geometry.vectors import unit
+from ...geometry.smoothing import smoothed
+from ...geometry.vectors import as_pairs, unit
 from ...types import Array
 from ..surface.mosaic import DARKNESS
 
@@ -22,7 +23,8 @@ _MOST_ASIDE_M = 6.5  # Further off, the picture is too blurred to measure.
 _FEWEST_VERTICES = 4
 _NEARBY_VERTICES = 64  # They span 16 m, and so a dash.
 _CLEAR_CONTRAST = 0.6
-_LEAST_SHIFT_M = 0.03
+_COURSE_STEP_M = 0.5
+_COURSE_SMOOTHING_M = 3.0  # It smooths away what repeats every 12 m or less.
 
 
 def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
@@ -44,24 +46,23 @@ def measure(vertices: Array, colour: Raster, is_across: bool) -> None:
     vertices["width_m"] = is_paint.sum(axis=1) * _STEP_M * scale
     vertices["strokes"] = np.diff(is_paint, prepend=False, append=False).sum(axis=1) / 2
     middles_m = is_paint @ _ACROSS_M[_ON_THE_LINE] / np.maximum(is_paint.sum(axis=1), 1)
-    vertices["left_m"] = middles_m * np.sign((left / vertices["step"]["left"]).real)
+    vertices["middle"] = vertices["place"] + left * middles_m
 
 
-def mixed_strokes(vertices: Array) -> str | None:
-    """Returns which stroke of a double line is the dashed one, or None if that doesn't show.
+def sway_m(vertices: Array, along_m: Array) -> Array:
+    """Returns how far the middle of the paint lies to the left of the line's steady course.
 
-    Where a dash is, the paint is wider, and its middle lies towards that side.
+    The traced line is no reference, since it swerves towards each dash beside a solid stroke.
     """
-    vertices = vertices[presence(vertices) == 1]
-    if len(vertices) < _FEWEST_VERTICES:
-        return None
-    is_wide = vertices["width_m"] > np.percentile(vertices["width_m"], (15, 85)).mean()
-    if min(is_wide.sum(), (~is_wide).sum()) < _FEWEST_VERTICES:
-        return None
-    shift_m = np.median(vertices["left_m"][is_wide]) - np.median(vertices["left_m"][~is_wide])
-    if abs(shift_m) < _LEAST_SHIFT_M:
-        return None
-    return "dashed_solid" if shift_m > 0 else "solid_dashed"
+    middles = np.where(presence(vertices) == 1, vertices["middle"], vertices["place"])
+    middles = middles - middles[0]
+    even_m = np.linspace(0, along_m[-1], round(along_m[-1] / _COURSE_STEP_M) + 4)
+    pairs = as_pairs(np.interp(even_m, along_m, middles))
+    # A penalty on third differences leaves a steady bend alone, right up to its ends.
+    stiffness = (_COURSE_SMOOTHING_M / _COURSE_STEP_M) ** 6
+    course = smoothed(pairs, np.ones(len(pairs)), stiffness, 3) @ (1, 1j)
+    forward = unit(np.interp(along_m, even_m, np.gradient(course)))
+    return np.asarray(((middles - np.interp(along_m, even_m, course)) * forward.conj()).imag)
 
 
 def _is_painted(contrast: Array) -> Array:

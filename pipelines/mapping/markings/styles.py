@@ -13,6 +13,10 @@ _SWITCH_COST = 14.0  # It is in nats, of which a metre of line gives at most a f
 _LEAST_PROBABILITY = 0.05
 _MOST_DASHED = 0.75  # The model overrates a double line's gaps, so the picture must decide.
 _PAINTED_IF = {"solid": 0.93, "dashed": 0.45}  # It is the chance that a place shows paint.
+_FEWEST_PLACES = 4
+_LEAST_SHIFT_M = 0.03
+_CLEAR_SWAY_M = 0.1
+_SIDE_NATS = 0.5  # It makes a dash and its gap worth a little less than a switch.
 _COLOURS = ("white", "yellow", "blue")
 _PATTERNS = (
     ("solid", None),
@@ -29,7 +33,10 @@ class Look(NamedTuple):
     double: str | None = None
 
 
-def styled(along_m: Array, styles: Array, painted: Array) -> list[tuple[float, float, Look]]:
+Part = tuple[float, float, Look]  # It has the metres along the line of its start and its end.
+
+
+def styled(along_m: Array, styles: Array, painted: Array) -> list[Part]:
     """Returns where each part starts and ends.
 
     `styles` has the model's STYLES at each place. `painted` is 1 or 0 there, or NaN if unknown.
@@ -54,6 +61,36 @@ def styled(along_m: Array, styles: Array, painted: Array) -> list[tuple[float, f
         (float(edges_m[start]), float(edges_m[end]), _look(states[start]))
         for start, end in pairwise([0, *cuts.tolist(), len(middles_m)])
     ]
+
+
+def sided(part: Part, along_m: Array, widths_m: Array, sway_m: Array) -> list[Part]:
+    """Names a MIXED part's strokes where they show, and cuts it where the dashes change sides.
+
+    Where a dash is, the paint is wider, and its middle sways to that side. A width may be NaN.
+    """
+    start_m, end_m, look = part
+    own = (start_m <= along_m) & (along_m <= end_m) & np.isfinite(widths_m)
+    if look.double != MIXED or not own.any():
+        return [part]
+    along_m, widths_m, sway_m = along_m[own], widths_m[own], sway_m[own]
+    is_wide = widths_m > np.percentile(widths_m, (15, 85)).mean()
+    for_left = _SIDE_NATS * (is_wide - is_wide.mean()) * np.clip(sway_m / _CLEAR_SWAY_M, -1, 1)
+    cuts = np.flatnonzero(np.diff(_viterbi(np.outer(for_left, (1, -1))))) + 1
+    doubles = map(_strokes, np.split(is_wide, cuts), np.split(sway_m, cuts))
+    spans_m = pairwise([start_m, *along_m[cuts].tolist(), end_m])
+    return [
+        (*span_m, look._replace(double=double))
+        for span_m, double in zip(spans_m, doubles, strict=True)
+    ]
+
+
+def _strokes(is_wide: Array, sway_m: Array) -> str:
+    if min(is_wide.sum(), (~is_wide).sum()) < _FEWEST_PLACES:
+        return MIXED
+    shift_m = np.median(sway_m[is_wide]) - np.median(sway_m[~is_wide])
+    if abs(shift_m) < _LEAST_SHIFT_M:
+        return MIXED
+    return "dashed_solid" if shift_m > 0 else "solid_dashed"
 
 
 def _look(state: int) -> Look:
