@@ -28,10 +28,10 @@ _KEYS = (1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 1, 3072, 0, 1, WEB_MERCATOR)
 
 def write(extract: Extract, path: Path) -> None:
     picture, wanted = extract.survey.picture, _wanted(extract)
-    if not (side_px := picture.side_px) or not (box := picture.box(FINEST_ZOOM, wanted)):
+    if not (side_px := picture.side_px) or not (found := picture.keys(FINEST_ZOOM, wanted)):
         raise _nothing(extract)
-    zoom, keys = FINEST_ZOOM, np.array(picture.keys(FINEST_ZOOM, wanted))
-    corners = np.reshape(box, (2, 2))
+    zoom, keys = FINEST_ZOOM, np.array(found)
+    corners = np.array([keys.min(axis=0), keys.max(axis=0)])
     if np.ptp(corners[:, 0]) > 2 ** (FINEST_ZOOM - 1):
         cause = "its picture spans half of the world, or the 180th meridian"
         raise InputError(extract.survey.path, cause, "Export each part, with --bbox.")

@@ -7,16 +7,16 @@ import numpy as np
 
 from ..catalogue.names import plain_words
 from ..files import replacing
-from ..geometry.earth import Plane
 from ..perception.crops import resized
 from ..store.survey import Survey
 from ..types import Array, Element
 from . import drawing
 from .backdrop import backdrop
-from .report_map import scale_bar_m
+from .report_map import Layout, scale_bar_m
 
 _SIZE = (1600, 560)
 _MARGIN_PX = 80
+_LEAST_SPAN_M = 1.0
 _CROP_PX = 48
 _CROP_OUT_PX = 50
 _CALLOUT_PX = (170, 52)
@@ -39,7 +39,8 @@ def draw_map(survey: Path, out: Path) -> None:
         placed = {e: e.points for e in opened.layers.all() if e.is_trusted and e.points.size}
         crops = {element: opened.layers.crop(element.id) for element in placed}
         if placed:
-            layout = _Layout(list(placed.values()))
+            framed, (width, height) = np.vstack(list(placed.values())), _SIZE
+            layout = Layout(framed, width, (height, height), _MARGIN_PX, _LEAST_SPAN_M)
             if (road := backdrop(opened.picture, _SIZE, layout.lon_lat)) is not None:
                 is_seen = road[..., 3] > 200
                 picture[is_seen] = road[is_seen, :3]
@@ -67,25 +68,6 @@ def _draw_elements(
             spot = spot + 4 * away
         taken.append(spot)
         _draw_sign(picture, sign, crops[sign], at, spot)
-
-
-class _Layout:
-    """Fits shapes into the picture."""
-
-    def __init__(self, shapes: list[Array]) -> None:
-        self._plane = Plane(shapes[0][0])
-        metres = self._plane.metres(np.vstack(shapes))
-        self._middle = (metres.min(axis=0) + metres.max(axis=0)) / 2
-        room_px = np.subtract(_SIZE, 2 * _MARGIN_PX)
-        self.px_per_m = float(min(room_px / np.maximum(np.ptp(metres, axis=0), 1)))
-
-    def pixels(self, lon_lat: Array) -> Array:
-        offsets = (self._plane.metres(lon_lat) - self._middle) * (1, -1)
-        return np.asarray(offsets * self.px_per_m + np.divide(_SIZE, 2))
-
-    def lon_lat(self, pixels: Array) -> Array:
-        offsets = (pixels - np.divide(_SIZE, 2)) / self.px_per_m
-        return self._plane.lon_lat(offsets * (1, -1) + self._middle)
 
 
 def _draw_sign(picture: Array, sign: Element, crop: bytes | None, at: Array, spot: Array) -> None:

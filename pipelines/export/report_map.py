@@ -19,10 +19,34 @@ from .palette import COLOURS, colour_name
 _WIDTH = 1000
 _HEIGHTS = (280, 700)
 _MARGIN = 60
+_LEAST_SPAN_M = 20.0
 _MOST_NUMBERED = 200
 _PIN_PX = 10
 _SHARPNESS = 3  # The road's picture has this many pixels to each of the map's, for zooming in.
 _QUALITY = 70
+
+
+class Layout:
+    """Fits places into a picture, north up. Its height is what they need, within `heights`."""
+
+    def __init__(
+        self, lon_lat: Array, width: int, heights: tuple[int, int], margin: int, least_span_m: float
+    ) -> None:
+        self._plane = Plane(lon_lat[len(lon_lat) // 2])
+        metres = self._plane.metres(lon_lat)
+        span_m = np.maximum(np.ptp(metres, axis=0), least_span_m)
+        self.px_per_m = float(min(np.subtract((width, heights[1]), 2 * margin) / span_m))
+        self.height: int = round(max(span_m[1] * self.px_per_m + 2 * margin, heights[0]))
+        self._middle_m = (metres.min(axis=0) + metres.max(axis=0)) / 2
+        self._middle_px = np.array([width, self.height]) / 2
+
+    def pixels(self, lon_lat: Array) -> Array:
+        offsets_m = (self._plane.metres(lon_lat) - self._middle_m) * (1, -1)
+        return np.asarray(offsets_m * self.px_per_m + self._middle_px)
+
+    def lon_lat(self, pixels: Array) -> Array:
+        offsets_m = (pixels - self._middle_px) / self.px_per_m
+        return self._plane.lon_lat(offsets_m * (1, -1) + self._middle_m)
 
 
 def map_of(listed: Sequence[Feature], tracks: Sequence[Element], picture: Picture) -> Markup:
@@ -31,24 +55,14 @@ def map_of(listed: Sequence[Feature], tracks: Sequence[Element], picture: Pictur
     if not placed:
         return tag("p", "Nothing here has a position.")
     framed = np.vstack([at for n, _, at in placed if n] or [at for *_, at in placed])
-    plane = Plane(framed[len(framed) // 2])
-    metres = plane.metres(framed) * (1, -1)
-    span, middle = np.maximum(np.ptp(metres, axis=0), 20), (metres.min(0) + metres.max(0)) / 2
-    px_per_m = float(min(np.subtract((_WIDTH, _HEIGHTS[1]), 2 * _MARGIN) / span))
-    height = round(max(span[1] * px_per_m + 2 * _MARGIN, _HEIGHTS[0]))
-    drawn = [
-        (n, f, (plane.metres(at) * (1, -1) - middle) * px_per_m + (_WIDTH / 2, height / 2))
-        for n, f, at in placed
-    ]
+    layout = Layout(framed, _WIDTH, _HEIGHTS, _MARGIN, _LEAST_SPAN_M)
+    height = layout.height
+    drawn = [(number, feature, layout.pixels(at)) for number, feature, at in placed]
     lines = (_line(feature, at) for _, feature, at in drawn if len(at) > 1)
     pins = _pins([(number, feature, at[0]) for number, feature, at in drawn if len(at) == 1])
-    scale = _scale(px_per_m, height)
-
-    def lon_lat(pixels: Array) -> Array:
-        centred = pixels / _SHARPNESS - (_WIDTH / 2, height / 2)
-        return plane.lon_lat((centred / px_per_m + middle) * (1, -1))
-
-    road = _image(backdrop(picture, (_SHARPNESS * _WIDTH, _SHARPNESS * height), lon_lat))
+    scale = _scale(layout.px_per_m, height)
+    size = _SHARPNESS * _WIDTH, _SHARPNESS * height
+    road = _image(backdrop(picture, size, lambda pixels: layout.lon_lat(pixels / _SHARPNESS)))
     return tag(
         "svg", road, *lines, *pins, *scale, viewBox=f"0 0 {_WIDTH} {height}", aria_label="Map"
     )

@@ -179,8 +179,10 @@ def _line_scores(found: _Shapes, truth: _Shapes, is_judged: _Test) -> Scores:
         [getattr(shape, "exterior", shape) for shape, _ in side if shape.length]
         for side in (found, needed, truth)
     )
-    true_owner, errors, nearest = _nearest(theirs, ours, is_judged)
-    extra = np.count_nonzero(_nearest(ours, allowed, is_judged)[1] > LINE_REACH_M)
+    true_points, true_owner = _sampled(theirs, is_judged)
+    mapped_points, _ = _sampled(ours, is_judged)
+    errors, nearest = _nearest(true_points, ours)
+    extra = np.count_nonzero(_nearest(mapped_points, allowed)[0] > LINE_REACH_M)
     covered = errors <= LINE_REACH_M
     styles = [
         found[one][1].style == needed[true][1].style
@@ -188,7 +190,7 @@ def _line_scores(found: _Shapes, truth: _Shapes, is_judged: _Test) -> Scores:
         if needed[true][1].style in ("solid", "dashed")
     ]
     # A line that is mapped twice counts once as true.
-    real = np.count_nonzero(_nearest(ours, theirs, is_judged)[1] <= LINE_REACH_M)
+    real = np.count_nonzero(_nearest(mapped_points, theirs)[0] <= LINE_REACH_M)
     return {
         "true_m": round(len(errors) * _STEP_M),
         "covered": _figure(np.mean, covered.tolist()),
@@ -200,18 +202,21 @@ def _line_scores(found: _Shapes, truth: _Shapes, is_judged: _Test) -> Scores:
     }
 
 
-def _nearest(lines: list[Any], others: list[Any], is_judged: _Test) -> tuple[Array, Array, Array]:
-    """For points along the lines: their own line, the distance to the nearest other, and which."""
+def _sampled(lines: list[Any], is_judged: _Test) -> tuple[Array, Array]:
+    """Returns points along the lines, where they are judged, and the line that each is on."""
     samples = [line.interpolate(np.arange(_STEP_M / 2, line.length, _STEP_M)) for line in lines]
     samples = [points[is_judged(points)] for points in samples]
     owners = np.repeat(np.arange(len(lines)), [len(points) for points in samples])
-    if not len(owners) or not others:
-        return owners, np.full(len(owners), np.inf), np.zeros(len(owners), int)
-    tree = shapely.STRtree(others)
-    (_, nearest), distances = tree.query_nearest(
-        np.concatenate(samples), return_distance=True, all_matches=False
-    )
-    return owners, distances, nearest
+    return np.concatenate([np.empty(0, object), *samples]), owners
+
+
+def _nearest(points: Array, lines: list[Any]) -> tuple[Array, Array]:
+    """Returns each point's distance to the nearest line, and which that is."""
+    if not len(points) or not lines:
+        return np.full(len(points), np.inf), np.zeros(len(points), int)
+    tree = shapely.STRtree(lines)
+    (_, nearest), distances = tree.query_nearest(points, return_distance=True, all_matches=False)
+    return distances, nearest
 
 
 def _share(part: float, whole: float) -> float | None:

@@ -33,10 +33,9 @@ def run_demo(
     for path in (survey, overlay, picture):
         if path.exists() and not Drive.at(folder).truth.exists():
             raise InputError(path, "the demo would replace this file", "Give -o another folder.")
-    world = TOWN
-    drive = write_drive(world, folder, monitor.on_progress)
+    drive = write_drive(TOWN, folder, monitor.on_progress)
     survey.unlink(missing_ok=True)
-    sigma_m = settings.gps.sigma_m or world.receiver.drift_m
+    sigma_m = settings.gps.sigma_m or TOWN.receiver.drift_m
     gps = settings.gps.model_copy(update={"sigma_m": sigma_m})
     job = Job(survey, (drive.video,), gps=(drive.gps,), camera=drive.camera, overlay=overlay)
     summary = run_job(job, settings.model_copy(update={"gps": gps}), monitor)
