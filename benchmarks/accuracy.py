@@ -40,14 +40,19 @@ def score_pictures(folder: Path) -> None:
         x1, y1, x2, y2 = (float(row[key]) for key in ("x1", "y1", "x2", "y2"))
         true[row["image"]].append((x1, y1, x2, y2))
     boxed = {UNKNOWN, *(row["label"] for row in labels)}
+    namer = perceiver.namer()
+    assert namer
 
     def signs(path: Path) -> list[Box]:
-        boxes = perceiver.look(read_picture(path), perceiver.branches, Stopwatch()).boxes
+        picture = read_picture(path)
+        boxes = namer.of_frame(
+            picture, perceiver.look(picture, perceiver.branches, Stopwatch()).boxes
+        )
         return [box for box in boxes if box.kind == "sign" and box.label in boxed]
 
     def name(path: Path) -> str:
         crop = read_picture(path)
-        return perceiver.named(crop, Box((0, 0, crop.shape[1], crop.shape[0]), "sign", 1)).label
+        return namer.of_picture(crop, Box((0, 0, crop.shape[1], crop.shape[0]), "sign", 1)).label
 
     def masks(path: Path) -> tuple[Array, Array]:
         signs(path)

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from loguru import logger
 
@@ -13,7 +14,10 @@ from .geometry.calibration import Calibration
 from .mapping.mapper import BaseMapper, Mapper
 from .mapping.markings.model import MarkingsModel
 from .mapping.photos import PhotoMapper
+from .mapping.signs.naming import Naming
 from .monitor import Stopwatch
+from .perception.crops import thumbnail
+from .perception.naming import SignNamer
 from .store.passes import Origin, Pass, Setup, State
 from .store.picture import StoredTile
 from .store.survey import Survey
@@ -26,6 +30,13 @@ _PATIENCE_S = 180.0  # After this much of the drive, mapping starts on what the 
 _SPARE_CROPS_S = 600.0  # They are kept while the clock is unknown, as other signs may be placed.
 
 
+class LogModels(NamedTuple):
+    """The models that read the log, and not the frames."""
+
+    markings: MarkingsModel | None = None
+    signs: SignNamer | None = None
+
+
 class Deriver:
     """It maps nothing until the drive has been calibrated once, and starts again if that improves.
 
@@ -36,13 +47,16 @@ class Deriver:
         self,
         survey: Survey,
         mapped: Pass,
-        markings: MarkingsModel | None,
+        models: LogModels,
         watch: Stopwatch,
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         assert mapped.setup
         self._survey, self._pass, self._setup = survey, mapped, mapped.setup
-        self._markings, self._watch, self._pause = markings, watch, pause
+        self._models, self._watch, self._pause = models, watch, pause
+        self._naming = Naming(models.signs)
+        if models.signs:
+            models.signs.watch = watch
         self._parts = survey.passes.parts(mapped.fid)
         self._every_s = _LIVE_COMMIT_EVERY_S if mapped.origin is Origin.LIVE else COMMIT_EVERY_S
         self.calibration = _given(mapped, self._setup)
@@ -107,6 +121,7 @@ class Deriver:
     def _map(self, span_s: Span) -> BaseMapper:
         if not (mapper := self._mapper):
             logger.debug("Mapping from the start, with {}", self.calibration)
+            self._naming.take_evidence()
             mapper = self._mapper = self._new_mapper()
             self._elements, self._tiles = [], []
             self._is_stale, self._mapped_s = True, -math.inf
@@ -124,9 +139,9 @@ class Deriver:
     def _new_mapper(self) -> BaseMapper:
         mapped, settings = self._pass, self._setup.settings
         if mapped.origin is Origin.PHOTOS:
-            return PhotoMapper(self.calibration.camera, settings)
+            return PhotoMapper(self.calibration.camera, settings, self._naming)
         start_s = (mapped.start_s or 0.0) if mapped.gps else None
-        return Mapper(self.calibration, settings, start_s, self._markings)
+        return Mapper(self.calibration, settings, start_s, self._models.markings, self._naming)
 
     def _encode_tiles(self, mapper: BaseMapper) -> None:
         for tile in mapper.take_tiles():
@@ -149,7 +164,11 @@ class Deriver:
                 survey.derived.retire(mapped)
                 survey.log.release_crops(mapped.fid)
             for element in self._elements:
-                survey.derived.add(mapped, self._parts, element)
+                crop = element.crop and thumbnail(element.crop)
+                survey.derived.add(mapped, self._parts, replace(element, crop=crop))
+            evidence = self._naming.take_evidence()
+            survey.log.keep_crops(mapped.fid, evidence.crops)
+            survey.log.add_verdicts(mapped.fid, evidence.verdicts)
             for tile in self._tiles:
                 survey.picture.add(mapped.fid, tile)
             if state != "open":

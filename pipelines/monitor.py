@@ -8,10 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 Progress = Callable[[str, float, float], None]  # the task, how much is done, and the total
+_inner = threading.local()  # It holds the seconds of the stages inside the one that is being timed.
 
 
 class Stopwatch:
-    """Threads may share one, so long as each stage is timed by only one of them."""
+    """Threads may share one, so long as each stage is timed by only one of them.
+
+    A stage that runs inside another counts only as itself.
+    """
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
@@ -19,11 +23,13 @@ class Stopwatch:
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
-        started = time.perf_counter()
+        started, before, _inner.seconds = time.perf_counter(), getattr(_inner, "seconds", 0.0), 0.0
         try:
             yield
         finally:
-            self.seconds[stage] += time.perf_counter() - started
+            spent = time.perf_counter() - started
+            self.seconds[stage] += spent - _inner.seconds
+            _inner.seconds = before + spent
             self.calls[stage] += 1
 
     def add(self, other: "Stopwatch") -> None:

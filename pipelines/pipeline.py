@@ -41,7 +41,7 @@ def sample(raw: RawFrame, due: Due, queue: FrameQueue, watch: Stopwatch) -> None
 def perceive(frame: Frame, perceiver: Perceiver, flow: Flow, watch: Stopwatch) -> Observation:
     """Reduces a picture to boxes and points in its own pixels."""
     picture = frame.picture
-    # The models box the signs and segment the road, and the classifier names each box.
+    # The models box the signs and segment the road. A sign is named later, from its best crops.
     found = perceiver.look(picture, frame.branches, watch)
     with watch.timing("crops"):
         boxes = tuple(replace(box, crop=as_jpeg(picture, box.corners)) for box in found.boxes)

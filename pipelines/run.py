@@ -51,6 +51,7 @@ def run_job(job: Job, settings: Settings, monitor: Monitor) -> Summary:
         check_overlay_path(job.overlay)
     if perceiver and plan.recordings and (frames := plan.recordings[0].frames):
         perceiver.prepare(frames.size)  # A bad model then leaves no survey behind.
+        perceiver.namer()
         if plan.recordings[0].is_driven:
             perceiver.markings()
     with Survey.write(job.survey) as survey:

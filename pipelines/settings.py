@@ -11,6 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from .catalogue.regions import country
 
 MARKINGS_MODEL = "markingnet"  # This one reads the log, where the others read the frames.
+CLASSIFIER_MODEL = "signnet"
+TEXT_MODELS = ("text_finder", "text_reader")  # These and the classifier read the logged crops.
 _LEAST_WINDOW = 0.099
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -127,7 +129,7 @@ class Settings(Section):
         stored, defaults = deepcopy(stored), _defaults()
         while True:
             # A model that the defaults have gained since didn't run on that pass's frames.
-            known = (*stored.get("models", ()), MARKINGS_MODEL)
+            known = (*stored.get("models", ()), MARKINGS_MODEL, *TEXT_MODELS)
             models = {name: model for name, model in defaults["models"].items() if name in known}
             try:
                 return cls.model_validate(merged(defaults | {"models": models}, stored))

@@ -21,6 +21,7 @@ Decision = Mapping[str, Any]  # the values that a person gave, by property
 
 UNKNOWN = "unknown"  # the label of a sign that can't be named
 NOT_A_SIGN = "not-a-sign"
+CATEGORIES = ("regulatory", "warning", "information", "complementary")  # A label begins with one.
 TRACK = "track"  # the kind that says where the camera went
 GROUND = "ground"  # It is among an observation's branches if a view of the ground was due.
 GAP = "gap"  # the kind that says where it mapped nothing
@@ -120,6 +121,11 @@ def kind_named(text: str) -> str:
     return "_".join(re.findall(r"[\w-]+", normalize("NFKC", text).lower()))
 
 
+def category_of(label: str | None) -> str | None:
+    """Returns `warning` for warning--dip, and None for a label of another form."""
+    return category if (category := (label or "").partition("--")[0]) in CATEGORIES else None
+
+
 class Fix(NamedTuple):
     """A receiver's report. NaN stands for what it didn't give."""
 
@@ -141,6 +147,21 @@ class Viewpoint(NamedTuple):
     sigma_m: float | None = None
 
 
+class Verdict(NamedTuple):
+    """What the classifier and the reader make of one thing's best crops."""
+
+    truth: float  # It is the probability that it is a thing of its kind at all.
+    label: str | None = None  # It is None for a kind that is only checked.
+    probability: float = 0.0  # of the likeliest name, given that it is a sign
+    design: str | None = None
+    category: str | None = None  # This and the next are said of an unknown sign.
+    guess: str | None = None
+    text: str | None = None
+    value: float | None = None
+    unit: str | None = None
+    crops: int = 1  # It is how many were looked at.
+
+
 @dataclass(frozen=True)
 class Box:
     corners: Corners
@@ -150,9 +171,12 @@ class Box:
     crop: bytes | None = None  # JPEG
     on_road: Literal["point", "area"] | None = None  # how it is mapped, if it lies flat
     outline: tuple[tuple[float, float], ...] = ()  # of such a one, where more than a box is known
+    verdict: Verdict | None = field(default=None, compare=False)  # It outranks `names`.
 
     @property
     def label(self) -> str:
+        if self.verdict and self.verdict.label:
+            return self.verdict.label if self.verdict.truth >= LEAST_NAME_SHARE else NOT_A_SIGN
         if self.names and self.names[0][1] >= LEAST_NAME_SHARE:
             return self.names[0][0]
         return UNKNOWN
@@ -251,7 +275,12 @@ class Element:
     _: KW_ONLY
     id: str = ""  # It is empty until the survey gives it one.
     label: str | None = _stored(WITH_CROPS)
+    design: str | None = _stored(_SIGNS, since=4)
+    category: str | None = _stored(_SIGNS, since=4)
+    text: str | None = _stored(_SIGNS, since=4)
+    value: float | None = _stored(_SIGNS, since=4)
     unit: str | None = _stored(_SIGNS)
+    plate_of: str | None = _stored(_SIGNS, since=4)
     region: str | None = _stored(_SIGNS)
     facing_deg: float | None = _stored(_SIGNS)
     height_m: float | None = _stored(_SIGNS)
@@ -295,9 +324,10 @@ class Element:
     machine: Decision = field(default_factory=dict)  # the values that decisions replaced
     crop: bytes | None = None  # a JPEG, which the survey reads only when it is asked to
     crop_before: bytes | None = None
-    boxes: tuple[Sighting, ...] = ()  # This and the next two tie a new element to the log.
+    boxes: tuple[Sighting, ...] = ()  # This and the next three tie a new element to the log.
     best: Sighting | None = None
     replaces: Sighting | None = None  # of an earlier element, whose other sightings it takes over
+    above: Sighting | None = None  # of the sign that a plate belongs to
 
     def __post_init__(self) -> None:
         if self.sigma_m is None and self.sigma_gps_m is not None:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from loguru import logger
 
-from ...pipelines.perception.cards import shipped_folder
 from .cards import absent_sources
 from .recipe import NAMES, Recipe
+from .signs.panel import absent_fonts
 
 
 def main(
@@ -17,20 +17,21 @@ def main(
     out: Annotated[Path, typer.Option("-o", "--out", help="For the models and their cards.")],
     length: Annotated[float, typer.Option(min=0, help="Times the usual number of steps.")] = 1.0,
     from_shipped: Annotated[bool, typer.Option(help="Start from the shipped weights.")] = False,
-    surfaces_only: Annotated[
-        bool, typer.Option(help="Train only the shipped roadnet's segmentation.")
-    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(help=f"Train just this: {', '.join(NAMES)}.")
+    ] = None,
     threads: Annotated[int, typer.Option(min=1, help="For each of the two networks.")] = 1,
 ) -> None:
     """Trains roadnet, signnet and damagenet."""
-    if absent := absent_sources(data, *NAMES, "damagenet"):
+    names = only or NAMES
+    if others := {*names} - {*NAMES}:
+        raise typer.BadParameter(f"{min(others)} isn't one of {', '.join(NAMES)}.")
+    if absent := absent_sources(data, *NAMES):
         raise typer.BadParameter(f"{data} lacks {', '.join(absent)}. See docs/models.md.")
-    logger.disable("roadcap.pipelines")  # mining opens a session for each shape of picture
-    recipe = Recipe(data, work, length, from_shipped, threads)
-    if surfaces_only:
-        recipe.train_surfaces(shipped_folder(), out)
-    else:
-        recipe.make(out)
+    if absent := absent_fonts():
+        raise typer.BadParameter(f"The system lacks {', '.join(absent)}. See docs/models.md.")
+    logger.disable("roadcap.pipelines")  # Scoring opens a session for each shape of picture.
+    Recipe(data, work, length, from_shipped, threads).make(out, names)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from ...pipelines.types import AREA_KINDS, LINE_KINDS
 from .export import INPUT, rounded, to_graph
 from .markings import patch
 from .networks import CROP_PX, DAMAGES, KINDS, SURFACES
-from .vocabulary import FAMILIES, LABELS, LIGHT
+from .signs.vocabulary import FAMILIES, LABELS, LIGHT
 
 SOURCES = yaml.safe_load(Path(__file__).with_name("sources.yaml").read_text(encoding="utf-8"))
 _WEAKNESSES = yaml.safe_load(Path(__file__).with_name("weaknesses.yaml").read_text("utf-8"))

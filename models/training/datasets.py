@@ -3,17 +3,37 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import cv2
 import yaml
 
+from ...pipelines.perception.metrics import overlap
 from ...pipelines.types import Corners
-from .vocabulary import GTSRB, INDONESIA, INDONESIA_UNSEEN, STREET_SIGNS
+from .signs.vocabulary import GTSRB, INDONESIA, INDONESIA_UNSEEN, STREET_SIGNS
 
 GTSDB_FIRST_TEST_FRAME = 600
+COUNTRIES = {
+    **dict.fromkeys(("gtsdb", "gtsrb"), "DE"),
+    **dict.fromkeys(("driveai", "udacity", "austin"), "US"),
+    **dict.fromkeys(("rtk", "cracks"), "BR"),
+    **dict.fromkeys(("street-signs", "roads"), "mixed"),
+    "indonesia": "ID",
+    "seoul": "KR",
+    "bits": "IN",
+}
+ABROAD = (
+    "seoul",
+    "driveai",
+    "udacity",
+    "austin",
+    "rtk",
+    "bits",
+)  # signnet learns no sign of theirs.
+_MODEL_LABELS = Path(__file__).with_name("boxes.csv")
+_NO_SIGNS = ("doubtful", "lookalikes", "lights", "doubtful_lights", "false_lights")
 
 
 @dataclass(frozen=True)
@@ -45,8 +65,24 @@ class Scene:
 
 
 def scenes(data: Path) -> list[Scene]:
-    """Every street picture that the recipe uses."""
-    return [*from_vehicles(data), *_street_signs(data), *_indonesia(data, INDONESIA)]
+    """Returns every street picture that the recipe uses, with the boxes that its set lacks."""
+    boxed = [*_street_signs(data), *_indonesia(data, INDONESIA)]
+    by_key = {scene.key: scene for scene in (*from_vehicles(data), *_further(data), *boxed)}
+    with _MODEL_LABELS.open(newline="") as file:
+        for row in csv.DictReader(file):
+            if scene := by_key.get(row["picture"]):
+                x1, y1, x2, y2 = (float(row[name]) for name in ("x1", "y1", "x2", "y2"))
+                _add_model_label(scene, (x1, y1, x2, y2), row["shows"])
+    return list(by_key.values())
+
+
+def _add_model_label(scene: Scene, corners: Corners, shows: str) -> None:
+    """`shows` is a type, `signs` for any other sign, or another of the scene's lists."""
+    if shows in _NO_SIGNS:
+        getattr(scene, shows).append(corners)
+    else:
+        scene.signs = [sign for sign in scene.signs if overlap(sign.corners, corners) < 0.8]
+        scene.signs.append(Sign(corners, None if shows == "signs" else shows))
 
 
 def from_vehicles(data: Path) -> list[Scene]:
@@ -61,8 +97,8 @@ def from_vehicles(data: Path) -> list[Scene]:
     ]
 
 
-def kerbs_and_shade(data: Path) -> list[Scene]:
-    """Returns further streets, which teach only the road's surface: their signs aren't boxed."""
+def _further(data: Path) -> list[Scene]:
+    """Returns more streets, with kerbs and shade. markingnet doesn't need them."""
     driveai = data.glob("driveai/Convolutional Neural Networks/Week3/*/images/0*.jpg")
     udacity = data.glob("udacity/Driving/testing/center/*.jpg")
     bits = sorted(data.glob("bits/datasets/*/images/*.jpg"), key=lambda path: path.name)
@@ -70,6 +106,16 @@ def kerbs_and_shade(data: Path) -> list[Scene]:
         *_video_frames("driveai", sorted(driveai)),
         *_video_frames("udacity", sorted(udacity)[::14]),
         *_video_frames("bits", bits),
+    ]
+
+
+def for_naming(scenes: list[Scene]) -> list[Scene]:
+    """Returns them without the types of the signs abroad, which are kept to calibrate on."""
+    return [
+        replace(scene, signs=[Sign(sign.corners, None) for sign in scene.signs])
+        if scene.source in ABROAD
+        else scene
+        for scene in scenes
     ]
 
 
@@ -91,9 +137,11 @@ def gtsrb(data: Path, every_nth_track: int = 15) -> list[Scene]:
     return crops
 
 
-def unseen_types(data: Path) -> list[Scene]:
-    """Real signs of types that the classifier knows only from drawings."""
-    return [s for s in _indonesia(data, INDONESIA_UNSEEN) if any(sign.label for sign in s.signs)]
+def unlearnt_signs(data: Path) -> list[Scene]:
+    """Returns real signs of countries, or of types, that signnet knows only from drawings."""
+    abroad = (scene for scene in scenes(data) if scene.source in ABROAD)
+    found = (*abroad, *_indonesia(data, INDONESIA_UNSEEN))
+    return [scene for scene in found if any(sign.label for sign in scene.signs)]
 
 
 def _gtsdb(data: Path) -> Iterator[Scene]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import fx, nn
 
 from ...engine.graph import Graph, Operator, Tensor
-from .networks import Conv, Logits, Up
+from .networks import Conv, Join, Logits, Pool, Up
 
 INPUT = "image"
 _SAME, _RELU = 0, 1  # TFLite's Padding and ActivationFunctionType
@@ -21,7 +21,7 @@ _LEAST_ROUNDED = 12_000  # weights in a layer
 
 class _Tracer(fx.Tracer):
     def is_leaf_module(self, m: nn.Module, module_qualified_name: str) -> bool:
-        return isinstance(m, _LAYERS)
+        return isinstance(m, (*_LAYERS, Join, Pool))
 
 
 def to_graph(network: nn.Module, height: int, width: int) -> Graph:
@@ -35,7 +35,7 @@ def to_graph(network: nn.Module, height: int, width: int) -> Graph:
         if node.op == "placeholder":
             names[node] = builder.pixels
         elif node.target is operator.add:
-            names[node] = builder.add(f"{sources[1]}/sum", *sources)
+            names[node] = builder.add(f"{sources[1]}/sum", sources[0], sources[1])
         else:
             names[node] = builder.layer(node.target, network.get_submodule(node.target), *sources)
     outputs = tuple(names[node] for node in result.args[0].values())
@@ -78,20 +78,6 @@ def warm_start(
         hook.remove()
 
 
-def average_with(network: nn.Module, earlier: Graph, share: float, batch: torch.Tensor) -> None:
-    """Moves the network a `share` of the way back to its export from before a short training.
-
-    The mean keeps most of what each of the two is better at (Wortsman et al. 2022).
-    """
-    later = to_graph(network, *batch.shape[2:])
-    means = {
-        name: replace(now, data=(1 - share) * now.data + share * then)
-        for name, now in later.tensors.items()
-        if now.data is not None and (then := earlier.tensors[name].data) is not None
-    }
-    warm_start(network, replace(later, tensors={**later.tensors, **means}), batch, {})
-
-
 def _load(layer: nn.Module, kernel: torch.Tensor, bias: torch.Tensor) -> None:
     target: Any = layer
     if isinstance(layer, Up):
@@ -130,6 +116,10 @@ class _Builder:
     @torch.no_grad()
     def layer(self, name: str, module: nn.Module, source: str, fine: str = "") -> str:
         layer: Any = module  # torch types its buffers as optional
+        if isinstance(module, Join):
+            return self.add(name, source, fine, _RELU)
+        if isinstance(module, Pool):
+            return self._pool(name, source)
         if isinstance(module, Up):
             kernel = layer.conv.weight.permute(2, 3, 1, 0).reshape(-1, 1, 1, layer.conv.in_channels)
             wide = self._conv(name, source, kernel, layer.conv.bias.repeat(4))
@@ -138,12 +128,19 @@ class _Builder:
             gain = layer.norm.weight / (layer.norm.running_var + layer.norm.eps).sqrt()
             kernel = layer.conv.weight.permute(0, 2, 3, 1) * gain.view(-1, 1, 1, 1)
             bias = layer.norm.bias - layer.norm.running_mean * gain
-            return self._conv(name, source, kernel, bias, layer.conv.stride[0], _RELU)
+            return self._conv(name, source, kernel, bias, layer.conv.stride[0], _RELU * layer.relu)
         return self._conv(name, source, layer.weight.permute(0, 2, 3, 1), layer.bias)
 
-    def add(self, name: str, first: str, second: str) -> str:
-        addition = Operator("ADD", (first, second), (name,), "AddOptions")
+    def add(self, name: str, first: str, second: str, activation: int = 0) -> str:
+        options = {"fusedActivationFunction": activation} if activation else {}
+        addition = Operator("ADD", (first, second), (name,), "AddOptions", options)
         return self._emit(addition, self.tensors[first].shape)
+
+    def _pool(self, name: str, source: str) -> str:
+        _, height, width, channels = self.tensors[source].shape
+        window = {"filterHeight": 3, "filterWidth": 3, "strideH": 2, "strideW": 2, "padding": _SAME}
+        pool = Operator("MAX_POOL_2D", (source,), (name,), "Pool2DOptions", window)
+        return self._emit(pool, (1, height // 2, width // 2, channels))
 
     def _conv(
         self, name: str, source: str, kernel: Any, bias: Any, stride: int = 1, activation: int = 0

@@ -1,31 +1,23 @@
-"""Sign faces rendered from SVG, things that only look like signs, and pasting them in."""
+"""The faces of signs, and pasting them into scenes."""
 
-import string
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
-import resvg_py
 from numpy.random import Generator
 
 from ...pipelines.geometry.camera import rotation
 from ...pipelines.types import Corners
-from .augment import Picture, colour
-from .drawn_limits import drawn_limits
-from .vocabulary import label_of_face
-
-FACE_PX = 96
-# Some limits are drawn only on the Nordic yellow, and warnings in a lemon that few really have.
-_FIELDS = {"--maximum-speed-limit": (1.0, 1.0, 1.0), "warning--": (0.08, 0.74, 1.0)}
+from .augment import Picture
 
 
 @dataclass(frozen=True)
 class Face:
-    """A BGRA picture, trimmed to the sign. Its label is None if it shouldn't be learnt."""
+    """A BGRA picture, trimmed to the sign."""
 
     picture: Picture
-    label: str | None
+    label: str
+    country: str | None = None  # whose official face it is
 
 
 @dataclass(frozen=True)
@@ -37,69 +29,6 @@ class Props:
     vehicles: list[Picture]
     real_signs: list[Picture]
     real_lights: list[Picture]
-
-
-def load_faces(data: Path) -> list[Face]:
-    faces = []
-    for path in sorted((data / "faces/package_signs").glob("*.svg")):
-        face = Face(_render(path), label_of_face(path.stem))
-        faces.append(face)
-        for name, gains in _FIELDS.items():
-            if name in path.stem and (other := _recoloured(face.picture, gains)) is not None:
-                faces.append(Face(other, face.label))
-    return faces + [Face(picture, label) for label, picture in drawn_limits()]
-
-
-def load_logos(data: Path) -> list[Picture]:
-    return [_render(path) for path in sorted((data / "faces/package_logo").glob("*.svg"))]
-
-
-def _render(path: Path) -> Picture:
-    png = bytes(resvg_py.svg_to_bytes(svg_path=str(path), width=FACE_PX, height=FACE_PX))
-    picture = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED))
-    x, y, width, height = cv2.boundingRect((picture[..., 3] > 64).astype(np.uint8))
-    return picture[y : y + height, x : x + width].copy()
-
-
-def _recoloured(picture: Picture, gains: tuple[float, float, float]) -> Picture | None:
-    """The face with its yellow field in another colour, or None if it has no such field."""
-    blue, green, red = (picture[..., channel].astype(int) for channel in range(3))
-    yellow = (green - blue > 30) & (red >= green)
-    if yellow.mean() < 0.1:
-        return None
-    other = picture.copy()
-    other[yellow, :3] = np.minimum(np.outer(red[yellow], gains), 255)
-    return other
-
-
-def decoy(rng: Generator, props: Props, scenery: Picture) -> Picture:
-    """A logo, a shop's lettering, a sign's back, or scenery in a sign's outline."""
-    choice = rng.random()
-    if choice < 0.1:
-        return props.logos[rng.integers(len(props.logos))]
-    if choice < 0.4:
-        return _lettering(rng)
-    shape = props.faces[rng.integers(len(props.faces))].picture.copy()
-    height, width = shape.shape[:2]
-    if choice < 0.7:
-        shape[..., :3] = rng.integers(30, 190) + rng.integers(-8, 9, 3)
-        cv2.line(shape, (width // 2, 0), (width // 2, height), (70, 70, 70, 255), 6)
-    else:
-        shape[..., :3] = cv2.resize(scenery, (width, height))
-    return shape
-
-
-def _lettering(rng: Generator) -> Picture:
-    text = "".join(rng.choice(list(string.ascii_letters), rng.integers(2, 7)))
-    font, thickness = int(rng.choice([0, 2, 3, 4, 6])), int(rng.integers(2, 7))
-    (width, height), _ = cv2.getTextSize(text, font, 1.4, thickness)
-    pad = int(rng.integers(8, 36))
-    board = np.full((height + 2 * pad, width + 16, 4), (*colour(rng), 255), np.uint8)
-    if rng.random() < 0.4:
-        centre = (board.shape[1] // 2, board.shape[0] // 2)
-        cv2.ellipse(board, centre, centre, 0, 0, 360, (*colour(rng), 255), int(rng.choice([-1, 5])))
-    cv2.putText(board, text, (8, height + pad), font, 1.4, (*colour(rng), 255), thickness)
-    return board
 
 
 def paste(

@@ -28,7 +28,7 @@ from .faces import paste
 from .fitting import as_batch, use_threads
 from .networks import CROP_PX, Logits, SignNet
 from .own_signs import OwnSigns
-from .sign_crops import cut, jittered, resolution, turned
+from .signs.cutting import cut, jittered, resolution, turned
 
 Progress = Callable[[str, float, float], None]
 _BASE = "signnet"

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from ...pipelines.files import replacing
 from .augment import Picture
+from .networks import Conv
 
 Losses = Callable[[nn.Module, Generator], dict[str, Tensor]]
 CHECKPOINT_EVERY_S = 120
@@ -69,8 +70,19 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     return x.float()
 
 
-def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint: Path) -> None:
-    """Trains in place up to `steps`, carrying on from the checkpoint if there is one."""
+def fit(
+    network: nn.Module,
+    losses: Losses,
+    steps: int,
+    rate: float,
+    checkpoint: Path,
+    on_gpu: bool = False,
+) -> None:
+    """Trains in place up to `steps`, carrying on from the checkpoint if there is one.
+
+    With `on_gpu`, it uses a CUDA GPU if there is one. `losses` must then put its batch there.
+    """
+    network.to("cuda" if on_gpu and torch.cuda.is_available() else "cpu")
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimisers = _optimisers(network)
     done = _resume(network, optimisers, checkpoint)
@@ -91,12 +103,13 @@ def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint:
             means = {name: round(float(np.mean([r[name] for r in recent])), 3) for name in parts}
             logger.info("{}: step {} of {}, losses {}", checkpoint.stem, step, steps, means)
             saved_at, recent = time.monotonic(), []
-    network.eval()
+    network.cpu().eval()
 
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     learnt = [p for p in network.parameters() if p.requires_grad]
-    kernels = [p for p in learnt if p.ndim == 4 and p.shape[-1] == 3]
+    convs = {id(layer.conv.weight) for layer in network.modules() if isinstance(layer, Conv)}
+    kernels = [p for p in learnt if id(p) in convs and p.shape[-1] > 1]
     rest = [p for p in learnt if not any(p is kernel for kernel in kernels)]
     return [Muon(kernels), torch.optim.AdamW(rest, weight_decay=0.005, fused=True)]
 

@@ -10,22 +10,52 @@ DETECT_STRIDE, SEGMENT_STRIDE = 8, 4
 KINDS = ("sign", "traffic_light")
 SURFACES = ("other", "road", "kerb", "paint", "obstacle")
 DAMAGES = ("other", "pothole", "crack")
-CROP_PX = 48
+CROP_PX = 64
 
 
 class Conv(nn.Module):
     """Convolution, batch norm and ReLU, padded as TFLite's SAME pads even sizes."""
 
-    def __init__(self, inputs: int, outputs: int, size: int = 3, stride: int = 1) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, size: int = 3, stride: int = 1, relu: bool = True
+    ) -> None:
         super().__init__()
+        self.relu = relu
         padding = size // 2 if stride == 1 else 0
         self.conv = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
         self.norm = nn.BatchNorm2d(outputs, momentum=0.03)
 
     def forward(self, x: Tensor) -> Tensor:
-        if self.conv.stride[0] == 2:
-            x = functional.pad(x, (0, 1, 0, 1))
-        return functional.relu(self.norm(self.conv(x)), inplace=True)
+        if self.conv.stride[0] == 2 and (padding := self.conv.kernel_size[0] - 2):
+            x = functional.pad(x, (padding // 2, padding - padding // 2) * 2)
+        x = self.norm(self.conv(x))
+        return functional.relu(x, inplace=True) if self.relu else x
+
+
+class Pool(nn.MaxPool2d):
+    """Halves the resolution, padded as TFLite's SAME pads even sizes."""
+
+    def __init__(self) -> None:
+        super().__init__(3, 2, ceil_mode=True)
+
+
+class Join(nn.Module):
+    def forward(self, first: Tensor, second: Tensor) -> Tensor:
+        return functional.relu(first + second, inplace=True)
+
+
+class Block(nn.Module):
+    """ResNet's basic block. It halves the resolution where it adds channels."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.first = Conv(inputs, outputs, stride=1 if inputs == outputs else 2)
+        self.second, self.join = Conv(outputs, outputs, relu=False), Join()
+        self.shortcut = None if inputs == outputs else Conv(inputs, outputs, 2, 2, relu=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        skipped = self.shortcut(x) if self.shortcut else x
+        return self.join(self.second(self.first(x)), skipped)  # type: ignore[no-any-return]
 
 
 class Residual(nn.Sequential):
@@ -164,18 +194,20 @@ class MarkingNet(nn.Module):
 
 
 class SignNet(nn.Module):
-    """Names a 48x48 crop. Takes BGR in 0..1, stretched to fill that range."""
+    """Names a crop. Takes BGR in 0..1, stretched to fill that range.
+
+    It is ResNet-18's first three stages, under a head that keeps the places of their features.
+    """
 
     def __init__(self, classes: int) -> None:
         super().__init__()
-        self.body = nn.Sequential(
-            *(Conv(3, 32, stride=2), Conv(32, 32)),
-            *(Conv(32, 64, stride=2), Residual(64, 1)),
-            *(Conv(64, 96, stride=2), Residual(96, 1)),
-            Conv(96, 96, stride=2),
-            Conv(96, 160, stride=3),
-        )
-        self.logits = Logits(160, classes)
+        self.early = nn.Sequential(Conv(3, 64, 7, 2), Pool(), Block(64, 64), Block(64, 64))
+        self.late = nn.Sequential(Block(64, 128), Block(128, 128), Block(128, 256), Block(256, 256))
+        self.head = nn.Sequential(Conv(256, 192, stride=2), Conv(192, 384, 2, 2))
+        self.logits = Logits(384, classes)
 
     def forward(self, image: Tensor) -> dict[str, Tensor]:
-        return {"logits": self.logits(self.body(image))}
+        return {"logits": self.logits(self.features(image))}
+
+    def features(self, image: Tensor) -> Tensor:
+        return self.head(self.late(self.early(image)))  # type: ignore[no-any-return]

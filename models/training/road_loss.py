@@ -45,7 +45,7 @@ def detection_targets(crop: Crop) -> Picture:
 def _usable(corners: Corners) -> bool:
     x1, y1, x2, y2 = corners
     inside = 0 <= (x1 + x2) / 2 < WIDTH and 0 <= (y1 + y2) / 2 < HEIGHT
-    return inside and SMALLEST_PX < max(x2 - x1, y2 - y1) < HEIGHT
+    return inside and SMALLEST_PX < max(x2 - x1, y2 - y1) < 1.2 * WIDTH
 
 
 def _add_centre(corners: Corners, heats: Picture, kind: int, box: Picture) -> None:

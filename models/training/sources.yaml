@@ -64,19 +64,40 @@ driveai:
   from: https://github.com/enggen/Deep-Learning-Coursera
   commit: 1407e19c98833d2686a0748db26b594f3102301e
   terms: CC BY 4.0
-  models: [roadnet]
+  models: [roadnet, signnet]
 udacity:
   what: Udacity's frames of an American country road in hard shade
   from: https://github.com/peikexin9/deepxplore
   commit: 7ab6a0246c9244195f11ce37ed60b35a1132208e
   terms: MIT
-  models: [roadnet]
+  models: [roadnet, signnet]
 bits:
   what: BITSAuto's unmarked roads with kerbs and dappled shade; the pictures only
   from: https://github.com/DragonNebula2004/BITSAuto-Project
   commit: 68115aa24fa1911ae454a1c5149361eaa0df64bb
   terms: CC BY 4.0
-  models: [roadnet]
+  models: [roadnet, signnet]
+official:
+  what: >-
+    The official faces of Germany, Austria, Belgium, France, Poland, Brazil, Canada and Australia,
+    as drawn on Wikimedia Commons; the drawings only
+  from: https://github.com/osmberlin/osm-traffic-sign-tool
+  commit: 8721afe776d29c0e196ad173b5d424df41534d48
+  terms: >-
+    official designs, mostly in the public domain; Commons gives some drawings, many of the French
+    among them, a Creative Commons licence, and each file's page is unchecked
+  models: [roadnet, signnet]
+mutcd:
+  what: The faces of the US Manual on Uniform Traffic Control Devices; the federal ones only
+  from: https://github.com/Connor-Tluck/MUTCD_Sign_Viewer
+  commit: 8c40e42d35bca78a7cd2fbd2e22f5269ec2ae0b7
+  terms: public domain
+  models: [roadnet, signnet]
+resnet18:
+  what: ResNet-18, trained on ImageNet (Wightman et al. 2021)
+  from: https://huggingface.co/timm/resnet18.a1_in1k
+  terms: Apache-2.0
+  models: [signnet]
 faces:
   what: Mapillary's sign faces and logos, as SVG
   from: the npm package @rapideditor/mapillary_sprite_source, version 1.8.0
@@ -85,7 +106,7 @@ faces:
 teacher:
   what: >-
     road-segmentation-adas-0001, by which the road, kerb and paint of every source but rtk are
-    model-labelled; and YOLOX-nano, by which vehicles, people and unboxed traffic lights are
+    model-labelled; and YOLOX-nano, by which vehicles and people are
   from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
   terms: Apache-2.0
   models: [roadnet, signnet, damagenet, markingnet]

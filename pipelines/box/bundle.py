@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..calibration.learnt import LearntCamera
+from ..derive import LogModels
 from ..errors import InputError
 from ..perception.perceiver import Perceiver
 from ..settings import Settings
@@ -38,7 +39,11 @@ class ConfigBundle:
         self.perceiver = Perceiver(settings)
         self.perceiver.require_frame_model()
         self.perceiver.prepare(size or box.video.size or USUAL_SIZE)
-        self.markings = self.perceiver.markings()  # The mapping thread alone uses it.
+        # The mapping thread alone uses these.
+        self.log_models = LogModels(self.perceiver.markings(), namer := self.perceiver.namer())
+        if namer:
+            namer.open_reader()
+            namer.on_verdict = self.samples.add_sign
         if size:
             self.lenses.camera(size)
 

@@ -118,7 +118,7 @@ class Follower:
         logger.info("Finished {}", item.path.stem)
 
     def _derive(self, survey: Survey, mapped: Pass, item: WorkItem) -> None:
-        deriver = Deriver(survey, mapped, self._bundle().markings, self._watch, self._pause)
+        deriver = Deriver(survey, mapped, self._bundle().log_models, self._watch, self._pause)
         kept, queued_at = deriver.calibration, time.monotonic()
         while mapped.fid > item.closed_fid:
             deriver.follow(survey.passes.get(mapped.fid).until_s - _BEHIND_S)

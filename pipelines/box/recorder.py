@@ -112,7 +112,7 @@ class Recorder:
         if any(box.score >= _SEEN_SCORE for box in seen.boxes):
             self._sighted_s = time_s
         with self._writing():
-            self._bundle.samples.add(frame.picture, seen, frame.time_s)
+            self._bundle.samples.add_frame(frame.picture, frame.time_s)
         return seen
 
     def add_health(self, readings: Mapping[str, Any]) -> None:

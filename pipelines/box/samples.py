@@ -7,26 +7,28 @@ from pathlib import Path
 
 import cv2
 
-from ..types import Array, Observation
+from ..types import Array, Box, Verdict
 from .folder import Folder, next_number, numbered
 from .settings import StorageSettings
 
-_UNSURE, _LEAST_SCORE, _LEAST_PX, _CROP_EVERY_S = (0.2, 0.8), 0.3, 16, 2.0
+_UNSURE = (0.2, 0.8)
+_LEAST_PX = 16
 
 
 class Samples:
     def __init__(self, folder: Folder, settings: StorageSettings) -> None:
-        self._crops = _Shelf(folder.crops, settings.uncertain_crops, _CROP_EVERY_S)
+        self._crops = _Shelf(folder.crops, settings.uncertain_crops, 0.0)
         self._frames = _Shelf(folder.frames, settings.frames, settings.frame_every_s)
 
-    def add(self, picture: Array, seen: Observation, steady_s: float) -> None:
+    def add_frame(self, picture: Array, steady_s: float) -> None:
         if self._frames.wants(steady_s):
             self._frames.put(cv2.imencode(".jpg", picture)[1].tobytes(), "frame", steady_s)
-        for box in seen.boxes:
-            is_clear = box.score >= _LEAST_SCORE and box.corners[3] - box.corners[1] >= _LEAST_PX
-            is_unsure = box.names and _UNSURE[0] < box.names[0][1] < _UNSURE[1]
-            if box.crop and is_clear and is_unsure and self._crops.wants(steady_s):
-                self._crops.put(box.crop, box.names[0][0], steady_s)
+
+    def add_sign(self, best: Box, verdict: Verdict) -> None:
+        is_clear = best.corners[3] - best.corners[1] >= _LEAST_PX
+        is_unsure = _UNSURE[0] < verdict.truth * verdict.probability < _UNSURE[1]
+        if best.crop and is_clear and is_unsure and self._crops.wants(0.0):
+            self._crops.put(best.crop, verdict.guess or verdict.label or best.kind, 0.0)
 
 
 class _Shelf:

@@ -6,6 +6,8 @@ from importlib.resources import files
 
 from .names import without_design
 
+NO_CODE = "-"  # It says that a design lacks the code of its type.
+
 
 @dataclass(frozen=True)
 class SignCodes:
@@ -18,5 +20,8 @@ class SignCodes:
         countries = [name for name in rows[0] if name != "label"]
         return cls({c: {row["label"]: row[c] for row in rows if row[c]} for c in countries})
 
-    def of(self, label: str | None, region: str | None) -> str | None:
-        return self.by_country.get(region or "", {}).get(without_design(label or "").lower())
+    def of(self, label: str | None, region: str | None, design: str | None = None) -> str | None:
+        """A design with no row of its own has its type's code."""
+        table, plain = self.by_country.get(region or "", {}), without_design(label or "").lower()
+        code = table.get(f"{plain}/{design}") or table.get(plain)
+        return None if code == NO_CODE else code

@@ -7,6 +7,7 @@ from importlib.resources import files
 import yaml
 
 from ..types import UNKNOWN, Element, Shape
+from .legends import worded_types
 
 _FAMILIES = {"warning": "warning: ", "complementary": "plate: "}
 _PLAINER = {
@@ -32,9 +33,11 @@ def plain_words(label: str) -> str:
 
 
 def known_labels() -> list[str]:
-    """Returns those of the shipped classifier."""
+    """Returns those that the shipped classifier and the reader can give."""
     card = yaml.safe_load((files("roadcap.models") / "signnet.yaml").read_text(encoding="utf-8"))
-    return [label for label in card["branches"]["name"]["labels"] if label != "traffic_light"]
+    names = [UNKNOWN, *card["branches"]["name"]["labels"], *worded_types()]
+    labels = dict.fromkeys(name.partition("/")[0] for name in names)
+    return [n for n in labels if n != "traffic_light" and not n.endswith(f"--{UNKNOWN}")]
 
 
 def name_of(element: Element) -> str:

@@ -25,6 +25,11 @@ _FAMILIES = {
     for code in codes.split()
 }
 _OTHER_NAMES = {"UK": "GB", "USA": "US", "FALSE": "NO"}  # YAML reads Norway's as false
+# In Brazil a ring with no bar says what must, and not what mustn't, use the road.
+_LOCAL_MEANINGS = {
+    ("BR", "regulatory--no-bicycles/plain"): "regulatory--bicycles-only",
+    ("BR", "regulatory--no-heavy-goods-vehicles/plain"): "regulatory--trucks-only",
+}
 _HIGHEST_MPH = 85
 _SPEED = re.compile(r"(?:speed-limit|minimum-speed)-(\d+)")
 
@@ -41,6 +46,10 @@ def speed_unit(label: str | None, region: str | None) -> str | None:
     if not (label and region and _SPEED.search(label)):
         return None
     return "mph" if region in _MPH.split() else "km/h"
+
+
+def local_meaning(label: str, region: str | None) -> str:
+    return _LOCAL_MEANINGS.get((region or "", label), label)
 
 
 def is_foreign(label: str, region: str, families: Mapping[str, Collection[str]]) -> bool:

@@ -120,7 +120,7 @@ class Extract:
             unit = element.unit or speed_unit(element.label, region)
             if (region, unit) != (element.region, element.unit):
                 element = replace(element, region=region, unit=unit)
-            code = self._codes.of(element.label, region)
+            code = self._codes.of(element.label, region, element.design)
             if self.options.codes and not region:
                 self.warn("Some signs have no region, and so no code. Add --region.")
         if self._photos and element.layer in WITH_CROPS:

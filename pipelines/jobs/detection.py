@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -13,9 +13,22 @@ from ..files import printable, replacing
 from ..monitor import Stopwatch
 from ..perception.perceiver import Perceiver
 from ..sources.photos.pictures import read_picture
-from ..types import NOT_A_SIGN, Array, Box
+from ..types import NOT_A_SIGN, Array, Box, Verdict
 
-COLUMNS = ("image", "x1", "y1", "x2", "y2", "kind", "label", "score")
+COLUMNS = (
+    "image",
+    "x1",
+    "y1",
+    "x2",
+    "y2",
+    "kind",
+    "label",
+    "score",
+    "text",
+    "value",
+    "unit",
+    "category",
+)
 
 
 @dataclass
@@ -55,9 +68,7 @@ def detect(
                 if crops
                 else _look(perceiver, picture, folder / "masks" / f"{path.stem}.png")
             )
-            table.writerows(
-                (as_text(printable(path.name)), *b.corners, b.kind, b.label, b.score) for b in boxes
-            )
+            table.writerows(_row(path, box) for box in boxes)
             done.pictures, done.boxes = done.pictures + 1, done.boxes + len(boxes)
         if not done.pictures:
             raise InputError.joined(refused)
@@ -69,14 +80,26 @@ def _look(perceiver: Perceiver, picture: Array, mask_path: Path) -> list[Box]:
     boxes = perceiver.look(picture, perceiver.branches, Stopwatch()).boxes
     with replacing(mask_path) as part:
         part.write_bytes(cv2.imencode(".png", perceiver.mask())[1].tobytes())
-    return [box for box in boxes if box.label != NOT_A_SIGN]
+    return namer.of_frame(picture, boxes) if (namer := perceiver.namer()) else boxes
 
 
 def _as_crop(perceiver: Perceiver, picture: Array) -> Box:
     """Its score is the probability of its likeliest name."""
-    box = perceiver.named(picture, Box((0, 0, picture.shape[1], picture.shape[0]), "sign", 1.0))
-    kind = "none" if box.label == NOT_A_SIGN else box.kind
-    return Box(box.corners, kind, box.names[0][1] if box.names else 0.0, box.names)
+    box = Box((0, 0, picture.shape[1], picture.shape[0]), "sign", 1.0)
+    if namer := perceiver.namer():
+        box = namer.of_picture(picture, box, always_read=True)
+    if not (said := box.verdict):
+        return replace(box, score=0.0)
+    if box.label == NOT_A_SIGN:
+        return replace(box, kind="none", score=round(1 - said.truth, 3))
+    return replace(box, score=round(said.truth * said.probability, 3))
+
+
+def _row(path: Path, box: Box) -> tuple[object, ...]:
+    said = box.verdict or Verdict(1.0)
+    read = said.text and as_text(said.text), said.value and f"{said.value:g}", said.unit
+    name = as_text(printable(path.name))
+    return (name, *box.corners, box.kind, box.label, box.score, *read, said.category)
 
 
 def _require_distinct(paths: Sequence[Path], crops: bool) -> None:

@@ -9,8 +9,7 @@ from functools import partial
 from loguru import logger
 
 from ...engine import Stage
-from ..derive import Deriver
-from ..mapping.markings.model import MarkingsModel
+from ..derive import Deriver, LogModels
 from ..monitor import Monitor, Stopwatch
 from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
@@ -71,6 +70,7 @@ def map_recording(
     if perceiver and recording.frames:
         perceiver.prepare(recording.frames.size)
     markings = perceiver.markings() if perceiver and recording.is_driven else None
+    models = LogModels(markings, perceiver.namer() if perceiver else None)
     stages = perceiver.stages if perceiver else {}
     with survey.transaction():
         needed = claim(survey, recording, wanted, job.span_s, job.redo)
@@ -80,7 +80,7 @@ def map_recording(
         inputs = {"source": recording.path.resolve(), "gps": gps, "clock": recording.clock.how}
         run = survey.passes.add_run(fid, inputs, stages)
     watch = Stopwatch()
-    drive = _Drive(survey, needed.mapped, recording, needed.span_s, settings, markings, watch)
+    drive = _Drive(survey, needed.mapped, recording, needed.span_s, settings, models, watch)
     processed_s, warnings = drive.run(perceiver, monitor)
     monitor.watch.add(watch)
     with survey.transaction():
@@ -101,12 +101,12 @@ class _Drive:
         recording: Recording,
         span_s: Span,
         settings: Settings,
-        markings: MarkingsModel | None,
+        models: LogModels,
         watch: Stopwatch,
     ) -> None:
         self._recording, self._settings, self._watch = recording, settings, watch
         self._log = LogWriter(survey, mapped)
-        self._deriver = Deriver(survey, mapped, markings, watch)
+        self._deriver = Deriver(survey, mapped, models, watch)
         self._start_s = mapped.start_s or 0.0
         self._margin_s = lag_s(settings.gps) + MOST_OFFSET_S  # of fixes, on each side
         fixed_s = survey.log.last_s(mapped.fid, "fixes")

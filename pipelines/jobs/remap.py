@@ -7,13 +7,15 @@ from pathlib import Path
 
 from ..box.folder import Folder
 from ..calibration.camera_file import CameraFile
-from ..derive import Deriver
+from ..derive import Deriver, LogModels
 from ..errors import InputError
 from ..monitor import Monitor
 from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
 from ..perception.markings import MarkingsReader, open_markings
-from ..settings import MARKINGS_MODEL, Settings
+from ..perception.naming import SignNamer, open_namer
+from ..perception.sessions import Configured
+from ..settings import CLASSIFIER_MODEL, MARKINGS_MODEL, TEXT_MODELS, Settings
 from ..sources.discovery.logs import bridged, covered_share
 from ..sources.gps import GpsLog, read_gps
 from ..sources.gps.log import as_rows
@@ -24,6 +26,7 @@ from ..types import MARKINGS, Fix
 from .resuming import SLACK_S
 from .summary import Summary, count_elements, describe_camera
 
+_Models = tuple[MarkingsReader | None, SignNamer | None]
 _FILMED = (Origin.VIDEO, Origin.LIVE)
 _LEAST_COVERED = 0.2  # It is a share of the drive.
 _KEPT_SHARE = 0.9  # It is a share of what its fixes covered before.
@@ -45,21 +48,25 @@ def remap(path: Path, changes: Changes, monitor: Monitor) -> Summary:
     camera = CameraFile.read(changes.camera) if changes.camera else None
     gps = GpsLog.joined([read_gps(log) for log in changes.gps]) if changes.gps else None
     summary, plans, refused = Summary(str(path), 0, 0, 0), [], []
+    opened = _Opened(summary.warnings)
     with Survey.read(path) as survey:
         survey.require_role("survey", "Remap the surveys that it was made from.")
         for old in sorted(survey.passes.all(), key=lambda old: old.start_s or 0):
             try:
-                plans.append((old, _changed(survey, old, changes, camera, gps)))
+                wanted = _changed(survey, old, changes, camera, gps)
+                models = opened.models(old, wanted)
+                has_views = survey.log.has_ground_views(old.fid)
+                plans.append((old, _noting(wanted, models, has_views), models))
             except InputError as error:
                 refused.append(error)
     if not plans:
         empty = InputError(path, "it holds no drive", "Map one with 'roadcap run'.")
         raise InputError.joined(refused or [empty])
     with Survey.write(path) as survey:
-        for number, (old, wanted) in enumerate(plans):
+        for number, (old, wanted, models) in enumerate(plans):
             monitor.on_progress(path.name, number, len(plans))
             new = _begin(survey, old, wanted, gps)
-            Deriver(survey, new, _markings(new), monitor.watch).finish(_state(survey, old))
+            Deriver(survey, new, LogModels(*models), monitor.watch).finish(_state(survey, old))
             count_elements(survey, new.fid, summary)
             describe_camera(survey.passes.get(new.fid), summary)
     warnings = [*(gps.warnings if gps else ()), *summary.warnings]
@@ -78,13 +85,15 @@ def _changed(
             pass  # It refuses while the service may still be writing this.
     lens, settings = setup.camera.lens, changes.settings(setup.settings.run_anywhere())
     derived = {name: getattr(settings, name) for name in ("region", "gps", "mapping", "engine")}
-    derived["models"] = setup.settings.models | {MARKINGS_MODEL: settings.models[MARKINGS_MODEL]}
+    derived["models"] = setup.settings.models | {
+        name: own
+        for name, own in settings.models.items()
+        if name in (MARKINGS_MODEL, CLASSIFIER_MODEL, *TEXT_MODELS) or Configured.names_crops(own)
+    }
     setup = replace(setup, settings=setup.settings.model_copy(update=derived))
     if camera:
         setup = replace(setup, camera=camera.camera(lens.width, lens.height))
     new = replace(old, setup=setup, fid=0, state="open", calibration=None, clock_offset_s=None)
-    new = _with_markings(new, survey.log.has_ground_views(old.fid))
-    setup = new.setup or setup
     if not (gps or changes.offset_s):
         return new
     if old.start_s is None or old.origin is Origin.PHOTOS:
@@ -104,21 +113,48 @@ def _changed(
     return replace(new, start_s=start_s, gps=fixes, setup=setup)
 
 
-def _markings(mapped: Pass) -> MarkingsReader | None:
-    assert mapped.setup
-    return open_markings(mapped.setup.settings) if mapped.origin in _FILMED else None
+class _Opened:
+    """Opens the models before anything changes, and once for all the passes that share them."""
+
+    def __init__(self, warnings: list[str]) -> None:
+        self._warnings = warnings
+        self._markings: dict[str, MarkingsReader | None] = {}
+        self._namers: dict[str, SignNamer | None] = {}
+
+    def models(self, old: Pass, new: Pass) -> _Models:
+        assert old.setup and new.setup
+        settings = new.setup.settings
+        key = settings.model_dump_json(include={"models", "engine", "region"})
+        if new.origin in _FILMED and key not in self._markings:
+            self._markings[key] = open_markings(settings)
+        if new.origin is not Origin.BOXES and key not in self._namers:
+            self._namers[key] = self._namer(old.setup.settings, settings)
+        markings = self._markings[key] if new.origin in _FILMED else None
+        return markings, self._namers.get(key) if new.origin is not Origin.BOXES else None
+
+    def _namer(self, stored: Settings, settings: Settings) -> SignNamer | None:
+        """A model that the drive had may be gone. One that is asked for now must be there."""
+        try:
+            return open_namer(settings)
+        except InputError as error:
+            files = [{n: (m.card, m.file) for n, m in s.models.items()} for s in (stored, settings)]
+            if files[0] != files[1]:
+                raise
+            self._warnings.append(f"The signs keep their names. {error}")
+            return None
 
 
-def _with_markings(mapped: Pass, has_views: bool) -> Pass:
-    """Notes the model that will read its road, which is opened now, before anything changes."""
+def _noting(mapped: Pass, models: _Models, has_views: bool) -> Pass:
+    """Returns the pass with the models that will read its log."""
     assert mapped.setup
-    if mapped.origin not in _FILMED:
-        return mapped
-    hashes, kinds = dict(mapped.setup.models), mapped.kinds - MARKINGS
-    hashes.pop(MARKINGS_MODEL, None)
-    if reader := _markings(mapped):
-        hashes[MARKINGS_MODEL] = reader.sha256
-        kinds |= reader.kinds if has_views else reader.kinds & mapped.kinds
+    (markings, namer), hashes, kinds = models, dict(mapped.setup.models), mapped.kinds
+    if mapped.origin in _FILMED:
+        kinds -= MARKINGS
+        hashes.pop(MARKINGS_MODEL, None)
+    if markings:
+        hashes[MARKINGS_MODEL] = markings.sha256
+        kinds |= markings.kinds if has_views else markings.kinds & mapped.kinds
+    hashes |= namer.hashes if namer else {}
     return replace(mapped, kinds=kinds, setup=replace(mapped.setup, models=hashes))
 
 

@@ -12,6 +12,7 @@ from .markings.model import MarkingsModel
 from .roadway import Roadway
 from .route import Route
 from .signs.mapper import SignMapper
+from .signs.naming import Naming
 from .signs.unplaced import UnplacedSigns
 
 
@@ -46,11 +47,12 @@ class Mapper(BaseMapper):
         settings: Settings,
         start_s: float | None,
         model: MarkingsModel | None = None,
+        naming: Naming | None = None,
     ) -> None:
         gps, self._tiles = settings.gps, list[PictureTile]()
         self._trajectory = None if start_s is None else Trajectory(calibration, gps, start_s)
-        self._signs, self._route = SignMapper(settings.mapping, calibration), Route()
-        self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens)
+        self._signs, self._route = SignMapper(settings.mapping, calibration, naming=naming), Route()
+        self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens, naming)
         self._roadway = Roadway(settings.mapping, calibration, model, self._tiles)
         self._gaps = Gaps(settings.sampling.longest_s)
         self._stretch: int | None = None

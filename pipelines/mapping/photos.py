@@ -20,6 +20,8 @@ from .gaps import gap
 from .mapper import BaseMapper
 from .matching import LEAST_RATIO, Appearance, name_code, same_sign
 from .route import Route
+from .signs.naming import Naming
+from .signs.plates import Plates
 from .signs.tracks import Seen, Track, seen_in
 
 _USUAL_M = 0.65
@@ -61,7 +63,8 @@ class _Sight:
 
 
 class PhotoMapper(BaseMapper):
-    def __init__(self, camera: Camera, settings: Settings) -> None:
+    def __init__(self, camera: Camera, settings: Settings, naming: Naming | None = None) -> None:
+        self._naming, self._plates = naming or Naming(), Plates()
         self._camera, self._settings, self._route = camera, settings, Route()
         self._signs: dict[Track, list[_Sight]] = {}
         self._last: Pose | None = None
@@ -85,11 +88,13 @@ class PhotoMapper(BaseMapper):
                 done += self._elements(track)
         seen = (s for s in seen_in(record, self._camera.lens, pose) if s.box.score >= _LEAST_SCORE)
         sights = [self._sight(one, pose) for one in seen]
-        self._associate([s for s in sights if np.linalg.norm(s.ray) * s.usual_m < _FURTHEST_M])
-        return done + self._route.add(record.time_s, pose)
+        near = (self._named(s) for s in sights if np.linalg.norm(s.ray) * s.usual_m < _FURTHEST_M)
+        self._associate([sight for sight in near if sight])
+        return done + self._plates.release(self.open_since_s) + self._route.add(record.time_s, pose)
 
     def finish(self) -> list[Element]:
-        return [e for t in list(self._signs) for e in self._elements(t)] + self._route.finish()
+        done = [element for track in list(self._signs) for element in self._elements(track)]
+        return done + self._plates.release(math.inf) + self._route.finish()
 
     def _pose(self, at: Viewpoint) -> Pose:
         position = ecef_from_lon_lat(np.array([at.lon, at.lat]))
@@ -102,6 +107,19 @@ class PhotoMapper(BaseMapper):
     def _sight(self, seen: Seen, pose: Pose) -> _Sight:
         turn = pose.ecef_from_vehicle @ self._camera.mount.vehicle_from_camera
         return _Sight(seen, pose, turn @ np.array([*seen.centre, 1]) / seen.size.max())
+
+    def _named(self, sight: _Sight) -> _Sight | None:
+        """Photos are too far apart to follow a sign by its place alone, so each box is named."""
+        box, track = sight.seen.box, Track.of([sight.seen])
+        self._naming.name(track)
+        if not (verdict := track.verdict):
+            return sight
+        if box.score * verdict.truth < _LEAST_SCORE:
+            return None
+        names = ((verdict.label, verdict.probability),) if verdict.label else ()
+        return replace(
+            sight, seen=replace(sight.seen, box=replace(box, names=names, verdict=verdict))
+        )
 
     def _associate(self, sights: list[_Sight]) -> None:
         tracks = list(self._signs)
@@ -116,6 +134,7 @@ class PhotoMapper(BaseMapper):
 
     def _elements(self, track: Track) -> list[Element]:
         sights, settings = self._signs.pop(track), self._settings.mapping
+        self._naming.name(track)
         if track.is_noise(settings):
             return []
         nearest = min(sights, key=lambda sight: float(np.linalg.norm(sight.ray)))
@@ -130,7 +149,7 @@ class PhotoMapper(BaseMapper):
             size_m=size_m,
             facing_deg=nearest.facing_deg,
         )
-        return [placed]
+        return self._plates.add(placed, track)
 
 
 def _same_sign(track: Track, earlier: list[_Sight], sight: _Sight) -> float:

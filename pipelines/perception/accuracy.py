@@ -24,6 +24,7 @@ from .heads.segmentation import CLASSES
 from .metrics import average_precision, mask_iou
 from .sessions import Configured
 from .tensors import Feed
+from .verdicts import verdict
 
 _LEAST_SCORE, _SURE_SCORE = 0.1, 0.4  # of a box that is judged, and of one that is taken for true
 _MASK_STEP = 2  # every second pixel each way is enough, and a quarter of the memory
@@ -132,7 +133,10 @@ class Accuracy:
             picture = read_picture(path)
             frame = picture.shape[1], picture.shape[0]
             if classifier:
-                found.names[path.name] = classifier.named(picture, Box((0, 0, *frame), "", 1)).label
+                scores = classifier.probabilities(picture, (0, 0, *frame))
+                truth = classifier.truth(scores, classifier.kind)
+                said = verdict(classifier.chances(scores), [], truth, None)
+                found.names[path.name] = Box((0, 0, *frame), "", 1, verdict=said).label
                 continue
             if opened is None or opened.view.frame != frame:
                 opened = FrameModel(configured, frame, Inputs())

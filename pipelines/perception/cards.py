@@ -3,12 +3,14 @@
 import hashlib
 import os
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from ...engine import Model
+from ...engine.graph.formats.onnx_file import metadata
 from ...engine.pixels import Pixels
 from ...engine.protection import read_key
 from ..errors import InputError, did_you_mean, require_file
@@ -21,6 +23,7 @@ from .heads import HEADS, Form, head_names
 
 CLASSIFIER = "classifier"  # This head reads crops, and the next the road from above.
 FROM_ABOVE = "markings"
+TEXT_HEADS = ("text_lines", "text")  # One finds a crop's lines of text, and the other spells them.
 _MODEL_SUFFIXES = (".tflite", ".onnx", ".xml", ".mnn", ".param")
 _OWN_KINDS = {"track", "gap", "lane_line", "road_edge"}  # that roadcap makes from other things
 _Side = Annotated[int, Field(ge=8, le=8192)]
@@ -85,7 +88,7 @@ class Branch(Section):
     @field_validator("head")
     @classmethod
     def _known(cls, head: str) -> str:
-        own = (CLASSIFIER, FROM_ABOVE)
+        own = (CLASSIFIER, FROM_ABOVE, *TEXT_HEADS)
         if head not in (*HEADS, *own) and head not in (known := [*head_names(), *own]):
             raise ValueError(did_you_mean(head, known))
         return head
@@ -166,6 +169,7 @@ def _kinds(labels: list[Any] | dict[Any, Any]) -> list[str]:
 
 class Card(Section):
     file: str
+    package: str | None = None  # The file is in this installed package, and not beside the card.
     sha256: str | None = None
     cipher: str | None = None  # one that isn't roadcap's own
     description: str = ""
@@ -192,6 +196,10 @@ class Card(Section):
         return any(branch.head == CLASSIFIER for branch in self.branches.values())
 
     @property
+    def reads_text(self) -> bool:
+        return any(branch.head in TEXT_HEADS for branch in self.branches.values())
+
+    @property
     def is_from_above(self) -> bool:
         return any(branch.head == FROM_ABOVE for branch in self.branches.values())
 
@@ -202,7 +210,7 @@ class CardedModel:
     def __init__(self, name_or_path: str, file: str | None = None, key_file: str | None = None):
         self.card, self._document = read_card(name_or_path)
         path = Path(self._document.origin)
-        self.path = user_path(file) if file else path.parent / self.card.file
+        self.path = user_path(file) if file else self._folder() / self.card.file
         require_file(self.path, "model file")
         self.sha256 = hashlib.sha256(self.path.read_bytes()).hexdigest()
         if not file and self.card.sha256 not in (None, self.sha256):
@@ -210,6 +218,23 @@ class CardedModel:
             raise InputError(self.path, cause, "Copy it again, or put its new sha256 in the card.")
         key = read_key(user_path(key_file)) if key_file else None
         self.model = Model.load(self.path, key=key, cipher=self.card.cipher)
+
+    def characters(self) -> list[str]:
+        """Returns those that a text model spells with, which its ONNX file lists."""
+        with self.model.opened() as source:
+            listed = metadata(source.content).get("character") if source.format == "onnx" else None
+        if not listed:
+            remedy = "Give an .onnx with a line for each, under 'character' in its metadata."
+            raise self.mismatch("file", "the model doesn't list its characters", remedy)
+        return listed.splitlines()
+
+    def _folder(self) -> Path:
+        if not (package := self.card.package):
+            return Path(self._document.origin).parent
+        spec = find_spec(package) if package.isidentifier() else None  # It imports nothing.
+        if not (spec and spec.origin):
+            raise self.mismatch("package", f"{package} isn't installed", "Install it with pip.")
+        return Path(spec.origin).parent
 
     def mismatch(self, key: str, cause: str, remedy: str) -> InputError:
         """An error at the card's line for a dotted key."""

@@ -3,9 +3,12 @@
 import cv2
 import numpy as np
 
-from ..types import Array, Corners
+from ..types import Array, Box, Corners
 
-_KEPT_MARGIN, _KEPT_SIDE_PX, _KEPT_QUALITY = 0.2, 128, 85
+_KEPT_MARGIN = 0.2
+_KEPT_SIDE_PX = 640
+_SHOWN_AREA_PX = 128 * 128  # An element's own picture is no larger.
+_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 85, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
 NAMER_MARGIN = 0.12  # of the box's size, on each side
 
 
@@ -30,12 +33,37 @@ def stretch(crop: Array) -> Array:
 
 
 def as_jpeg(picture: Array, corners: Corners) -> bytes:
-    """The picture of a sign that a survey keeps."""
+    """Returns the crop that the log keeps of a box."""
     crop = cut(picture, corners, _KEPT_MARGIN)
-    if (scale := _KEPT_SIDE_PX / max(crop.shape)) < 1:
-        height, width = (max(round(side * scale), 1) for side in crop.shape[:2])
+    return _encoded(crop, _KEPT_SIDE_PX / max(crop.shape))
+
+
+def decoded(box: Box) -> tuple[Array, Corners]:
+    """Returns a logged box's crop, and where the box lies in it. A damaged one is blank."""
+    crop = cv2.imdecode(np.frombuffer(box.crop or b"0", np.uint8), cv2.IMREAD_COLOR)
+    crop = np.zeros((8, 8, 3), np.uint8) if crop is None else crop
+    near, far = np.reshape(box.corners, (2, 2))
+    size = np.maximum(far - near, 1)
+    before = np.clip(near, 0, _KEPT_MARGIN * size)
+    # The frame's edge may have cut off the margin after it, which makes one side seem shorter.
+    scale = np.max(crop.shape[1::-1] / (before + (1 + _KEPT_MARGIN) * size))
+    x1, y1, x2, y2 = (scale * np.r_[before, before + size]).tolist()
+    return crop, (x1, y1, x2, y2)
+
+
+def thumbnail(jpeg: bytes) -> bytes:
+    """Returns a logged crop as its element shows it."""
+    crop = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    if crop is None or (area_px := len(crop) * crop.shape[1]) <= _SHOWN_AREA_PX:
+        return jpeg
+    return _encoded(crop, (_SHOWN_AREA_PX / area_px) ** 0.5)
+
+
+def _encoded(crop: Array, most_scale: float) -> bytes:
+    if most_scale < 1:
+        height, width = (max(int(side * most_scale), 1) for side in crop.shape[:2])
         crop = resized(crop, (width, height))
-    return cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1].tobytes()
+    return cv2.imencode(".jpg", crop, _JPEG)[1].tobytes()
 
 
 def as_classifier_sees(jpeg: bytes) -> bytes | None:

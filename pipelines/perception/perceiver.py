@@ -1,28 +1,27 @@
 """The configured models, working together on a frame."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 import numpy as np
 from loguru import logger
 
-from ...engine import Forecast, Stage, forecast
+from ...engine import Forecast, ModelError, Stage, forecast
 from ...engine.crew import Crew
 from ..errors import InputError
 from ..monitor import Stopwatch
-from ..settings import MARKINGS_MODEL, BranchSettings, Settings
-from ..types import GROUND, Array, Box
+from ..settings import MARKINGS_MODEL, TEXT_MODELS, BranchSettings, Settings
+from ..types import GROUND, Array
 from . import zoom
-from .cards import Branch
-from .classifier import Classifier
+from .cards import TEXT_HEADS, Branch
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
 from .markings import MarkingsReader
+from .naming import SignNamer
 from .sessions import Configured
 
 _GROUND_EVERY_M = 3.0  # Frames fall early, so views lie 2 to 3 m apart.
-_LEAST_NAMED_SCORE = 0.1  # a box that the classifier has cut below this isn't worth logging
 
 
 class Perceiver:
@@ -39,7 +38,9 @@ class Perceiver:
         for model in (model for model in above if model.name != MARKINGS_MODEL):
             cause = "one model reads the road from above"
             raise InputError(f"models.{model.name}", cause, f"Set models.{MARKINGS_MODEL}.card.")
-        others = {model.name for model in self._of_crops + above}
+        text = _text_models(self.models.values())
+        self._of_text = text if self._of_crops and len(text) == len(TEXT_MODELS) else []
+        others = {model.name for model in self._of_crops + above + text}
         self._of_frames = [m for m in self.models.values() if m.name not in others]
         self._of_road = {
             f"{model.name}.{name}": how
@@ -61,15 +62,19 @@ class Perceiver:
             every_m = max(_GROUND_EVERY_M, min(how.every_m for how in self._of_road.values()))
             from_mps = min(how.from_mps for how in self._of_road.values())
             self.branches[GROUND] = BranchSettings(every_m=every_m, from_mps=from_mps)
-        self._classifiers: dict[str, Classifier] = {}
+        self._namer: SignNamer | None = None
         self._frame_models: dict[str, FrameModel] = {}
         self._frame, self._crew = (0, 0), Crew(len(self._of_frames))
 
     @property
     def stages(self) -> dict[str, tuple[Stage, ...]]:
         """What runs where and why, for each model that is open."""
-        opened = {**self._frame_models, **self._classifiers, MARKINGS_MODEL: self._markings}
-        return {name: model.session.stages for name, model in opened.items() if model}
+        opened = {**self._frame_models, MARKINGS_MODEL: self._markings}
+        sessions = {name: model.session for name, model in opened.items() if model}
+        sessions |= self._namer.sessions if self._namer else {}
+        return {
+            name: sessions[name].stages for name in (*self.models, *sessions) if name in sessions
+        }
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -85,6 +90,13 @@ class Perceiver:
         if self._from_above and not self._markings:
             self._markings = MarkingsReader(self._from_above[0])
         return self._markings
+
+    def namer(self) -> SignNamer | None:
+        """Opens the models that name crops, if any. One thread may use them."""
+        if self._of_crops and not self._namer:
+            self._hold_to_budget(self._frame if any(self._frame) else None)
+            self._namer = SignNamer(self._of_crops, self._of_text, self._region)
+        return self._namer
 
     def surfaces(self) -> list[Segmentation]:
         """Returns the heads that hold a map of the road, after a look that included GROUND."""
@@ -102,7 +114,7 @@ class Perceiver:
 
     def forecast(self, frame: tuple[int, int] | None) -> Forecast:
         """Of the memory for frames of this size, or for crops alone. Refuses if over the budget."""
-        models = self._of_crops
+        models = self._of_crops + self._of_text
         if frame:
             models = self._frame_configs(frame) + models + self._from_above
         sessions = {m.name: (m.carded.model, m.arguments(frame or (0, 0))) for m in models}
@@ -116,7 +128,6 @@ class Perceiver:
         self._hold_to_budget(frame)
         configs = self._frame_configs(frame)
         self._frame_models = {m.name: FrameModel(m, frame, inputs) for m in configs}
-        self._classifiers = self._classifiers or self._open_classifiers()
         self._frame = frame
 
     def look(self, picture: Array, branches: Collection[str], watch: Stopwatch) -> Findings:
@@ -135,19 +146,7 @@ class Perceiver:
                     models[name].read(branch, into)
                 if into is not found:
                     found.boxes = zoom.joined(found.boxes, into.boxes, models[name].view)
-        with watch.timing("naming"):
-            named = ((self.named(picture, box), box) for box in found.boxes)
-            found.boxes = [b for b, was in named if b.score >= _LEAST_NAMED_SCORE or b is was]
         return found
-
-    def named(self, picture: Array, box: Box) -> Box:
-        """By the last classifier in the settings that names or checks its kind."""
-        if self._of_crops and not self._classifiers:
-            self._hold_to_budget(None)
-            self._classifiers = self._open_classifiers()
-        latest_first = reversed(self._classifiers.values())
-        classifier = next((n for n in latest_first if box.kind in (n.kind, *n.checks)), None)
-        return classifier.named(picture, box) if classifier else box
 
     def mask(self) -> Array:
         """The last picture's classes. Where models disagree, the later class wins."""
@@ -163,14 +162,20 @@ class Perceiver:
         useful = (closer for closer, first in self._zooms if zoom.gains_detail(first.view(frame)))
         return [*self._of_frames, *useful]
 
-    def _open_classifiers(self) -> dict[str, Classifier]:
-        return {model.name: Classifier(model, self._region) for model in self._of_crops}
-
     def _hold_to_budget(self, frame: tuple[int, int] | None) -> None:
-        if self._budget_mb:
+        """Gives up reading, if that is what it takes."""
+        if not self._budget_mb:
+            return
+        try:
             logger.info(
                 "Memory, of a budget of {:g} MB:\n{}", self._budget_mb, self.forecast(frame)
             )
+        except ModelError:
+            if not self._of_text:
+                raise
+            self._of_text = []
+            self._hold_to_budget(frame)
+            logger.warning("No sign is read, since the text models don't fit the memory budget.")
 
     def _run(self, due: dict[str, list[str]], watch: Stopwatch) -> None:
         """Models that were given different cores run side by side."""
@@ -187,3 +192,17 @@ class Perceiver:
 
 def _branches(models: list[Configured]) -> list[Branch]:
     return [model.carded.card.branches[name] for model in models for name in model.branches]
+
+
+def _text_models(models: Iterable[Configured]) -> list[Configured]:
+    """Returns the finder and then the reader, as far as they are enabled."""
+    by_name = {model.name: model for model in models}
+    for name, model in by_name.items():
+        heads = [branch.head for branch in model.carded.card.branches.values()]
+        wanted = [head for own, head in zip(TEXT_MODELS, TEXT_HEADS, strict=True) if own == name]
+        if (wanted or model.carded.card.reads_text) and heads != wanted:
+            cause = f"text is read by {' and '.join(TEXT_MODELS)} alone"
+            raise InputError(
+                f"models.{name}", cause, f"Give them the heads {' and '.join(TEXT_HEADS)}."
+            )
+    return [by_name[name] for name in TEXT_MODELS if name in by_name]

@@ -8,9 +8,9 @@ from loguru import logger
 
 from ...engine import ModelError, Place, Session
 from ...engine.setup import Names
-from ..errors import did_you_mean
+from ..errors import InputError, did_you_mean
 from ..settings import BranchSettings, EngineSettings, ModelSettings
-from .cards import CardedModel
+from .cards import CardedModel, read_card
 from .heads import View
 
 _MOST_ENLARGEMENT = 1.5
@@ -30,7 +30,17 @@ class Configured:
         cls, name: str, own: ModelSettings, engine: EngineSettings, stills: bool = False
     ) -> "Configured":
         carded = CardedModel(own.card, own.file, own.key_file or engine.key_file)
+        if carded.card.reads_text and carded.model.format == "onnx" and not own.backend:
+            own = own.model_copy(update={"backend": ["onnxruntime"]})  # Few others can run it.
         return cls(name, carded, own, engine, stills=stills)
+
+    @staticmethod
+    def names_crops(own: ModelSettings) -> bool:
+        """A card that has gone is taken for another kind of model's."""
+        try:
+            return read_card(own.card)[0].names_crops
+        except InputError:
+            return False
 
     @property
     def backend(self) -> Names:
@@ -51,7 +61,8 @@ class Configured:
         """Keeps the frame's shape where the card allows: by choosing the input's, or by padding."""
         described, own = self.carded.card.input, self.own
         size = described.width, described.height
-        if self.carded.card.names_crops or self.carded.card.is_from_above:
+        card = self.carded.card
+        if card.names_crops or card.reads_text or card.is_from_above:
             return View(size, (0, size[1]), size, size)
         left, top, right, bottom = self.window or (0, own.skip_top, 1, 1 - own.skip_bottom)
         columns = (int(frame[0] * left), math.ceil(frame[0] * right))

@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from ..catalogue.measures import labelled_value, measure_of
 from ..catalogue.regions import speed_unit
 from ..errors import InputError
 from ..geometry.earth import Plane
@@ -35,7 +36,19 @@ from .sql import Table
 
 _MOST_POINTS = 2000
 _MOST_NOTE = 2000
-_REPLACEABLE = ("kind", "label", "unit", "style", "colour", "facing_deg", "length_m", "area_m2")
+_REPLACEABLE = (
+    "kind",
+    "label",
+    "design",
+    "category",
+    "value",
+    "unit",
+    "style",
+    "colour",
+    "facing_deg",
+    "length_m",
+    "area_m2",
+)
 _LAST = "FROM decisions WHERE NOT undone ORDER BY time DESC, fid DESC"
 
 
@@ -192,7 +205,7 @@ class Decisions(Table):
         now["lon_lat"] = None if element.lon_lat is None else element.lon_lat.tolist()
         mapped = dict.fromkeys(now) if element.is_added else now | dict(element.machine)
         new = {name: wanted.get(name, value) for name, value in mapped.items()}
-        new |= _following(layer, mapped, new, element.region)
+        new |= _following(layer, mapped, new, element.text, element.region)
         replaced = {name: value for name, value in mapped.items() if value != new[name]}
         row = {name: value for name, value in new.items() if name != "lon_lat"} | {
             "review": wanted.get("review") or _undecided(element),
@@ -216,10 +229,12 @@ def _undecided(element: Element) -> Review:
     return Review.DOUBTED if element.doubt else Review.UNREVIEWED
 
 
-def _following(layer: str, old: Decision, new: Decision, region: str | None) -> dict[str, Any]:
+def _following(
+    layer: str, old: Decision, new: Decision, text: str | None, region: str | None
+) -> dict[str, Any]:
     """Returns the values that follow from a new label or a new shape."""
     if layer == "signs":
-        return {"unit": speed_unit(new["label"], region)} if new["label"] != old["label"] else {}
+        return _relabelled(new["label"], text, region) if new["label"] != old["label"] else {}
     if new["lon_lat"] == old["lon_lat"]:
         return {}
     lon_lat = np.array(new["lon_lat"])
@@ -227,6 +242,14 @@ def _following(layer: str, old: Decision, new: Decision, region: str | None) -> 
     if layer == "areas":
         return {"area_m2": round(shapely.Polygon(metres).area, 3)}
     return {"length_m": round(shapely.LineString(metres).length, 3)}
+
+
+def _relabelled(label: str | None, text: str | None, region: str | None) -> dict[str, Any]:
+    """The new type says which of the legend's numbers is the sign's value."""
+    value, unit = measure_of(label or "", text or "", region) or (None, None)
+    if (speed := labelled_value(label)) is not None:
+        value, unit = speed, unit or speed_unit(label, region)
+    return {"design": None, "category": None, "value": value, "unit": unit}
 
 
 def _fitted(changes: Changes, layer: str) -> dict[str, Any]:

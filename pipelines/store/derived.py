@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..catalogue.measures import labelled_value
 from ..catalogue.regions import speed_unit
 from ..mapping.identity import is_seen_again, predecessor
 from ..sources.times import iso
@@ -14,6 +15,7 @@ from ..types import LAYERS, WITH_CROPS, Doubt, Element, Part, Review, Shape, Sig
 from . import geometry
 from .decisions import Decisions
 from .layers import Layers
+from .log import Log
 from .passes import Pass
 from .picture import Picture
 from .selection import Selection
@@ -36,12 +38,14 @@ class Derived(Table):
             element = replace(element, id=key)
         if element.layer == "signs" and (earlier is None or earlier.doubt in _SETTLED):
             element = replace(element, doubt=element.doubt or self._settled(element))
+        if above := element.above:
+            sign = self.sighted(mapped.fid, above.time_s).get(above.box)
+            element = replace(element, plate_of=sign)
         Decisions(self._db).put(element)
         sightings_rows = [(mapped.fid, *box, element.id) for box in element.boxes]
         self._db.executemany("INSERT INTO sightings VALUES (?, ?, ?, ?)", sightings_rows)
         if element.best:
-            query = "UPDATE crops SET kept = 1 WHERE pass = ? AND time_s = ? AND box = ?"
-            self._db.execute(query, (mapped.fid, *element.best))
+            Log(self._db).keep_crops(mapped.fid, [element.best])
 
     def retire(self, mapped: Pass) -> None:
         """Takes a pass's elements and picture off the map, keeping what hands their ids on."""
@@ -158,6 +162,7 @@ def _stamped(element: Element, mapped: Pass, parts: Sequence[Part]) -> Element:
         source=part.path.name,
         source_s=seen_s - part.offset_s,
         region=mapped.region,
-        unit=speed_unit(element.label, mapped.region),
+        value=labelled_value(element.label) or element.value,
+        unit=element.unit or speed_unit(element.label, mapped.region),
         sightings=len(element.boxes) or None,
     )

@@ -10,7 +10,19 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..types import WITH_CROPS, Array, Box, Fix, GroundView, Observation, Span, Viewpoint, no_points
+from ..types import (
+    WITH_CROPS,
+    Array,
+    Box,
+    Fix,
+    GroundView,
+    Observation,
+    Sighting,
+    Span,
+    Verdict,
+    Viewpoint,
+    no_points,
+)
 from .passes import Pass
 from .picture import Picture
 from .sql import Table
@@ -21,7 +33,9 @@ _STEPS_PER_PX = 8
 _POINT_COLUMNS = {"paint": 5, "edges": 4, "flow": 4, "stripes": 4, "bars": 6}
 _STRIPPING = {
     "crops": ["DELETE FROM crops", *(f"UPDATE {layer} SET crop = NULL" for layer in WITH_CROPS)],
-    "observations": [f"DELETE FROM {t}" for t in ("observations", "sightings", "fixes", "health")],
+    "observations": [
+        f"DELETE FROM {t}" for t in ("observations", "verdicts", "sightings", "fixes", "health")
+    ],
 }
 
 
@@ -54,6 +68,14 @@ class Log(Table):
         text = json.dumps(readings, separators=(",", ":"))
         self._db.execute("INSERT INTO health VALUES (?, ?, ?)", (fid, time_s, text))
 
+    def keep_crops(self, fid: int, sightings: Iterable[Sighting]) -> None:
+        query = "UPDATE crops SET kept = 1 WHERE pass = ? AND time_s = ? AND box = ?"
+        self._db.executemany(query, ((fid, *sighting) for sighting in sightings))
+
+    def add_verdicts(self, fid: int, verdicts: Iterable[tuple[Sighting, Verdict]]) -> None:
+        rows = ((fid, *sighting, _verdict_cell(verdict)) for sighting, verdict in verdicts)
+        self._db.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
+
     def drop_spare_crops(self, fid: int, before_s: float) -> None:
         """Every box's crop is logged, in case of a power cut, until it is known to be spare."""
         query = "DELETE FROM crops WHERE pass = ? AND time_s < ? AND NOT kept"
@@ -68,7 +90,7 @@ class Log(Table):
         self._db.execute("UPDATE crops SET kept = 0 WHERE pass = ? AND kept", (fid,))
 
     def hand_over(self, old_fid: int, new_fid: int, with_fixes: bool) -> None:
-        for table in ("observations", "crops", "health", *["fixes"] * with_fixes):
+        for table in ("observations", "crops", "verdicts", "health", *["fixes"] * with_fixes):
             self._update(table, {"pass": new_fid}, "pass", old_fid)
         self.release_crops(new_fid)
 
@@ -105,18 +127,22 @@ class Log(Table):
 
     def observations(self, fid: int, span_s: Span = ALWAYS) -> Iterator[Observation]:
         for row in self._rows("observations", fid, span_s):
-            query = "SELECT box, jpeg FROM crops WHERE pass = ? AND time_s = ?"
-            crops = dict(map(tuple, self._db.execute(query, (fid, row["time_s"]))))
+            crops = self._by_box("crops", "jpeg", fid, row["time_s"])
+            verdicts = self._by_box("verdicts", "verdict", fid, row["time_s"])
             stored = enumerate(json.loads(row["boxes"] or "[]"))
             yield Observation(
                 row["time_s"],
                 tuple(filter(None, row["branches"].split(","))),
-                tuple(_box(cells, crops.get(number)) for number, cells in stored),
+                tuple(_box(cells, crops.get(at), verdicts.get(at)) for at, cells in stored),
                 traces=_unpack_traces(row["traces"]),
                 viewpoint=Viewpoint(*json.loads(row["viewpoint"])) if row["viewpoint"] else None,
                 ground=_ground(row),
                 **{name: _unpack(row[name], count) for name, count in _POINT_COLUMNS.items()},
             )
+
+    def _by_box(self, table: str, column: str, fid: int, time_s: float) -> dict[int, Any]:
+        query = f"SELECT box, {column} FROM {table} WHERE pass = ? AND time_s = ?"
+        return dict(map(tuple, self._db.execute(query, (fid, time_s))))
 
     def _rows(self, table: str, fid: int, span_s: Span) -> Iterator[sqlite3.Row]:
         """It reads a page at a time, so that no statement is open when the reader commits."""
@@ -133,11 +159,17 @@ def _box_row(box: Box) -> tuple[object, ...]:
     return (*box.corners, box.kind, box.score, box.names, *lying)
 
 
-def _box(cells: list[Any], crop: bytes | None) -> Box:
+def _box(cells: list[Any], crop: bytes | None, verdict: str | None) -> Box:
     x1, y1, x2, y2, kind, score, names, *lying = cells
     on_road, outline = lying or (None, ())
     pairs = tuple(map(tuple, names)), tuple(map(tuple, outline))
-    return Box((x1, y1, x2, y2), kind, score, pairs[0], crop, on_road, pairs[1])
+    said = Verdict(**json.loads(verdict)) if verdict else None
+    return Box((x1, y1, x2, y2), kind, score, pairs[0], crop, on_road, pairs[1], said)
+
+
+def _verdict_cell(verdict: Verdict) -> str:
+    known = {name: value for name, value in verdict._asdict().items() if value is not None}
+    return json.dumps(known, separators=(",", ":"))
 
 
 def _ground(row: sqlite3.Row) -> GroundView | None:

@@ -69,6 +69,16 @@ MIGRATIONS = {
         ),
         script="format-3.sql",
     ),
+    4: Migration(
+        (
+            Column("signs", "design", "TEXT"),
+            Column("signs", "category", "TEXT"),
+            Column("signs", "text", "TEXT"),
+            Column("signs", "value", "REAL"),
+            Column("signs", "plate_of", "TEXT"),
+        ),
+        script="format-4.sql",
+    ),
 }
 FORMAT_VERSION = max(MIGRATIONS)
 # Format 1 and the first uplink messages don't say what a pass looked for. These are its models'.

@@ -88,6 +88,15 @@ CREATE TABLE crops (
 );
 CREATE INDEX spare_crops ON crops (pass, time_s) WHERE NOT kept;
 
+-- What the classifier and the reader last made of a track, kept at its best box.
+CREATE TABLE verdicts (
+    pass INTEGER NOT NULL REFERENCES passes,
+    time_s REAL NOT NULL,
+    box INTEGER NOT NULL,
+    verdict TEXT NOT NULL,
+    PRIMARY KEY (pass, time_s, box)
+) WITHOUT ROWID;
+
 CREATE TABLE health (
     pass INTEGER NOT NULL REFERENCES passes,
     time_s REAL NOT NULL,

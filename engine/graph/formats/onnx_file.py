@@ -1,5 +1,6 @@
 """Someone else's .onnx file. The onnx package is imported only where the file must be parsed."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from mmap import mmap
 from pathlib import Path
@@ -9,6 +10,7 @@ from ...errors import ModelError, briefly
 
 _LAST_IR_VERSION = 64  # ONNX is at 13
 _NAMES_A_FILE = b"\n\x08location"  # the key under which a tensor names the file that holds it
+_METADATA = 14  # It is the number of a model's metadata_props.
 _VARINT, _SIZED = 0, 2  # protobuf's wire types. The top of a model has no others
 
 
@@ -16,14 +18,15 @@ def is_onnx(content: bytes | mmap) -> bool:
     """A protobuf whose first field is its version. Raises if its fields don't fill the file."""
     if not (content[:1] == b"\x08" and len(content) > 8 and 0 < content[1] < _LAST_IR_VERSION):
         return False
-    at = 0
-    while at < len(content):
-        key, at = _varint(content, at)
-        size, at = _varint(content, at)
-        at += size if key % 8 == _SIZED else 0
-        if at > len(content) or key % 8 not in (_VARINT, _SIZED) or key < 8:
-            raise ModelError("the file is cut short or damaged. Copy or export it again")
+    for _ in _fields(content):
+        pass
     return True
+
+
+def metadata(content: bytes | mmap) -> dict[str, str]:
+    entries = (bytes(content[at]) for number, at in _fields(content) if number == _METADATA)
+    pairs = ({number: entry[at].decode() for number, at in _fields(entry)} for entry in entries)
+    return {pair.get(1, ""): pair.get(2, "") for pair in pairs}
 
 
 def has_weights_apart(content: bytes | mmap) -> bool:
@@ -51,6 +54,18 @@ def ends(content: bytes) -> tuple[list[str], list[str]]:
     graph = _library().load_model_from_string(content).graph
     weights = {constant.name for constant in graph.initializer}
     return [e.name for e in graph.input if e.name not in weights], [e.name for e in graph.output]
+
+
+def _fields(content: bytes | mmap) -> Iterator[tuple[int, slice]]:
+    """Yields each field's number, and where its bytes lie."""
+    at = 0
+    while at < len(content):
+        key, at = _varint(content, at)
+        size, start = _varint(content, at)
+        at = start + (size if key % 8 == _SIZED else 0)
+        if at > len(content) or key % 8 not in (_VARINT, _SIZED) or key < 8:
+            raise ModelError("the file is cut short or damaged. Copy or export it again")
+        yield key // 8, slice(start, at)
 
 
 def _library() -> Any:

@@ -59,9 +59,9 @@ def main(
             earlier = cards.read_card(NAME, shipped)["training"]["patches_by_round"]
             patches = as_batch(sample.channels for sample in task.samples(np.random.default_rng(0)))
             warm_start(network, tflite.read((shipped / f"{NAME}.tflite").read_bytes()), patches, {})
-        fit(network.to(device), task, steps, rate, work / f"{NAME}.pt")
+        fit(network, task, steps, rate, work / f"{NAME}.pt", on_gpu=True)
     training: dict[str, object] = {"patches_by_round": [*earlier, steps * _BATCHES[device]]}
-    cards.write_model(NAME, network.cpu(), out, training)
+    cards.write_model(NAME, network, out, training)
     held_out = load_textures(data, work, held_out=True)
     cards.add_scores(NAME, out, scores(out / f"{NAME}.tflite", held_out, _SCORED_PATCHES))
 

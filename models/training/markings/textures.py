@@ -50,7 +50,7 @@ def load_textures(data: Path, work: Path, held_out: bool) -> Textures:
 
 
 def _cut(scenes: list[Scene], teacher: Yolox) -> Textures:
-    perceiver, rng = perceiver_of(shipped_folder(), "roadnet"), np.random.default_rng(0)
+    perceiver, rng = perceiver_of({"roadnet": shipped_folder()}), np.random.default_rng(0)
     road: list[Picture] = []
     verge: list[Picture] = []
     upright, vehicle = [], []

@@ -13,9 +13,11 @@ from ...motion.pose import Pose, cameras_from
 from ...settings import MappingSettings
 from ...types import Doubt, Element, Observation
 from ..matching import LEAST_RATIO, Appearance, name_code, names_differ, same_sign
+from .naming import Naming
+from .plates import Plates
 from .refining import Refined, refine
 from .revisits import Revisits
-from .tracks import MOST_SIGHTINGS, Seen, Track, associate, seen_in
+from .tracks import BOARD, MOST_SIGHTINGS, Seen, Track, associate, seen_in
 from .triangulation import Placement, Rays
 
 _LEAST_STEP_M = 0.2  # a sighting from the same place adds nothing
@@ -25,7 +27,8 @@ _STRAY_AFTER_M = 5.0  # Either this or the next ends a track that is too short t
 _STRAY_AFTER_S = 2.5
 _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
-_SIZES_M = (0.15, 6.0)
+_SIZES_M = (0.15, 14.0)
+_LARGEST_PLAIN_M = 6.0  # Only a board is larger.
 _HEIGHTS_M = (-1.0, 12.0)
 _LOWEST_M = 0.45  # below this, it is more often a parked car's wheel
 _OVERHEAD_M = 5.5  # What is higher than this and smaller than the next is more often foliage.
@@ -65,7 +68,9 @@ class SignMapper:
         settings: MappingSettings,
         calibration: Calibration,
         on_refined: Callable[[Refined], None] = lambda _: None,
+        naming: Naming | None = None,
     ) -> None:
+        self._naming, self._plates = naming or Naming(), Plates()
         self._settings, self._calibration, self._on_refined = settings, calibration, on_refined
         self._camera, self._revisits = calibration.camera, Revisits()
         self._tracks: dict[Track, Rays] = {}  # with the latest of their rays
@@ -113,15 +118,27 @@ class SignMapper:
         del self._tracks[track]
         if len(track.seen) < 2 or track.is_noise(self._settings):
             return
-        if (placed := self._place(track)) is None:
+        if (placed := self._named(track)) is None:
             return
         for other in sorted(self._placed, key=partial(_same_sign, placed), reverse=True):
             if _same_sign(placed, other) < LEAST_RATIO:
                 break
-            if joined := self._place(Track.of(other.track.seen + placed.track.seen)):
+            if joined := self._named(Track.of(other.track.seen + placed.track.seen)):
                 self._placed.remove(other)
                 placed = joined
         self._placed.append(placed)
+
+    def _named(self, track: Track) -> _Placed | None:
+        """Names what stands still, and places it again if the name tells its size."""
+        usual_size, placed = track.usual_size, self._place(track)
+        if placed is None:
+            if len(track.seen) >= self._settings.min_sightings:
+                self._naming.spare(track)
+            return None
+        self._naming.name(track)
+        if track.is_noise(self._settings):
+            return None
+        return placed if track.usual_size == usual_size else self._place(track)
 
     def _place(self, track: Track) -> _Placed | None:
         """None for a track that fits no fixed point of a sign's size, as a sticker on a lorry."""
@@ -136,9 +153,10 @@ class SignMapper:
         for placed in filter(self._counts, leaving):
             sign = self._element(placed, placed.refined or self._refine(placed))
             crop_px = max(seen.legibility for seen in placed.track.seen)
-            done.append(self._revisits.joined(sign, placed.last, crop_px))
+            joined = self._revisits.joined(sign, placed.last, crop_px)
+            done += self._plates.add(joined, placed.track)
         self._placed = [placed for placed in self._placed if placed not in leaving]
-        return done
+        return done + self._plates.release(self.open_since_s)
 
     def _counts(self, placed: _Placed) -> bool:
         return len(placed.track.seen) >= self._settings.min_sightings
@@ -190,7 +208,7 @@ class SignMapper:
         return replace(
             element,
             lon_lat=lon_lat_from_ecef(found.position),
-            doubt=element.doubt or _doubt(found, own_m, element.confidence or 0),
+            doubt=element.doubt or _doubt(found, own_m, element),
             sigma_gps_m=last.sigma_gps_m,
             sigma_geometry_m=math.hypot(spread_m, shared_m, _LEAST_SIGMA_M),
             height_m=found.height_m,
@@ -199,9 +217,12 @@ class SignMapper:
         )
 
 
-def _doubt(found: Placement, spread_m: float, confidence: float) -> Doubt | None:
+def _doubt(found: Placement, spread_m: float, sign: Element) -> Doubt | None:
+    confidence = sign.confidence or 0
     if spread_m > _MOST_SIGMA_M:
         return Doubt.TOO_FAR
+    if found.size_m > _LARGEST_PLAIN_M and sign.label != BOARD:
+        return Doubt.TOO_LARGE
     if found.height_m > _OVERHEAD_M and found.size_m < _OVERHEAD_SIZE_M and confidence < _SURE:
         return Doubt.SMALL_OVERHEAD
     return Doubt.ON_THE_GROUND if found.height_m < _LOWEST_M else None
@@ -214,7 +235,7 @@ def _behind_m(earlier: Pose | None, now: Pose) -> float:
 def _same_sign(first: _Placed, second: _Placed) -> float:
     """It is zero for tracks that were seen at once, or are plainly of two types."""
     moments = [{seen.sighting.time_s for seen in one.track.seen} for one in (first, second)]
-    sure = min(first.track.votes.total(), second.track.votes.total()) > 1
+    sure = first.track.is_legible and second.track.is_legible
     were_both_seen = len(moments[0] & moments[1]) > 1
     if were_both_seen or (sure and names_differ(first.track.label, second.track.label)):
         return 0.0

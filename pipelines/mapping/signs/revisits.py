@@ -85,12 +85,16 @@ def _fused(old: _Known, new: _Known) -> _Known:
         return float(weights @ [getattr(e, name) or 0 for e in (first, second)])
 
     place, sharper = weights @ [old.place, new.place], new.crop_px > old.crop_px
+    is_better = (sharper or first.label == UNKNOWN) and second.label != UNKNOWN
+    named, other = (second, first) if is_better else (first, second)
+    said = {name: getattr(named, name) for name in ("label", "design", "category")}
+    read = named if named.text or named.label != other.label else other
+    said |= {name: getattr(read, name) for name in ("text", "value", "unit")}
     kept = 1 - 2 * weights.prod() * _renewed(first, second)
     element = replace(
         second,
         first_s=first.first_s,
         lon_lat=lon_lat_from_ecef(place),
-        label=first.label if second.label == UNKNOWN else second.label,
         confidence=max(first.confidence or 0, second.confidence or 0),
         sigma_m=None,
         sigma_gps_m=mean("sigma_gps_m") * math.sqrt(kept),
@@ -100,5 +104,6 @@ def _fused(old: _Known, new: _Known) -> _Known:
         best=second.best if sharper else first.best,
         crop=second.crop if sharper else None,
         replaces=first.boxes[0],
+        **said,
     )
     return replace(new, element=element, place=place, crop_px=max(old.crop_px, new.crop_px))

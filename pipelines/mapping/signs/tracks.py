@@ -21,6 +21,7 @@ from ...types import (
     Observation,
     Shape,
     Sighting,
+    Verdict,
 )
 from ..matching import names_differ
 
@@ -29,6 +30,8 @@ _UNNAMED_FACTOR = 1.2  # a shop's logo is the likeliest thing to look like a sig
 ANY_SIZE = (0.7, 0.7)
 _STANDARD_SIZE = (0.7, 0.35)
 _LIGHT_SIZE = (0.9, 0.4)
+_BOARD_SIZE = (1.3, 0.8)
+BOARD = "information--general-directions"
 _READABLE_PX = 48  # a larger crop names a sign no better
 _BORDER_PX = 1.5
 _CUT_VOTE = 0.2  # Part of a sign can read as another sign.
@@ -82,7 +85,8 @@ def seen_in(
 class Track:
     seen: list[Seen]
     latest: Seen  # may be newer than the last of `seen`, which a standing vehicle doesn't add to
-    votes: Counter[str] = field(default_factory=Counter)
+    votes: Counter[str] = field(default_factory=Counter)  # from names that came with its boxes
+    verdict: Verdict | None = None  # from its best crops, once it has ended
 
     @classmethod
     def of(cls, seen: Iterable[Seen]) -> "Track":
@@ -106,23 +110,33 @@ class Track:
 
     @property
     def label(self) -> str:
+        if self.verdict:
+            return self.verdict.label or UNKNOWN
         votes = {name: count for name, count in self.votes.items() if name != NOT_A_SIGN}
         best = max(votes, key=votes.__getitem__)
         return best if votes[best] > LEAST_NAME_SHARE * sum(votes.values()) else UNKNOWN
+
+    @property
+    def is_legible(self) -> bool:
+        """It was seen large or often enough for its name to be trusted."""
+        return self.votes.total() > 1
 
     @property
     def usual_size(self) -> tuple[float, float]:
         """The height of its face in metres, and the deviation of that's logarithm."""
         if self.kind == "traffic_light":
             return _LIGHT_SIZE
+        if self.label == BOARD:
+            return _BOARD_SIZE
         return _STANDARD_SIZE if self.label.startswith(("regulatory--", "warning--")) else ANY_SIZE
 
     @property
     def confidence(self) -> float:
-        """From its best scores, its share of votes for being a sign, and how often it was seen."""
+        """From its best scores, the chance that it is a sign, and how often it was seen."""
         scores = sorted((seen.box.score for seen in self.seen), reverse=True)[:_BEST_SCORES]
         no_sign = self.votes[NOT_A_SIGN] / self.votes.total()
-        return sum(scores) / len(scores) * (1 - no_sign) * (1 - 0.5 ** len(self.seen))
+        truth = self.verdict.truth if self.verdict else 1 - no_sign
+        return sum(scores) / len(scores) * truth * (1 - 0.5 ** len(self.seen))
 
     def is_noise(self, settings: MappingSettings) -> bool:
         """Not worth a reviewer's time even as a doubted sign. Its boxes stay in the log."""
@@ -133,12 +147,18 @@ class Track:
         confidence, is_unnamed = self.confidence, (self.kind, self.label) == ("sign", UNKNOWN)
         least = settings.min_confidence * (_UNNAMED_FACTOR if is_unnamed else 1)
         best = max(self.seen, key=lambda s: (bool(s.box.crop), s.legibility * s.box.score**0.5))
+        said = self.verdict or Verdict(1.0)
         return Element(
             self.kind,
             Shape.POINT,
             first_s=self.seen[0].sighting.time_s,
             last_s=self.latest.sighting.time_s,
-            label=self.label if self.kind == "sign" or best.box.names else None,
+            label=self.label if self.kind == "sign" or best.box.names or said.label else None,
+            design=said.design,
+            category=said.category,
+            text=said.text,
+            value=said.value,
+            unit=said.unit,
             confidence=confidence,
             doubt=Doubt.LOW_CONFIDENCE if confidence < least else None,
             boxes=tuple(seen.sighting for seen in self.seen),

@@ -7,6 +7,8 @@ import numpy as np
 from ...geometry.camera import Lens
 from ...settings import MappingSettings
 from ...types import Array, Element, Observation
+from .naming import Naming
+from .plates import Plates
 from .tracks import MOST_SIGHTINGS, Forecast, Seen, Track, associate, seen_in
 
 _LOST_AFTER_S = 2.0
@@ -16,8 +18,9 @@ _SIGMA, _SIGMA_PER_S = 0.008, 0.03
 
 
 class UnplacedSigns:
-    def __init__(self, settings: MappingSettings, lens: Lens) -> None:
+    def __init__(self, settings: MappingSettings, lens: Lens, naming: Naming | None = None) -> None:
         self._settings, self._lens = settings, lens
+        self._naming, self._plates = naming or Naming(), Plates()
         self._tracks: dict[Track, Array] = {}  # with the camera's turn since each was seen
         self._last_s, self._driven_s = 0.0, dict[Track, float]()  # while each was in sight
 
@@ -51,7 +54,12 @@ class UnplacedSigns:
             del self._tracks[track], self._driven_s[track]
         fewest = self._settings.min_sightings
         enough = (t for t in lost if len(t.seen) >= fewest and t not in carried)
-        return [t.element(self._settings) for t in enough if not t.is_noise(self._settings)]
+        done = []
+        for track in (track for track in enough if not track.is_noise(self._settings)):
+            self._naming.name(track)
+            if not track.is_noise(self._settings):
+                done += self._plates.add(track.element(self._settings), track)
+        return done + self._plates.release(self.open_since_s)
 
     def _motion(self, flow: Array) -> tuple[Array, float]:
         """The shift of what is far ahead, which only turning moves; and how the rest spreads."""

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ...pipelines.perception import crops
-from .augment import Picture, read
-from .datasets import Scene, Sign
+from ....pipelines.perception import crops
+from ..augment import Picture, read
+from ..datasets import Scene, Sign
 from .layouts import NORDIC_YELLOW, Layout, convex
 
 SIDE_PX, _MARGIN = 64, 0.2

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from ...pipelines.types import NOT_A_SIGN, UNKNOWN
+from ....pipelines.types import CATEGORIES, NOT_A_SIGN, UNKNOWN
 
 _FILE = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
@@ -29,7 +29,7 @@ GTSRB = [
     *_names("regulatory", "no-overtaking no-overtaking-by-heavy-goods-vehicles"),
     "warning--crossroads",
     *_names("regulatory", "priority-road yield stop road-closed-to-vehicles"),
-    *_names("regulatory", "no-heavy-goods-vehicles no-entry"),
+    *_names("regulatory", "no-heavy-goods-vehicles/plain no-entry"),
     *_names(
         "warning",
         """other-danger curve-left curve-right double-curve-first-left uneven-road
@@ -68,32 +68,25 @@ INDONESIA_UNSEEN = {
     "u_turn": "regulatory--u-turn",
 }
 
-LIGHT = "traffic_light"  # no sign: the classifier checks roadnet's lights with it
-LABELS = [NOT_A_SIGN, UNKNOWN, LIGHT, *sorted(_listed("types"))]
-FAMILIES = {
-    "vienna": sorted(_listed("types") - _listed("mutcd_only")),
-    "mutcd": sorted(_listed("mutcd_only") | _listed("shared")),
-}
-_TWINS, _MIRRORED = _FILE["twins"].split(), _FILE["mirrored"].split()
+LIGHT = "traffic_light"  # It is no sign: the classifier checks roadnet's lights with it.
+RARE = _listed("rare_types")
+UNKNOWNS = [f"{category}--{UNKNOWN}" for category in CATEGORIES]
+LABELS = [NOT_A_SIGN, LIGHT, *UNKNOWNS, *sorted(_listed("types") | RARE)]
+FAMILIES = {family: sorted(_listed(family)) for family in ("vienna", "mutcd")}
+_MIRRORED = _FILE["mirrored"].split()
 _EITHER_WAY = _FILE["either_way"].split()
 
 
 def label_of_face(name: str) -> str | None:
-    """The label that a rendered face teaches, or None if it is better left out."""
+    """Returns the label that one of Mapillary's faces teaches, if any."""
     if name in _FILE["left_out"]:
         return None
-    plain = re.sub(r"--g\d+$", "", name)
+    label = re.sub(r"--g\d+$", "", name)
     for pattern, synonym in _FILE["synonyms"].items():
-        plain = re.sub(f"^{pattern}$", synonym, plain)
-    if plain in LABELS:
-        return plain
-    return None if any(twin in plain for twin in _TWINS) else UNKNOWN
-
-
-def with_real_pictures() -> set[str]:
-    """The types that people have labelled in some set, or whose mirror images they have."""
-    labelled = {*GTSRB, *INDONESIA.values(), *STREET_SIGNS.values()}
-    return labelled | {other for label in labelled if (other := mirrored(label))}
+        if match := re.fullmatch(pattern, name) or re.fullmatch(pattern, label):
+            label = match.expand(synonym)
+            break
+    return label if label in LABELS else None
 
 
 def mirrored(label: str) -> str | None:
@@ -105,8 +98,8 @@ def mirrored_drawing(label: str) -> str | None:
     """The type that a face's mirror image teaches. Where traffic keeps left, many face that way."""
     if (other := _other_side(label)) != label:
         return other if other in LABELS else None
-    return label if label.partition("--")[2] in _EITHER_WAY else None
+    return label if label.partition("--")[2].partition("/")[0] in _EITHER_WAY else None
 
 
 def _other_side(label: str) -> str:
-    return re.sub("left|right", lambda side: "right" if side[0] == "left" else "left", label)
+    return re.sub(r"\b(left|right)\b", lambda side: "right" if side[0] == "left" else "left", label)

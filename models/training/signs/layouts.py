@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from .augment import Picture, one_of
+from ..augment import Picture, one_of
 
 SIDE_PX = 80
 NORDIC_YELLOW = (0.15, 0.78, 1.0)  # a gain that turns a white field yellow
@@ -43,6 +43,11 @@ class Layout:
         if self.frame and self.field.min() > 200 and rng.random() < 0.2:
             yellow = cv2.multiply(face, (*NORDIC_YELLOW, 1))
             cv2.copyTo(yellow, self.hull, face)
+        if self.frame == "triangle" and rng.random() < 0.06:  # China's are yellow, in black.
+            face[(self.hull == 0) & _is_red(face[..., :3]), :3] = 25
+            face[self.hull > 0, :3] = np.minimum(face[self.hull > 0, :3], (30, 205, 255))
+        if self.frame == "diamond" and rng.random() < 0.12:  # Works are orange, and schools lime.
+            face = cv2.multiply(face, one_of(rng, ((1, 0.62, 1, 1), (1, 1.2, 0.82, 1))))
         if rng.random() < 0.5:
             face = self._rimmed(rng, face)
         return np.asarray(cv2.resize(face, (max(round(SIDE_PX * self.aspect), 4), SIDE_PX)))
@@ -63,6 +68,16 @@ class Layout:
         face = self.face.copy()
         cv2.copyTo(cv2.cvtColor(ink, cv2.COLOR_BGR2BGRA), self.window, face)
         return face
+
+    def barred(self, rng: Generator) -> "Layout":
+        """Returns it with a red bar across its field, unless it has one."""
+        if self.window.sum() < 0.95 * self.hull.sum() or _is_red(self.pictogram).any():
+            return self
+        bar, side = np.zeros_like(self.hull), one_of(rng, (1, 1, 1, -1))
+        ends = (SIDE_PX * (0.5 + 0.29 * np.array([(-side, -1), (side, 1)]))).astype(int).tolist()
+        cv2.line(bar, ends[0], ends[1], (1,), int(rng.integers(4, 8)))
+        face = np.where(bar[..., None], np.array((35, 25, 215, 255), np.uint8), self.face)
+        return replace(self, face=face, window=self.window * (1 - bar))
 
     def with_pictogram_of(self, other: "Layout") -> "Layout | None":
         """Moves a warning between a triangle and a diamond. None if it has no dark pictogram."""
@@ -111,7 +126,8 @@ def convex(mask: Picture) -> Picture:
 
 def _commonest(sample: Picture) -> Picture:
     """Of a band inside the frame. Red and black count less: they are mostly frame and ink."""
-    found, counts = np.unique(sample, axis=0, return_counts=True)
+    codes, counts = np.unique(sample @ (1, 256, 256**2), return_counts=True)
+    found = codes[:, None] // (1, 256, 256**2) % 256
     weights = np.where(_is_red(found) | (found.max(axis=1) < 70), 0.15, 1)
     return np.asarray(found[np.argmax(counts * weights)])
 

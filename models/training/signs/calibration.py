@@ -1,4 +1,4 @@
-"""Makes signnet's odds match how often it is right (Guo et al. 2017)."""
+"""Makes signnet's probabilities match how often it is right abroad (Guo et al. 2017)."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,41 +7,34 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ...pipelines.perception import crops
-from ...pipelines.types import NOT_A_SIGN
-from .augment import Picture, read
-from .conditions import CONDITIONS
-from .datasets import Scene
-from .fitting import as_batch
-from .networks import CROP_PX, SignNet
-from .vocabulary import LABELS, LIGHT
+from ....pipelines.perception import crops
+from ..augment import Picture, read
+from ..conditions import CONDITIONS
+from ..datasets import Scene
+from ..fitting import as_batch
+from ..networks import CROP_PX, SignNet
+from .vocabulary import LABELS, RARE
 
-_MOST_PER_TYPE = 30  # so that GTSRB's commonest types don't decide alone
-_DRAWN_LOGIT = 1.0  # at 2, the trial's other types begin to lose
+_MOST_PER_TYPE = 30  # so that the commonest types don't decide alone
+_RARE_LOGIT = -1.0
 _TEMPERATURES = np.geomspace(0.4, 2.5, 93).tolist()
 
 
 @torch.no_grad()
-def favour_drawn(network: SignNet, real: set[str]) -> None:
-    """Raises the odds of the types that were learnt from drawings alone.
+def calibrate(network: SignNet, learnt: list[Scene], unlearnt: list[Scene]) -> float:
+    """Folds priors, and a temperature that suits the unlearnt signs, into the last layer.
 
-    A classifier learns that whatever looks real is one of the `real` types. trial.py measures this.
+    Returns the temperature.
     """
     assert network.logits.bias is not None
-    drawn = [label not in (*real, NOT_A_SIGN, LIGHT) for label in LABELS]
-    network.logits.bias.add_(_DRAWN_LOGIT * torch.tensor(drawn))
-
-
-@torch.no_grad()
-def calibrate(network: SignNet, held_out: list[Scene]) -> float:
-    """Fits one temperature to real crops, clean and spoilt, and folds it into the last layer."""
-    pictures, rows = zip(*_examples(held_out), strict=True)
+    network.logits.bias.add_(_RARE_LOGIT * torch.tensor([label in RARE for label in LABELS]))
+    pictures, rows = zip(*_examples(unlearnt), strict=True)
     batches = as_batch(pictures).split(256)  # type: ignore[no-untyped-call]
     logits = torch.cat([network.eval()(batch)["logits"].flatten(1) for batch in batches])
     temperature = best_temperature(logits, torch.tensor(rows))
     for parameter in network.logits.parameters():
         parameter.div_(temperature)
-    return temperature
+    return round(temperature, 2)
 
 
 def best_temperature(logits: torch.Tensor, truth: torch.Tensor) -> float:
@@ -49,9 +42,10 @@ def best_temperature(logits: torch.Tensor, truth: torch.Tensor) -> float:
     return float(_TEMPERATURES[np.argmin(losses)])
 
 
-def _examples(held_out: list[Scene]) -> Iterator[tuple[Picture, int]]:
+def _examples(scenes: list[Scene]) -> Iterator[tuple[Picture, int]]:
+    """Yields each real crop, clean and spoilt, with its row."""
     by_row = defaultdict(list)
-    for scene in held_out:
+    for scene in scenes:
         for sign in scene.signs:
             if sign.label:
                 crop = crops.cut(read(scene.path), sign.corners, crops.NAMER_MARGIN)

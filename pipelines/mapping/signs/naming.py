@@ -1,0 +1,63 @@
+"""Has each track named once, from its best crops, when it ends."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from ...types import Box, Sighting, Verdict
+from .tracks import Seen, Track
+
+_MOST_CROPS = 3
+_LEAST_KEPT_TRUTH = 0.03  # The crops of what is less likely than this aren't worth their room.
+
+
+class SignModel(Protocol):
+    def judges(self, kind: str) -> bool: ...
+
+    def judge(self, boxes: Sequence[Box]) -> Verdict:
+        """Takes one thing's boxes, with their crops, the best first."""
+
+
+class Evidence(NamedTuple):
+    """What the log has to keep, so that a track can be named again without the video."""
+
+    crops: list[Sighting]
+    verdicts: list[tuple[Sighting, Verdict]]
+
+
+class Naming:
+    """With no model or no crops, a track keeps what the log says of its boxes."""
+
+    def __init__(self, model: SignModel | None = None) -> None:
+        self._model, self._evidence = model, Evidence([], [])
+
+    def name(self, track: Track) -> None:
+        best = best_crops(track)
+        if not (best and self._model and self._model.judges(track.kind)):
+            self._evidence.crops.extend(seen.sighting for seen in best)
+            judged = [seen for seen in track.seen if seen.box.verdict]
+            track.verdict = max(judged, key=_quality).box.verdict if judged else None
+            return
+        track.verdict = verdict = self._model.judge([seen.box for seen in best])
+        self._evidence.verdicts.append((best[0].sighting, verdict))
+        if verdict.truth >= _LEAST_KEPT_TRUTH:
+            self._evidence.crops.extend(seen.sighting for seen in best[: verdict.crops])
+
+    def spare(self, track: Track) -> None:
+        """Keeps one crop of a track that can't be placed, as another calibration may place it."""
+        self._evidence.crops.extend(seen.sighting for seen in best_crops(track)[:1])
+
+    def take_evidence(self) -> Evidence:
+        evidence, self._evidence = self._evidence, Evidence([], [])
+        return evidence
+
+
+def best_crops(track: Track) -> list[Seen]:
+    """Returns none if the log has the track's verdict, but has dropped the crop for it."""
+    best = sorted(
+        (s for s in track.seen if s.box.crop or s.box.verdict), key=_quality, reverse=True
+    )
+    return [s for s in best if s.box.crop][:_MOST_CROPS] if best and best[0].box.crop else []
+
+
+def _quality(seen: Seen) -> float:
+    return float(seen.legibility * seen.box.score**0.5)
