@@ -12,8 +12,7 @@ import numpy as np
 import shapely
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from ..catalogue.measures import labelled_value, measure_of
-from ..catalogue.regions import speed_unit
+from ..catalogue.names import relabelled
 from ..errors import InputError
 from ..geometry.earth import Plane
 from ..sources.times import iso
@@ -43,6 +42,7 @@ _REPLACEABLE = (
     "category",
     "value",
     "unit",
+    "plate_of",
     "style",
     "colour",
     "facing_deg",
@@ -205,7 +205,7 @@ class Decisions(Table):
         now["lon_lat"] = None if element.lon_lat is None else element.lon_lat.tolist()
         mapped = dict.fromkeys(now) if element.is_added else now | dict(element.machine)
         new = {name: wanted.get(name, value) for name, value in mapped.items()}
-        new |= _following(layer, mapped, new, element.text, element.region)
+        new |= _following(element, mapped, new)
         replaced = {name: value for name, value in mapped.items() if value != new[name]}
         row = {name: value for name, value in new.items() if name != "lon_lat"} | {
             "review": wanted.get("review") or _undecided(element),
@@ -229,27 +229,17 @@ def _undecided(element: Element) -> Review:
     return Review.DOUBTED if element.doubt else Review.UNREVIEWED
 
 
-def _following(
-    layer: str, old: Decision, new: Decision, text: str | None, region: str | None
-) -> dict[str, Any]:
+def _following(element: Element, old: Decision, new: Decision) -> Decision:
     """Returns the values that follow from a new label or a new shape."""
-    if layer == "signs":
-        return _relabelled(new["label"], text, region) if new["label"] != old["label"] else {}
+    if element.layer == "signs":
+        return relabelled(element, new["label"]) if new["label"] != old["label"] else {}
     if new["lon_lat"] == old["lon_lat"]:
         return {}
     lon_lat = np.array(new["lon_lat"])
     metres = Plane(lon_lat[0]).metres(lon_lat)
-    if layer == "areas":
+    if element.layer == "areas":
         return {"area_m2": round(shapely.Polygon(metres).area, 3)}
     return {"length_m": round(shapely.LineString(metres).length, 3)}
-
-
-def _relabelled(label: str | None, text: str | None, region: str | None) -> dict[str, Any]:
-    """The new type says which of the legend's numbers is the sign's value."""
-    value, unit = measure_of(label or "", text or "", region) or (None, None)
-    if (speed := labelled_value(label)) is not None:
-        value, unit = speed, unit or speed_unit(label, region)
-    return {"design": None, "category": None, "value": value, "unit": unit}
 
 
 def _fitted(changes: Changes, layer: str) -> dict[str, Any]:
