@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..catalogue.names import plain_words
+from ..catalogue.names import plain_words, shortened
 from ..types import Array, Element, Observation
 
 Colour = tuple[int, int, int]  # BGR
@@ -22,6 +22,7 @@ _SUBPIXEL_BITS = 4
 FONT = cv2.FONT_HERSHEY_SIMPLEX
 _TEXT_SCALE = 0.55
 _LEAST_NAMED_PX = 18
+_MOST_NAME_CHARS = 32
 
 
 def _colour_of(element: Element) -> Colour:
@@ -52,12 +53,16 @@ def box(picture: Array, corners: Array, label: str | None) -> None:
     if label and y2 - y1 >= _LEAST_NAMED_PX:  # beside it, since signs on a pole are stacked
         side = 1 if x1 < picture.shape[1] / 2 else -1
         at = (x2 + 8 if side > 0 else x1 - 8, (y1 + y2) / 2)
-        caption(picture, plain_words(label), at, SIGN, side)
+        caption(picture, shortened(plain_words(label), _MOST_NAME_CHARS), at, SIGN, side)
 
 
 def polyline(picture: Array, pixels: Array, colour: Colour, width: int) -> None:
     points = np.round(np.clip(pixels, -1e5, 1e5) * 2**_SUBPIXEL_BITS).astype(np.int32)
     cv2.polylines(picture, [points], False, colour, width, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+
+def caption_width_px(text: str) -> int:
+    return int(cv2.getTextSize(text, FONT, _TEXT_SCALE, 1)[0][0])
 
 
 def caption(picture: Array, text: str, at: tuple[float, float], colour: Colour, side: int) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..catalogue.measures import SPEEDS, labelled_value, units_of
 from ..catalogue.names import name_of
 from ..catalogue.regions import country, speed_unit
 from ..errors import InputError
@@ -116,12 +117,9 @@ class Extract:
     def described(self, element: Element) -> Feature:
         code = photo = before = None
         if element.layer == "signs":
-            region = element.region or self._region
-            unit = element.unit or speed_unit(element.label, region)
-            if (region, unit) != (element.region, element.unit):
-                element = replace(element, region=region, unit=unit)
-            code = self._codes.of(element.label, region, element.design)
-            if self.options.codes and not region:
+            element = self._completed(element)
+            code = self._codes.of(element.label, element.region, element.design)
+            if self.options.codes and not element.region:
                 self.warn("Some signs have no region, and so no code. Add --region.")
         if self._photos and element.layer in WITH_CROPS:
             if element.change is not Change.REMOVED:
@@ -129,6 +127,18 @@ class Extract:
             if element.change:
                 before = self._saved(self._photos, element.id, before=True)
         return Feature(element, name_of(element), code, photo, before)
+
+    def _completed(self, sign: Element) -> Element:
+        """Adds what an older survey, or one with no region, lacks. Unties a plate with no sign."""
+        region, unit = sign.region or self._region, sign.unit
+        value = labelled_value(sign.label) or sign.value
+        if value is not None and not unit and units_of(sign.label or "") is SPEEDS:
+            unit = speed_unit(f"speed-limit-{value:.0f}", region)
+        if sign.plate_of and not self.survey.layers.find(sign.plate_of, ["signs"]):
+            sign = replace(sign, plate_of=None)
+        if (region, value, unit) == (sign.region, sign.value, sign.unit):
+            return sign
+        return replace(sign, region=region, value=value, unit=unit)
 
     def _saved(self, folder: Path, key: str, before: bool) -> str | None:
         if not (crop := self.survey.layers.crop(key, before)):

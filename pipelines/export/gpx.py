@@ -6,7 +6,10 @@ from .extract import Extract, Feature
 from .markup import DECLARATION, Markup, opening, tag
 
 _NAMESPACE = "http://www.topografix.com/GPX/1/1"
-_DESCRIBED = ("label", "code", "facing_deg", "sigma_m", "confidence", "review", "condition", "id")
+_DESCRIBED = (
+    *("label", "code", "design", "category", "text", "value", "unit", "plate_of"),
+    *("facing_deg", "sigma_m", "confidence", "review", "condition", "id"),
+)
 
 
 def write(extract: Extract, path: Path) -> None:

@@ -14,6 +14,7 @@ _IN_BALLOON = (
     "change",
     "was",
     "code",
+    "text",
     "sigma_m",
     "facing_deg",
     "confidence",

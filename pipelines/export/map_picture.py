@@ -5,7 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..catalogue.names import plain_words
+from ..catalogue.measures import labelled_value
+from ..catalogue.names import measure_words, plain_words, shortened
 from ..files import replacing
 from ..perception.crops import resized
 from ..store.survey import Survey
@@ -19,7 +20,9 @@ _MARGIN_PX = 80
 _LEAST_SPAN_M = 1.0
 _CROP_PX = 48
 _CROP_OUT_PX = 50
-_CALLOUT_PX = (170, 52)
+_CALLOUT_ROW_PX = 52
+_GAP_PX = 8
+_MOST_NAME_CHARS = 28
 _PAPER = (48, 42, 38)
 _WHITE = (240, 240, 240)
 _KEY = {
@@ -59,18 +62,30 @@ def _draw_elements(
             drawing.polyline(picture, at, drawing.FAINT, 1)
         else:
             drawing.line(picture, at, element)
-    road, taken = np.vstack(list((lines or shapes).values())), list[Array]()
+    road, taken = np.vstack(list((lines or shapes).values())), list[tuple[int, int, float]]()
     for sign, (at,) in ((element, at) for element, at in shapes.items() if element not in lines):
         nearest = road[np.argmin(np.linalg.norm(road - at, axis=1))]
         away = np.array([0, np.sign(at[1] - nearest[1]) or 1])
         spot = at + _CROP_OUT_PX * away
-        while any((np.abs(spot - other) < _CALLOUT_PX).all() for other in taken):
+        name = _caption(sign)
+        width = _CROP_PX + drawing.caption_width_px(name) + 2 * _GAP_PX
+        spot[0] = left = int(min(spot[0], _SIZE[0] - width))
+        beside = [y for start, end, y in taken if start < left + width and left < end]
+        while any(abs(spot[1] - y) < _CALLOUT_ROW_PX for y in beside):
             spot = spot + 4 * away
-        taken.append(spot)
-        _draw_sign(picture, sign, crops[sign], at, spot)
+        taken.append((left, left + width, spot[1]))
+        _draw_sign(picture, name, crops[sign], at, spot)
 
 
-def _draw_sign(picture: Array, sign: Element, crop: bytes | None, at: Array, spot: Array) -> None:
+def _caption(sign: Element) -> str:
+    """It has no legend, since OpenCV's fonts have only ASCII."""
+    name = shortened(plain_words(sign.label or sign.kind), _MOST_NAME_CHARS)
+    if sign.value is None or labelled_value(sign.label) is not None:
+        return name
+    return f"{name} {measure_words(sign.value, sign.unit)}"
+
+
+def _draw_sign(picture: Array, name: str, crop: bytes | None, at: Array, spot: Array) -> None:
     """A dot where it stands, and a line to a spot with its picture and name."""
     x, y = map(int, np.clip(spot - (0, _CROP_PX / 2), 0, np.subtract(_SIZE, _CROP_PX + 1)))
     drawing.polyline(picture, np.array([at, spot]), drawing.SIGN, 1)
@@ -78,8 +93,7 @@ def _draw_sign(picture: Array, sign: Element, crop: bytes | None, at: Array, spo
     photo = cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR) if crop else None
     if photo is not None:
         picture[y : y + _CROP_PX, x + 1 : x + 1 + _CROP_PX] = resized(photo, (_CROP_PX, _CROP_PX))
-    name = plain_words(sign.label or sign.kind)
-    drawing.caption(picture, name, (x + _CROP_PX + 8, spot[1]), _WHITE, 1)
+    drawing.caption(picture, name, (x + _CROP_PX + _GAP_PX, spot[1]), _WHITE, 1)
 
 
 def _draw_key(picture: Array, px_per_m: float) -> None:

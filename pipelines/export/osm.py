@@ -32,10 +32,11 @@ def _tags(feature: Feature) -> dict[str, Any]:
     sign = feature.element
     meaning = {"traffic_light": {"highway": "traffic_signals"}}.get(sign.kind, {})
     if sign.kind == "sign":
-        meaning = sign_tags(without_design(sign.label or UNKNOWN), sign.unit)
+        meaning = sign_tags(without_design(sign.label or UNKNOWN), sign.unit, sign.value, sign.text)
     if feature.code:
         meaning |= {"traffic_sign": f"{sign.region}:{feature.code}"}
     is_plain = sign.kind == "traffic_light" or sign.label in (UNKNOWN, NOT_A_SIGN)
+    is_plain &= not sign.category
     return meaning | {
         "direction": None if sign.facing_deg is None else round(sign.facing_deg) % 360,
         "description": None if is_plain else feature.name,

@@ -2,12 +2,13 @@
 
 import base64
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..catalogue.names import name_unread
 from ..errors import InputError
 from ..geometry.outlines import point_on
 from ..store.selection import Selection, coverage
@@ -51,7 +52,8 @@ def _body(extract: Extract, listed: list[Feature], tracks: list[Element]) -> Ite
         rows = ((g.source, g.span, _length(g.length_m), g.reason) for g in gaps)
         cells = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
         yield from _table("Not mapped", ("Source", "When", "Length", "Why"), cells)
-    inventory = (_row(extract, number, one) for number, one in enumerate(listed, start=1))
+    numbers = {one.element.id: number for number, one in enumerate(listed, start=1)}
+    inventory = (_row(extract, numbers, one) for one in listed)
     yield from _table("Inventory", _HEADINGS, inventory)
     note = "Made with roadcap. Positions are in WGS 84, times in UTC, and errors are radial RMS."
     yield tag("p", f"{note} What is unreviewed was named by a model alone.", class_="faint")
@@ -80,7 +82,8 @@ def _table(title: str, headings: Sequence[str], rows: Iterable[Markup]) -> Itera
 
 def _counts(listed: list[Feature]) -> Iterator[Markup]:
     counts, metres = Counter[tuple[Any, ...]](), defaultdict[tuple[Any, ...], float](float)
-    for element, name, code, *_ in listed:
+    for element, _, code, *_ in listed:
+        name = name_unread(element)
         title = f"{name}: {element.change}" if element.change else name
         counts[key := (REVIEWED.index(element.layer), title, code or "")] += 1
         metres[key] += element.length_m or 0
@@ -89,13 +92,20 @@ def _counts(listed: list[Feature]) -> Iterator[Markup]:
         yield tag("tr", *(tag("td", cell) for cell in cells))
 
 
-def _row(extract: Extract, number: int, feature: Feature) -> Markup:
+def _row(extract: Extract, numbers: Mapping[str, int], feature: Feature) -> Markup:
+    """`numbers` are those of the report's rows, by id."""
     element, middle = feature.element, point_on(feature.element)
-    layers = extract.survey.layers
+    layers, number = extract.survey.layers, numbers[element.id]
     crops = dict.fromkeys(layers.crop(element.id, before) for before in (True, False))
     sources = (f"data:image/jpeg;base64,{base64.b64encode(one).decode()}" for one in crops if one)
     change = ", was ".join(filter(None, (element.change, element.was)))
-    remarks = (change, feature.code, element.condition, element.note)
+    legend = element.text and f'"{element.text}"'
+    above = numbers.get(element.plate_of or "")
+    remarks = (
+        None if (legend or "") in feature.name else legend,
+        above and tag("a", f"Plate of no. {above}", href=f"#n{above}"),
+        *(change, feature.code, element.condition, element.note),
+    )
     cells: list[list[Any]] = [
         [number],
         [Markup(opening("img", src=source, alt=feature.name)) for source in sources],

@@ -22,9 +22,9 @@ _SHORTER = {
     "machine_label": "mach_label",
 }
 _MOST_BYTES = 254
-_BYTES = {"id": 36, "time": 24, "review": 10, "unit": 4, "region": 2, "style": 6, "double": 13}
-_BYTES |= {"first_seen": 24, "last_seen": 24, "change": 10}
-_BYTES |= dict.fromkeys(("kind", "code", "colour", "doubt", "condition"), 50)
+_BYTES = {"id": 36, "time": 24, "review": 10, "unit": 8, "region": 2, "style": 6, "double": 13}
+_BYTES |= {"first_seen": 24, "last_seen": 24, "change": 10, "category": 13, "plate_of": 36}
+_BYTES |= dict.fromkeys(("kind", "code", "colour", "doubt", "condition", "design"), 50)
 
 
 def write(extract: Extract, path: Path) -> None:

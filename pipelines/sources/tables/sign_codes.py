@@ -16,10 +16,11 @@ _EXAMPLE = "Start it with a line such as label,FR and then give a row for each s
 
 def read_codes(path: Path | None) -> SignCodes:
     """Returns the shipped codes, with the user's over them."""
-    codes = SignCodes.shipped().by_country
-    for region, table in _table(path).items() if path else ():
-        codes[region] = codes.get(region, {}) | table
-    return SignCodes(codes)
+    return SignCodes.shipped().overridden(own_codes(path))
+
+
+def own_codes(path: Path | None) -> SignCodes:
+    return SignCodes(_table(path) if path else {})
 
 
 def _table(path: Path) -> dict[str, dict[str, str]]:

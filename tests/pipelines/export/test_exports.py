@@ -21,11 +21,12 @@ from hypothesis import strategies as st
 from reviewing import NASTY, add, decide, execute, held, signs
 
 from roadcap.app import api
+from roadcap.models.training.signs import vocabulary
 from roadcap.pipelines.catalogue.codes import SignCodes
+from roadcap.pipelines.catalogue.names import known_labels
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.export import exporting, markup
 from roadcap.pipelines.export.extract import Options
-from roadcap.pipelines.perception.cards import read_card
 from roadcap.pipelines.store import geometry
 from roadcap.pipelines.store.selection import Selection
 
@@ -75,11 +76,11 @@ def test_a_spreadsheet_for_decimal_commas_has_lines_and_national_codes(survey, e
     assert shapely.from_wkt(line["outline"]).distance(middle) < 1e-7
 
 
-def test_every_shipped_code_is_for_a_label_that_the_namer_has():
-    labels = read_card("signnet")[0].branches["name"].labels
+def test_every_shipped_code_is_for_a_label_that_mapping_can_give():
+    labels = {name.partition("/")[0] for name in (*known_labels(), *vocabulary.LABELS)}
     for table in SignCodes.shipped().by_country.values():
         assert len(table) > 100
-        assert table.keys() <= set(labels)
+        assert {name.partition("/")[0] for name in table} <= labels
 
 
 def test_filters(survey):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ....catalogue.names import has_number
 from ....errors import InputError, require_file
 from ....types import UNKNOWN, Array
 from ...crs import crs_named, transformer
@@ -34,7 +35,14 @@ def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inven
     if not is_inventory(path):
         raise InputError(path, "this format can't be read", "Give a .csv, .geojson, .osm or .pbf.")
     reading = Reading(path, what, layout, Meanings(layout.region, layout.codes), layout.crs)
-    records = list(islice(_READERS[path.suffix.lower()](reading), MOST_ROWS + 1))
+    records, said = _records(reading), []
+    if reading.meanings.settle():
+        countries = " or ".join(reading.meanings.countries)
+        said.append(f"its codes are taken to be those of {countries}. Add --region to settle it.")
+        records = _records(reading)
+    if "value" not in layout.columns and _has_other_values(records):
+        reading.has_values = False
+        records = _records(reading)
     columns = list(dict.fromkeys(name for record in records for name in record.cells))
     if len(records) > MOST_ROWS or len(columns) > MOST_COLUMNS:
         cause = f"it has over {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns"
@@ -42,7 +50,18 @@ def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inven
     if not records:
         raise InputError(path, "it has no sign in it", "Check that this is the right file.")
     records = _on_earth(records, reading)
-    return Inventory(path, records, columns, list(_warnings(path, records)))
+    said += _warnings(records)
+    return Inventory(path, records, columns, [f"{path.name}: {text}" for text in said])
+
+
+def _records(reading: Reading) -> list[Record]:
+    return list(islice(_READERS[reading.path.suffix.lower()](reading), MOST_ROWS + 1))
+
+
+def _has_other_values(records: list[Record]) -> bool:
+    """Says whether most signs of types that have no number have a value, as they would a price."""
+    numberless = [one for one in records if one.labels and not any(map(has_number, one.labels))]
+    return 2 * sum(bool(one.measure) for one in numberless) > len(numberless)
 
 
 def _on_earth(records: list[Record], reading: Reading) -> list[Record]:
@@ -63,7 +82,7 @@ def _on_earth(records: list[Record], reading: Reading) -> list[Record]:
     return [replace(record, lon_lat=point if placed else None) for record, point, placed in own]
 
 
-def _warnings(path: Path, records: list[Record]) -> list[str]:
+def _warnings(records: list[Record]) -> list[str]:
     said = []
     if unplaced := [at for at, one in enumerate(records, start=1) if one.lon_lat is None]:
         said.append(
@@ -83,4 +102,4 @@ def _warnings(path: Path, records: list[Record]) -> list[str]:
         said.append(
             "no row has a type, so any sign matches. Name its column with --column type=NAME."
         )
-    return [f"{path.name}: {text}" for text in said]
+    return said

@@ -2,55 +2,139 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
+from ....catalogue.codes import NO_CODE, SignCodes
 from ....catalogue.names import known_labels, name_of_type, plain_words
 from ....catalogue.osm_tags import sign_tags
 from ....catalogue.regions import country
 from ....errors import InputError
 from ....types import GAP, MARKINGS, NOT_A_SIGN, TRACK, UNKNOWN, kind_named
-from ..sign_codes import read_codes
+from ..sign_codes import own_codes
 
 _LIGHT = "traffic_light"
 _NO_SIGNS = (_LIGHT, *MARKINGS, TRACK, GAP)
 _OTHER_WORDS = dict.fromkeys(("traffic_lights", "traffic_signal", "signal"), _LIGHT)
-_PREFIX = re.compile(r"^(?:[a-z]{2}:|(?:zeichen|vz|z|mutcd)[ .]*(?=\d|[a-z]\d))")
-_WITH_SPEED = re.compile(r"(.*?)[-\s(\[]+(\d{1,3})[)\]]?")
+_USUAL_COUNTRIES = ("US", "DE")  # They share no code, so a file may mix them.
+_PREFIX = re.compile(r"^(?:([a-z]{2}):|(?:zeichen|vz|z|mutcd)[ .]*(?=\d|[a-z]\d))")
+_WITH_NUMBER = re.compile(r"(.*?)[-\s(\[]+(\d{1,3}(?:[.,]\d{1,2})?(?: ?[tm])?)[)\]]?")
+
+_Type = tuple[str, str | None]  # a label and a design
+_Index = dict[str, set[_Type]]  # by how it is written
+
+
+class Meaning(NamedTuple):
+    kind: str
+    labels: frozenset[str] = frozenset()
+    design: str | None = None
+    number: str = ""  # It is what follows a code, as in 262-3.5.
 
 
 class Meanings:
-    """With no region, every country's codes count."""
+    """With no region, the user's codes count, and those of `countries`. See `settle`."""
 
     def __init__(self, region: str | None, codes: Path | None) -> None:
         try:
-            own = region and country(region)
+            self._region = region and country(region)
         except ValueError as error:
             raise InputError(f"region {region}", "it isn't known", f"{error}.") from error
-        tables = read_codes(codes).by_country
-        self._labels: dict[str, set[str]] = defaultdict(set)
-        for label in {*known_labels(), *(label for table in tables.values() for label in table)}:
-            named = [table.get(label) for key, table in tables.items() if own in (None, key)]
-            names = label, plain_words(label), name_of_type("sign", label)
-            for name in filter(None, (*names, *named, sign_tags(label, None)["traffic_sign"])):
-                self._labels[_plain(name)].add(label)
-        for vague in ("yes", UNKNOWN, NOT_A_SIGN, plain_words(NOT_A_SIGN)):
-            self._labels.pop(vague, None)
+        shipped, own = SignCodes.shipped(), own_codes(codes)
+        names = (name for table in shipped.by_country.values() for name in table)
+        self._known = {*known_labels(), *(name.partition("/")[0] for name in names)}
+        own_rows = [row for table in own.by_country.values() for row in table.items()]
+        self._words = _words({*self._known, *(self._split(name)[0] for name, _ in own_rows)})
+        self._own = {} if region else self._index(own_rows)
+        tables = shipped.overridden(own).by_country
+        self._codes = {key: self._index(table.items()) for key, table in tables.items()}
+        self.countries: tuple[str, ...] = (self._region,) if self._region else _USUAL_COUNTRIES
+        self._asked: set[str] = set()
         self.of = cache(self._of)
 
-    def _of(self, written: str, speed: str = "", kind: str = "") -> tuple[str, frozenset[str]]:
-        """Its kind, and its labels. A `speed` narrows those of a code that has many."""
+    def settle(self) -> bool:
+        """Takes another country's codes, if more of those asked so far are its, and says so.
+
+        Countries give one code to different signs, so their tables can't all count at once.
+        """
+        if self._region:
+            return False
+
+        def explained(countries: Iterable[str]) -> int:
+            indexes = [self._words, self._own, *(self._codes[key] for key in countries)]
+            return sum(bool(_found(text, indexes)[0]) for text in self._asked)
+
+        counts = {key: explained([key]) for key in self._codes}
+        if (most := max(counts.values())) <= explained(self.countries):
+            return False
+        self.countries = tuple(key for key, count in counts.items() if count == most)
+        self.of.cache_clear()
+        return True
+
+    def _of(self, written: str, speed: str = "", kind: str = "") -> Meaning:
+        """A `speed` narrows the labels of a code that has many."""
         for own in (kind_named(kind[:200]), kind_named(written[:200])):
             if (own := _OTHER_WORDS.get(own, own)) in _NO_SIGNS:
-                return own, frozenset()
-        text = _PREFIX.sub("", _plain(written[:200]))
-        labels = self._labels.get(text, set())
-        if not labels and (parts := _WITH_SPEED.fullmatch(text)):
-            speed = parts[2]
-            labels = self._labels.get(f"{parts[1]}-{speed}") or self._labels.get(parts[1], set())
-        if digits := re.match(r"\s*(\d+)", speed):
-            labels = {label for label in labels if label.endswith(f"-{digits[1]}")} or labels
-        return "sign", frozenset(labels)
+                return Meaning(own)
+        text, countries = _plain(written[:200]), self.countries
+        prefix = _PREFIX.match(text)
+        text = text[prefix.end() :] if prefix else text
+        if named := prefix and _country_or_none(prefix[1]):
+            countries = (named,)
+        else:
+            self._asked.add(text)
+        indexes = [self._words, self._own, *(self._codes.get(key, {}) for key in countries)]
+        types, number = _found(text, indexes)
+        labels = narrowed(frozenset(label for label, _ in types), number or speed)
+        return Meaning("sign", labels, next(iter(types))[1] if len(types) == 1 else None, number)
+
+    def _split(self, name: str) -> _Type:
+        """A label of the user's own may have a slash in it."""
+        label, _, design = name.partition("/")
+        return (label, design or None) if label in self._known else (name, None)
+
+    def _index(self, rows: Iterable[tuple[str, str]]) -> _Index:
+        index: _Index = defaultdict(set)
+        for name, code in rows:
+            if code != NO_CODE:
+                index[_plain(code)].add(self._split(name))
+        return index
+
+
+def narrowed(labels: frozenset[str], speed: str) -> frozenset[str]:
+    """Returns those that give this speed, or all if none does."""
+    digits = re.match(r"\s*(\d+)", speed)
+    return frozenset(one for one in labels if digits and one.endswith(f"-{digits[1]}")) or labels
+
+
+def _words(labels: Iterable[str]) -> _Index:
+    index: _Index = defaultdict(set)
+    for label in labels:
+        names = label, plain_words(label), name_of_type("sign", label)
+        for name in (*names, sign_tags(label)["traffic_sign"]):
+            index[_plain(name)].add((label, None))
+    for vague in ("yes", UNKNOWN, NOT_A_SIGN, plain_words(NOT_A_SIGN)):
+        index.pop(vague, None)
+    return index
+
+
+def _found(text: str, indexes: list[_Index]) -> tuple[set[_Type], str]:
+    """Returns the types, and any number that had to be taken off the end to find them."""
+    tries = [(text, "")]
+    if parts := _WITH_NUMBER.fullmatch(text):
+        tries += [(f"{parts[1]}-{parts[2]}", parts[2]), (parts[1], parts[2])]
+    for key, number in tries:
+        if types := {one for index in indexes for one in index.get(key, ())}:
+            return types, number
+    return set(), ""
+
+
+def _country_or_none(prefix: str | None) -> str | None:
+    with suppress(ValueError):
+        return country(prefix)
+    return None
 
 
 def _plain(text: str) -> str:

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from ....catalogue.measures import Measure, measures_in
 from ....errors import InputError, did_you_mean
 from ....types import Array
 from ...text import number
 from ..rows import column_names
-from .meanings import Meanings
+from .meanings import Meanings, narrowed
 
 USUAL_NAMES = {  # for each role, the likeliest first
     "x": "lon longitude lng long x easting east pointx xcoord rechtswert",
@@ -23,6 +24,8 @@ USUAL_NAMES = {  # for each role, the likeliest first
     "type": "label code mutcd mutcdcode signcode stvo trafficsign signtype type sign name",
     "kind": "kind",
     "speed": "speed speedlimit maxspeed",
+    "text": "text legend signtext signlegend",
+    "value": "value",
     "facing": "facingdeg facing faces",
     "sigma": "sigmam sigma accuracy",
 }
@@ -40,6 +43,9 @@ class Record:
     sigma_m: float | None = None
     is_several: bool = False  # it stands for all of its labels that are there
     is_on_road: bool = False  # where the sign applies, and not where it stands
+    design: str | None = None
+    text: str | None = None
+    measure: Measure | None = None
 
     @property
     def label(self) -> str | None:
@@ -92,6 +98,7 @@ class Reading:
     layout: Layout
     meanings: Meanings
     crs: str | None  # which a file may give itself
+    has_values: bool = True  # It is false once a column named `value` proves to hold other things.
 
     def roles(self, titles: Iterable[str]) -> dict[str, str]:
         """The title of the column that plays each."""
@@ -104,6 +111,8 @@ class Reading:
             elif name := self.layout.columns.get(role):
                 remedy = did_you_mean(name, titles[:30])
                 raise InputError(self.path, f"no column is named {name}", remedy)
+        if not self.has_values:
+            found.pop("value", None)
         return found
 
     def record(
@@ -124,18 +133,31 @@ class Reading:
                 else written and written.groups()
             )
         place = np.array([_cell_number(str(value)) for value in point], float) if point else None
-        kind, labels = self.meanings.of(*(own.get(n, "") for n in ("type", "speed", "kind")))
+        meaning = self.meanings.of(*(own.get(n, "") for n in ("type", "speed", "kind")))
+        labels, measure = meaning.labels, measure_in(meaning.number)
+        if not measure and (measure := measure_in(own.get("value", ""))):
+            labels = narrowed(labels, f"{measure.value:g}")
         sigma_m = _cell_number(own.get("sigma", ""))
         facing_deg = bearing(own.get("facing", ""))
         return Record(
             cells,
             place,
-            kind,
+            meaning.kind,
             own.get("type", ""),
             labels,
             facing_deg,
             sigma_m if sigma_m and 0 < sigma_m < 100 else None,
+            design=meaning.design,
+            text=own.get("text", "").strip() or None,
+            measure=measure,
         )
+
+
+def measure_in(cell: str) -> Measure | None:
+    """Reads one number, with or without its unit, as in `3,5 t` or `12'6"`. Zero is none."""
+    cell = re.sub(r"(?<=\d) ?st$", " tons", re.sub(r"(?<=\d)'$", " ft", cell[:60].strip()))
+    found = measures_in(cell) if cell[:1].isdigit() else []
+    return found[0] if len(found) == 1 and found[0].value else None
 
 
 def _cell_number(text: str) -> float | None:
