@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..catalogue.names import name_of_type, without_design
+from ..catalogue.measures import labelled_value
+from ..catalogue.names import has_number, measure_words, name_of, without_design
 from ..geometry.tiles import tile_of
 from ..monitor import Progress
 from ..pool import Where
@@ -20,6 +21,7 @@ from ..types import UNKNOWN, Array, Change, Doubt, Element, Review, Shape
 from .change_list import ChangeList
 from .fusion import audit
 from .fusion.audit import Point
+from .fusion.readings import measure_on
 from .fusion.records import Estimate
 from .solving import drives_of, solve
 
@@ -98,7 +100,7 @@ def _standing(survey: Survey) -> tuple[list[str], list[Point]]:
             and sign.doubt is not Doubt.GONE
         ):
             labels = frozenset({without_design(sign.label or UNKNOWN).lower()} - {UNKNOWN})
-            point = _point(sign, labels)
+            point = _point(sign, labels)._replace(measure=measure_on(sign))
             is_doubted = sign.review is Review.DOUBTED
             signs.append(point._replace(sigma_m=sign.sigma_m or 0, is_doubted=is_doubted))
             ids.append(sign.id)
@@ -106,13 +108,15 @@ def _standing(survey: Survey) -> tuple[list[str], list[Point]]:
 
 
 def _row(record: Record) -> Point:
-    return _point(record, record.labels)._replace(is_on_road=record.is_on_road)
+    return _point(record, record.labels)._replace(
+        is_on_road=record.is_on_road, measure=record.measure
+    )
 
 
 def _point(given: Element | Record, labels: frozenset[str]) -> Point:
     lon, lat = np.asarray(given.lon_lat).tolist()
     facing_deg = math.nan if given.facing_deg is None else given.facing_deg
-    return Point(lon, lat, given.kind, labels, facing_deg)
+    return Point(lon, lat, given.kind, labels, facing_deg, text=given.text)
 
 
 def _misses(survey: Survey, rows: Sequence[Point], signs: Sequence[Point]) -> list[int]:
@@ -143,13 +147,7 @@ def _sign(survey: Survey, key: str, change: Change) -> Element:
 
 
 def _unseen(record: Record, misses: int) -> Element:
-    row = Element(
-        record.kind,
-        Shape.POINT,
-        label=record.label,
-        facing_deg=record.facing_deg,
-        was=_name(record),
-    )
+    row = replace(_as_recorded(record), was=_name(record))
     if not misses:
         return replace(row, change=Change.NOT_DRIVEN)
     missed = _MISSED_OTHERWISE if record.facing_deg is None else _MISSED_IF_FACED
@@ -157,5 +155,18 @@ def _unseen(record: Record, misses: int) -> Element:
     return replace(row, change=Change.MISSING, passes=0, misses=misses, confidence=confidence)
 
 
+def _as_recorded(record: Record) -> Element:
+    """It has no `text` or `value`, which are what roadcap read."""
+    row = Element(record.kind, Shape.POINT, label=record.label, design=record.design)
+    return replace(row, facing_deg=record.facing_deg)
+
+
 def _name(record: Record) -> str | None:
-    return name_of_type(record.kind, record.label) if record.label else record.written or None
+    is_read = (has_number(label) and labelled_value(label) is None for label in record.labels)
+    measure = record.measure if any(is_read) else None
+    if record.label:
+        value, unit = measure or (None, None)
+        return name_of(replace(_as_recorded(record), text=record.text, value=value, unit=unit))
+    if measure and f"{measure.value:g}" not in record.written.split():
+        return f"{record.written} {measure_words(*measure)}"
+    return record.written or None

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..catalogue.measures import labelled_value
 from ..errors import InputError
 from ..monitor import Progress
 from ..store.survey import Survey
-from ..types import LAYERS, REVIEWED, Element
+from ..types import LAYERS, REVIEWED, Change, Element
 from .inputs import surveys_in
 from .intake import Intake
 
@@ -42,8 +43,14 @@ class ChangeList:
                 self.survey.layers.put(element)
 
     def add(self, change: Element, before: bytes | None = None, after: bytes | None = None) -> None:
-        """Its id follows from `id` and from what happened, so a decision holds for just that."""
+        """Its id follows from `id` and from what happened, so a decision holds for just that.
+
+        A plate's sign has another id here, or no row at all, so the plate is tied to none.
+        """
         if change.change in self._only or not self._only:
-            key = uuid.uuid5(_NAMESPACE, repr([change.id, str(change.change), change.label]))
-            pictured = replace(change, id=str(key), crop_before=before, crop=after or before)
-            self.survey.decisions.put(pictured)
+            facts: list[object] = [change.id, str(change.change), change.label]
+            has_own_value = change.value not in (None, labelled_value(change.label))
+            if change.change is Change.CHANGED and has_own_value:
+                facts.append(change.value)
+            row = replace(change, id=str(uuid.uuid5(_NAMESPACE, repr(facts))), plate_of=None)
+            self.survey.decisions.put(replace(row, crop_before=before, crop=after or before))

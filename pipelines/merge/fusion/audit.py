@@ -9,17 +9,24 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from scipy.spatial import cKDTree
 
+from ...catalogue.measures import Measure, labelled_value, measure_of
+from ...catalogue.names import MILEPOST
 from ...geometry.earth import Plane, ecef_from_lon_lat
 from ...geometry.vectors import from_bearing, places
 from ...mapping.matching import Appearance, name_code, same_sign
 from ...types import MARKINGS, Array
 from .paths import steps_of
+from .readings import likeness, values_differ
 from .records import Drive, Estimate
 from .visibility import passings
 
 _REACH_SIGMAS = 2.0  # The tolerance is taken for this many standard deviations.
 _DOUBTED = 0.5  # It scales the ratio of a sign that the map doubts.
 _UNMATCHED = 0.6  # It is just under the ratio of another name at the edge of the tolerance.
+_SAME_VALUE = 4.0  # This and the next two scale the ratio of a pair whose types agree.
+_OTHER_VALUE = 0.25
+_SAME_LEGEND = 200.0
+_CHANCE_LIKENESS = 0.5  # Unrelated legends are up to this alike, as Oak St and Main St are.
 _MOST_SIGMA_M = 10.0
 _MOST_CANDIDATES = 30
 _APPROACH_M = 17.0
@@ -38,13 +45,15 @@ class Point(NamedTuple):
     sigma_m: float = 0.0
     is_doubted: bool = False
     is_on_road: bool = False
+    text: str | None = None
+    measure: Measure | None = None
 
 
 class Pair(NamedTuple):
     row: int
     sign: int
     apart_m: float
-    differs: bool  # in name
+    differs: bool  # in name or in value
     ratio: float
 
 
@@ -64,6 +73,11 @@ def candidates(rows: Sequence[Point], signs: Sequence[Point], tolerance_m: float
     whitened = np.outer(_REACH_SIGMAS * apart_m / reach_m[row, rank], (1, 0))
     ratios = same_sign(looks[0], looks[1], whitened, np.eye(2))
     differs = (looks[0].name != looks[1].name) & (looks[0].name != 0) & (looks[1].name != 0)
+    for at in np.flatnonzero(~differs).tolist():
+        has_other_value = _has_other_value(*pairs[at])
+        ratios[at] *= {None: 1, False: _SAME_VALUE, True: _OTHER_VALUE}[has_other_value]
+        ratios[at] *= _legend_ratio(*pairs[at])
+        differs[at] = bool(has_other_value)
     is_doubted = np.array([one.is_doubted for _, one in pairs], bool)
     ratios *= np.where(is_doubted, _DOUBTED * ~differs, 1)
     columns = (column[ratios > 0].tolist() for column in (row, sign, apart_m, differs, ratios))
@@ -115,6 +129,27 @@ def misses(point: Point, counts: Array, keeps_left: bool) -> int:
     if not math.isnan(point.facing_deg) or (point.is_on_road and point.kind != "sign"):
         return int(right + left)
     return int(both_ways if point.is_on_road else left if keeps_left else right)
+
+
+def _has_other_value(row: Point, sign: Point) -> bool | None:
+    """Returns None if either has none, or the row's can't be on such a sign, as a price can't."""
+    if not (row.measure and row.labels and sign.measure and sign.labels):
+        return None
+    written = f"{row.measure.value:f} {row.measure.unit or sign.measure.unit or ''}"
+    label = min(sign.labels)
+    if labelled_value(label) is not None and len(row.labels) == 1:
+        return None  # The row's type has its own number, which outranks this one.
+    if label != MILEPOST and not measure_of(label, written):
+        return None
+    return values_differ(row.measure, sign.measure)
+
+
+def _legend_ratio(row: Point, sign: Point) -> float:
+    """Unlike legends don't part a pair, since either may be misread, or the row's be a remark."""
+    if not (row.text and sign.text):
+        return 1.0
+    beyond_chance = (likeness(row.text, sign.text) - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS)
+    return float(_SAME_LEGEND ** max(beyond_chance, 0))
 
 
 def _lon_lat(points: Sequence[Point]) -> Array:

@@ -1,20 +1,21 @@
 """What differs between a tile's old drives and its new ones, once all are aligned."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
 import numpy as np
 
-from ...catalogue.names import name_of
+from ...catalogue.names import name_of, relabelled
 from ...geometry.vectors import lon_lat_of
 from ...mapping.matching import Appearance, appearance_ratio
 from ...types import Array, Change, Doubt, Element, Review
 from .aligning import Aligned
 from .lines import Votes, named
-from .points import fused_point, groups, members
-from .records import Fused
+from .points import fused_point, groups, in_time, members
+from .readings import measure_on, values_differ
+from .records import Estimate, Fused
 from .strands import pieces, strands
 from .visibility import DOUBTS, Tally, Visibility
 
@@ -70,21 +71,51 @@ def _side(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -
     one = fused_point(tile, mark, rows, tally, lon_lat)
     decided = {name: v for member in members(tile, rows) for name, v in member.decided.items()}
     doubt = None if decided.get("review") == Review.ACCEPTED else _doubt(one.element)
-    return one.having(doubt=doubt, **{n: decided[n] for n in ("label", "kind") if n in decided})
+    one = one.having(doubt=doubt, kind=decided.get("kind", one.element.kind))
+    return replace(one, element=_labelled(one.element, decided.get("label", one.element.label)))
+
+
+def _labelled(sign: Element, label: str | None) -> Element:
+    return sign if label == sign.label else replace(sign, label=label, **relabelled(sign, label))
 
 
 def _renamed(tile: Aligned, rows: Array, old: Fused, new: Fused) -> Fused | None:
-    """An `unknown` sign says nothing of its name. It may have changed between two new passes."""
+    """An `unknown` sign says nothing of its name, nor an unread one of its number.
+
+    Its text isn't compared, since that is seldom read quite alike twice.
+    """
     before, after, estimates = old.element, new.element, members(tile, rows)
-    later = sorted(estimates[len(old.members) :], key=lambda e: tile.scene.drives[e.drive].start_s)
-    votes = [one.label for one in estimates[: len(old.members)] + later if one.label]
+    sides = estimates[: len(old.members)], in_time(tile, estimates[len(old.members) :])
     if before.turn and after.turn and before.turn != after.turn:
         return _restyled(old, new)
-    if before.label == after.label or not (before.label in votes and after.label in votes):
+    if before.label != after.label:
+        labels = [[one.label for one in side if one.label] for side in sides]
+        return _outvoted(old, new, (before.label, after.label), *labels)
+    was, now = measure_on(before), measure_on(after)
+    if was and now and values_differ(was, now):
+        values = [_values(side, after.label) for side in sides]
+        return _outvoted(old, new, (was.value, now.value), *values)
+    return None
+
+
+def _values(estimates: Sequence[Estimate], label: str | None) -> list[float]:
+    signs = (_labelled(one.element, label) for one in estimates if one.label == label)
+    return [sign.value for sign in signs if sign.value is not None]
+
+
+def _outvoted(
+    old: Fused,
+    new: Fused,
+    winners: tuple[object, object],
+    earlier: Sequence[object],
+    later: Sequence[object],
+) -> Fused | None:
+    """Weighs a change by each side's votes. It may have come between two new passes."""
+    (was, now), before, after, votes = winners, old.element, new.element, [*earlier, *later]
+    if was not in votes or now not in votes:
         return None
-    labels = (e.label for e in later if e.label)
-    since = list(dropwhile(lambda label: label == before.label, labels))
-    agreed = votes[: len(votes) - len(since)].count(before.label), since.count(after.label)
+    since = list(dropwhile(lambda vote: vote == was, later))
+    agreed = votes[: len(votes) - len(since)].count(was), since.count(now)
     purity = sum(agreed) / len(votes)
     sure = purity * _evidence(agreed[0], agreed[0], agreed[1]) * _trust(after)
     doubt = Doubt.NAME_DISPUTED if purity < _LEAST_PURITY else before.doubt or after.doubt

@@ -2,19 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...catalogue.regions import speed_unit
 from ...geometry.vectors import bearing_of, lon_lat_of, places
 from ...types import UNKNOWN, Array, Doubt, Element, Shape
 from .aligning import Aligned
+from .readings import LATEST, majority, with_readings
 from .records import Estimate, Fused
 from .visibility import DOUBTS, Tally, Visibility
 
-_LATEST = 3  # passes that agree on a new name outvote all before them
 LEAST_SIGMA_M = 0.02
 
 
@@ -37,8 +36,11 @@ def fused_points(tile: Aligned) -> Iterator[Fused]:
     lon_lat = lon_lat_of(tile.scene.plane, known.marks["place"])
     control = np.flatnonzero(tile.scene.is_control(known.rows["drive"]))
     anchors = dict(zip(known.of[control].tolist(), members(tile, control), strict=True))
-    for mark, rows in groups(tile):
-        one = fused_point(tile, mark, rows, tally, lon_lat[mark])
+    homes = [(mark, rows, members(tile, rows)) for mark, rows in groups(tile)]
+    # Only this tile's own are sure to be on the map under these ids.
+    ids = {one.element.id: group[0].element.id for *_, group in homes for one in group}
+    for mark, rows, group in homes:
+        one = _tied(fused_point(tile, mark, rows, tally, lon_lat[mark]), in_time(tile, group), ids)
         yield _anchored(one, anchors[mark]) if mark in anchors else one
 
 
@@ -46,11 +48,18 @@ def members(tile: Aligned, rows: Array) -> list[Estimate]:
     return [tile.scene.estimates[at] for at in tile.points.rows["estimate"][rows].tolist()]
 
 
+def in_time(tile: Aligned, estimates: Sequence[Estimate]) -> list[Estimate]:
+    return sorted(estimates, key=lambda one: tile.scene.drives[one.drive].start_s)
+
+
 def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -> Fused:
+    """A plate is tied to no sign yet."""
     estimates, seen = members(tile, rows), tile.points.rows[rows]
     timed = [(tile.scene.drives[one.drive].start_s, one) for one in estimates]
     label, turn = voted(timed), voted(timed, "turn")
-    at = max(range(len(estimates)), key=lambda at: _merit(estimates[at], label))
+    passes = [one.element for one in in_time(tile, estimates)]
+    value = majority([one.value for one in passes if one.label == label])
+    at = max(range(len(estimates)), key=lambda at: _merit(estimates[at], label, value))
     best, weights = estimates[at].element, (seen["sigma_m"] ** -2).tolist()
     facing, size_m = complex(seen["direction"].sum()), _mean(estimates, weights, "size_m")
     bearing_deg = bearing_of(facing) if facing else None
@@ -63,7 +72,7 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
         lon_lat=lon_lat,
         label=label,
         turn=None if turn == UNKNOWN else turn,
-        unit=speed_unit(label, best.region),
+        plate_of=None,
         doubt=_doubt(estimates, tally, mark),
         facing_deg=bearing_deg if best.heading_deg is None else None,
         heading_deg=None if best.heading_deg is None else bearing_deg,
@@ -72,6 +81,8 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
         confidence=_mean(estimates, weights, "confidence"),
         sightings=sum(one.element.sightings or 0 for one in estimates) or None,
     )
+    if element.shape is Shape.POINT:
+        element = with_readings(element, passes)
     gps = sum(max(sigma_m, LEAST_SIGMA_M) ** -2 for sigma_m in tile.sigma_gps_m[seen["step"]])
     geometry = sum(max(one.sigma_geometry_m, LEAST_SIGMA_M) ** -2 for one in estimates)
     element = with_errors(element, gps, geometry, len(estimates))
@@ -87,7 +98,7 @@ def voted(timed: Sequence[tuple[float, Estimate]], name: str = "label") -> str |
         for start_s, one in timed
         if (label := getattr(one.element, name)) not in (None, UNKNOWN)
     )
-    if len(named) > _LATEST and len({label for _, label, _ in named[-_LATEST:]}) == 1:
+    if len(named) > LATEST and len({label for _, label, _ in named[-LATEST:]}) == 1:
         return named[-1][1]
     votes = defaultdict[str | None, float](float)
     for _, label, weight in named:
@@ -120,10 +131,19 @@ def with_passes(
     )
 
 
-def _merit(one: Estimate, label: str | None) -> tuple[object, ...]:
+def _tied(one: Fused, estimates: Sequence[Estimate], ids: Mapping[str, str]) -> Fused:
+    """Ties a plate to the sign that its passes agree on. `ids` are the map's, by an estimate's."""
+    label = one.element.label
+    plates = (each.element for each in estimates if label in (UNKNOWN, each.element.label))
+    sign = majority([ids.get(plate.plate_of or "") for plate in plates])
+    return one if sign in (None, one.element.id) else one.having(plate_of=sign)
+
+
+def _merit(one: Estimate, label: str | None, value: float | None) -> tuple[object, ...]:
     """The picture must fit the name. A larger JPEG is a nearer and sharper one."""
     was_seen, confidence = not math.isnan(one.element.last_s), one.element.confidence or 0
-    return was_seen, one.crop_bytes > 0, one.label == label, one.crop_bytes, confidence
+    fits = one.label == label, value is None or one.element.value == value
+    return was_seen, one.crop_bytes > 0, fits, one.crop_bytes, confidence
 
 
 def _mean(estimates: Sequence[Estimate], weights: Sequence[float], name: str) -> float | None:

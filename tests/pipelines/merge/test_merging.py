@@ -58,7 +58,8 @@ def test_a_survey_that_was_mapped_again_replaces_its_pass(roadcap, survey, merge
     before, stale = held(merged(survey), kind="sign"), shutil.copy(survey, tmp_path / "old.gpkg")
     roadcap("remap", survey, "--set", "gps.sigma_m=9")
     after = held(merged(survey), kind="sign")
-    assert merged.last.passes_replaced == 1 and after.keys() == before.keys()
+    assert merged.last.passes_replaced == 1 and after.keys() == held(survey, kind="sign").keys()
+    assert held(stale, review=(), kind="sign").keys() <= after.keys()
     assert all(one["passes"] == 1 and one["sigma_m"] > 8 for one in after.values())
     assert held(merged(stale), kind="sign") == after and "--redo" in merged.last.warnings[0]
     assert held(merged(stale, redo=True), kind="sign") == before
