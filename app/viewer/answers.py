@@ -56,7 +56,9 @@ class Answers:
         if not (element := survey.layers.find(key := asked.value("id"))):
             return {"element": None}
         described = Extract(survey, Selection(), self._options).described
+        above = element.plate_of and survey.layers.find(element.plate_of, ["signs"])
         details = {
+            "plate_of_name": described(above).name if above else None,
             "layer": element.layer,
             "lon_lat": None if element.lon_lat is None else element.lon_lat.tolist(),
             "has_crop": bool(survey.layers.crop(key)),
@@ -74,7 +76,9 @@ def selected(asked: Request) -> Selection:
         asked.value(name) or None for name in ("min", "max", "since", "until", "bbox")
     )
     kind, review, change = (asked.query.get(name, []) for name in ("kind", "review", "change"))
-    selection = Selection.parse(kind, (), review, least, most, since, until, bbox, change)
+    selection = Selection.parse(
+        kind, (), review, least, most, since, until, bbox, change, asked.value("text")
+    )
     return replace(selection, labels=tuple(asked.query.get("label", []))[:1])
 
 
@@ -122,10 +126,11 @@ def _unmapped(survey: Survey, asked: Request) -> Answer:
 
 
 def _labels(survey: Survey, _: Request) -> Answer:
-    """Returns the shipped classifier's, and any others that the survey has."""
-    labels = {*known_labels(), *survey.search.labels()}
-    named = ((name_of_type("sign", label), label) for label in labels)
-    return {"labels": sorted(pair for pair in named if pair[1] != "traffic_light")}
+    """Returns those that the survey has, and then the rest of the shipped classifier's."""
+    held = set(survey.search.labels())
+    labels = {*known_labels(), *held} - {"traffic_light"}
+    named = sorted((label not in held, name_of_type("sign", label), label) for label in labels)
+    return {"labels": [(name, label) for _, name, label in named]}
 
 
 class _Decision(BaseModel):

@@ -7,18 +7,23 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..catalogue.names import name_of
+from ..catalogue.measures import labelled_value
+from ..catalogue.names import has_number, name_of, needs_legend
 from ..errors import InputError, did_you_mean
-from ..types import REVIEWED, TRACK, TRUSTED, Array, Element, Review, Shape
+from ..types import REVIEWED, TRACK, TRUSTED, UNKNOWN, Array, Element, Review, Shape
 from . import geometry, geopackage
 from .layers import Layers
 from .selection import REVIEWS, Selection, coverage
 from .sql import AMONG, Table
 
-_SORT_KEYS = {  # The first of each pair is for lines, and the second for the rest.
-    "name": ("name_of(kind, NULL, style)", "name_of(kind, label, NULL)"),
-    "size": ("length_m", "size_m"),
-    **{name: (name, name) for name in ("kind", "confidence", "sigma_m", "time", "review")},
+# The index lacks what was read on a sign, so its row is read only if its name may hold that.
+_SIGN_NAME = """ifnull(fixed_name(kind, label), (
+    SELECT sign_name(kind, label, category, text, value, unit)
+    FROM signs AS own WHERE own.fid = main.signs.fid))"""
+_SORT_KEYS = {  # Each has a key for signs, for lines and for areas.
+    "name": (_SIGN_NAME, "name_of(kind, NULL, style)", "name_of(kind, label, NULL)"),
+    "size": ("size_m", "length_m", "size_m"),
+    **{name: (name,) * 3 for name in ("kind", "confidence", "sigma_m", "time", "review")},
 }
 
 
@@ -82,10 +87,12 @@ class Search(Table):
         if (keys := _SORT_KEYS.get(sort.removeprefix("-"))) is None:
             raise InputError(f"sort {sort}", "this isn't a column", did_you_mean(sort, _SORT_KEYS))
         self._db.create_function("name_of", 3, _sorting_name, deterministic=True)
+        self._db.create_function("fixed_name", 2, _fixed_name, deterministic=True)
+        self._db.create_function("sign_name", 6, _sign_name, deterministic=True)
         parts, values, total = [], [], 0
-        for layer in REVIEWED:
+        for layer, key in zip(REVIEWED, keys, strict=True):
             rows, own = selection.rows(layer)
-            parts.append(f"SELECT '{layer}', fid, {keys[layer != 'lines']} AS key FROM {rows}")
+            parts.append(f"SELECT '{layer}', fid, {key} AS key FROM {rows}")
             values += own
             total += self._value(f"SELECT count(*) FROM {rows}", *own)
         order = f"key {'DESC' if sort.startswith('-') else 'ASC'} NULLS LAST, 1, 2"
@@ -136,6 +143,25 @@ class Search(Table):
 
 @lru_cache(maxsize=4096)
 def _sorting_name(kind: str, label: str | None, style: str | None) -> str:
+    return _sortable(name_of(Element(kind, Shape.POINT, label=label, style=style)))
+
+
+@lru_cache(maxsize=4096)
+def _fixed_name(kind: str, label: str | None) -> str | None:
+    """Returns None for a type whose signs differ in name."""
+    if label and labelled_value(label) is None and has_number(label):
+        return None
+    if label == UNKNOWN or (label and needs_legend(label)):
+        return None
+    return _sorting_name(kind, label, None)
+
+
+@lru_cache(maxsize=4096)
+def _sign_name(kind: str, *cells: object) -> str:
+    properties = zip(("label", "category", "text", "value", "unit"), cells, strict=True)
+    return _sortable(name_of(Element.parse(Shape.POINT, None, properties, kind=kind)))
+
+
+def _sortable(name: str) -> str:
     """Limit 5 comes before limit 30."""
-    name = name_of(Element(kind, Shape.POINT, label=label, style=style))
     return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())

@@ -29,6 +29,7 @@ class Selection:
     until: date | None = None
     bbox: Bounds | None = None  # its west is the greater where it spans the 180th meridian
     changes: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # A sign's legend must hold each of them, in any case.
 
     @classmethod
     def parse(
@@ -42,6 +43,7 @@ class Selection:
         until: date | str | None = None,
         bbox: Sequence[float] | str | None = None,
         change: Sequence[str] = (),
+        text: str = "",
     ) -> "Selection":
         """From what people type. Each text in a list may hold several, between commas."""
         changes = [re.sub(r"[-_]", " ", name.lower()) for name in _names("change", change)]
@@ -60,6 +62,7 @@ class Selection:
             _day("until", until),
             _bounds(bbox),
             tuple(changes),
+            tuple(_names("text", text.split())),
         )
 
     def rows(self, layer: str) -> tuple[str, list[Any]]:
@@ -99,6 +102,12 @@ class Selection:
             yield f"({either})", [like for label in self.labels for like in _patterns(label)]
         elif self.labels:
             yield "0", ()
+        if self.words and "text" in columns:
+            # Without `main`, the table has this column in a file of any format.
+            every = " AND ".join(["text GLOB ?"] * len(self.words))
+            yield f"fid IN (SELECT fid FROM {layer} WHERE {every})", list(map(_glob, self.words))
+        elif self.words:
+            yield "0", ()
         if self.changes:
             yield _among("change", self.changes) if "change" in columns else ("0", ())
         if "review" in columns:
@@ -127,6 +136,15 @@ def _patterns(label: str) -> tuple[str, str]:
     """With a design suffix, and without."""
     like = re.sub(r"[!%_]", r"!\g<0>", without_design(label)).replace("*", "%")
     return like, f"{like}--g%"
+
+
+def _glob(word: str) -> str:
+    """Matches text that holds the word. LIKE would ignore the case of ASCII letters only."""
+    parts = []
+    for char in word:
+        cases = {case for case in (char, char.lower(), char.upper()) if len(case) == 1}
+        parts.append(f"[{''.join(cases)}]" if len(cases) > 1 or char in "*?[" else char)
+    return f"*{''.join(parts)}*"
 
 
 def _names(what: str, given: Sequence[str]) -> list[str]:

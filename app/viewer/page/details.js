@@ -4,7 +4,7 @@ import { $, ask, badge, changeBadge, fill, h, isPhone, picture } from "./dom.js"
 import { reveal } from "./map.js";
 import * as review from "./review.js";
 import { get, latest } from "./server.js";
-import { choose, on, place } from "./state.js";
+import { choose, on, place, query } from "./state.js";
 import * as words from "./words.js";
 
 const CONDITIONS = ["good", "faded", "dirty", "damaged", "leaning", "obscured"];
@@ -116,6 +116,14 @@ function frame(it) {
   return h("button.frame", { onclick: enlarge, title: "Enlarge" }, image());
 }
 
+function link(id, name) {
+  const onclick = (event) => {
+    event.preventDefault();
+    choose(id, { reveal: true });
+  };
+  return h("a", { href: `#${query({ id })}`, onclick }, name);
+}
+
 function facts(it) {
   const isPoint = it.layer === "signs", seconds = it.last_s - it.first_s;
   const position = isPoint && it.lon_lat ? `${it.lon_lat[1].toFixed(6)}, ${it.lon_lat[0].toFixed(6)}` : "none";
@@ -123,6 +131,10 @@ function facts(it) {
     ["Not mapped", it.reason],
     ["Was", it.was !== it.name && it.was],
     ["Model said", it.machine_name !== it.name && it.machine_name],
+    ["Text", it.text],
+    ["Value", it.value != null && [it.value, it.unit].filter((part) => part != null).join(" ")],
+    ["Category", it.category],
+    ["Plate of", it.plate_of && link(it.plate_of, it.plate_of_name)],
     ["Doubt", it.doubt],
     ["Confidence", words.percent(it.confidence)],
     ["Passes", it.passes != null && `${it.passes} saw it` + (it.misses ? `, ${it.misses} didn't` : "")],
@@ -142,6 +154,7 @@ function facts(it) {
     ["In sight", it.sightings && !(it.passes > 1) && `${seconds.toFixed(1)} s, in ${it.sightings} frames`],
     ["Source", it.source_s == null ? it.source : `${it.source} at ${words.clock(it.source_s)}`],
     ["Label", it.label],
+    ["Design", it.design],
     ["Id", it.id],
   ];
 }

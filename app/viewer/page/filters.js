@@ -6,6 +6,7 @@ import { NO_FILTERS, REVIEWS, filters, on, setFilters } from "./state.js";
 import * as words from "./words.js";
 
 const COLOURS = { lane_line: "white", traffic_light: "sign" };
+const TYPING_PAUSE_MS = 250;
 
 export function start() {
   for (const name of ["label", "min", "max", "since", "until"]) {
@@ -13,6 +14,11 @@ export function start() {
     input.onchange = () => input.checkValidity() && setFilters({ [name]: input.value });
     input.oninput = showRanges;
   }
+  let typing;
+  $("#text").oninput = () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => setFilters({ text: $("#text").value.trim() }), TYPING_PAUSE_MS);
+  };
   $("#filters").onsubmit = (event) => event.preventDefault();
   $("#clear").onclick = () => {
     setFilters(NO_FILTERS);
@@ -24,7 +30,7 @@ export function start() {
 }
 
 function showValues() {
-  for (const name of ["min", "max", "since", "until"]) $(`#${name}`).value = filters[name];
+  for (const name of ["text", "min", "max", "since", "until"]) $(`#${name}`).value = filters[name];
   showRanges();
 }
 

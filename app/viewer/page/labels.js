@@ -12,13 +12,14 @@ export async function askLabel(element) {
   const labelled = (label) => ({ label, ...(isSign && { kind: "sign" }) });
   let known = [], shown = [], at = 0, answer;
   const input = h("input", { type: "search", placeholder: "Type a name, as “speed 50”", maxLength: 200 });
-  const list = h("div.options");
+  const list = h("div.options"), more = h("p.more.faint");
 
   function search() {
     const typed = input.value.trim(), parts = typed.toLowerCase().split(/\s+/);
     const has = ({ name, changes }) => parts.every((part) => `${name} ${changes.label ?? ""}`.toLowerCase().includes(part));
     shown = known.filter(has);
     if (typed) shown.sort((a, b) => a.name.length - b.name.length);
+    fill(more, shown.length > MOST_SHOWN && `${shown.length - MOST_SHOWN} more. Type to narrow them down.`);
     shown = shown.slice(0, MOST_SHOWN);
     if (typed) shown.push({ name: `Use “${typed}” as a label of your own`, changes: labelled(typed) });
     const option = ({ name, changes }) =>
@@ -52,6 +53,6 @@ export async function askLabel(element) {
   };
   return ask("labels", (own) => {
     answer = own;
-    return [h("h2", "What is it?"), input, list];
+    return [h("h2", "What is it?"), input, list, more];
   });
 }

@@ -9,6 +9,7 @@ export const NO_FILTERS = {
   kind: [],
   change: [],
   label: "",
+  text: "",
   min: "0",
   max: "1",
   since: "",

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import streets
 from playwright.sync_api import expect, sync_playwright
-from reviewing import NASTY, add, decide, held, signs, viewing
+from reviewing import NASTY, add, decide, execute, held, signs, viewing
 
 pytestmark = pytest.mark.slow
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -76,6 +76,25 @@ def test_opening_filtering_sorting_exporting_and_reloading(opened, survey):
         page.get_by_text("Clear filters").click()
         page.goto(f"{page.url.partition('#')[0]}?again#at=47,7.5,9")
         page.locator(".pin").first.wait_for()
+
+
+def test_a_legend_is_searched_for_and_a_plate_leads_to_its_sign(opened, survey):
+    sign, plate, *_ = signs(survey)
+    text = f"{NASTY} MÜNCHEN".replace("'", "''")
+    weight = "label = 'regulatory--weight-limit', value = 3.5, unit = 't'"
+    tied = f"label = 'complementary--texts', value = NULL, text = '{text}', plate_of = '{sign}'"
+    for key, cells in ((sign, weight), (plate, tied)):
+        execute(survey, f"UPDATE signs SET {cells} WHERE id = '{key}'")
+    with opened(survey) as page:
+        page.fill("#text", "münch <script>")
+        expect(page.locator("tbody tr")).to_have_count(1)
+        expect(page.locator(".pin img")).to_have_count(1)
+        page.locator("tbody tr").click()
+        expect(page.locator("#details dl")).to_contain_text(f"{NASTY} MÜNCHEN")
+        page.get_by_role("link", name="Weight limit 3.5 t").click()
+        expect(page.locator("#details h2")).to_have_text("Weight limit 3.5 t")
+        page.keyboard.press("l")
+        expect(page.locator(".more")).to_contain_text("more. Type")
 
 
 def test_the_keyboard_queue_starts_with_the_least_certain(opened, survey):
