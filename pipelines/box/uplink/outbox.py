@@ -51,6 +51,13 @@ class Outbox:
         """Queues whatever a pass has gained, changed or lost since it was last told."""
         found = (one for one in survey.layers.of_pass(mapped.fid) if one.lon_lat is not None)
         now = {uuid.UUID(e.id).hex: e for e in found if e.is_trusted or e.layer == "gaps"}
+        ids = {element.id for element in now.values()}
+        # A plate is tied only to a sign that the collector gets too.
+        now |= {
+            k: replace(e, plate_of=None)
+            for k, e in now.items()
+            if e.plate_of and e.plate_of not in ids
+        }
         # What was told is kept as a row of every cell, followed by its other properties.
         rows = {key: _whole(*packed(element)) for key, element in now.items()}
         trip, most = survey.path.stem, _MOST_PICTURES if crops else _MOST_ROWS
@@ -151,7 +158,7 @@ def _differ(new_row: Cells, old_row: Cells) -> bool:
     if new_row == old_row:
         return False
     new, old = (unpacked(row, dict(*row[len(CELLS) :])) for row in (new_row, old_row))
-    if any(getattr(new, name) != getattr(old, name) for name in _TEXTS):
+    if any(getattr(new, name) != getattr(old, name) for name in (*_TEXTS, "value")):
         return True
     plane = Plane(new.points[0])
     ours, theirs = (shapely.LineString(plane.metres(e.points).repeat(2, 0)) for e in (new, old))

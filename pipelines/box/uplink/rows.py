@@ -11,6 +11,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import ConfigDict, Field, create_model
 
+from ...catalogue.measures import labelled_value
+from ...catalogue.names import shortened
 from ...geometry.earth import ecef_from_lon_lat
 from ...geometry.polyline import length_m, simplified_lon_lat
 from ...types import PROPERTIES, Element, Shape
@@ -31,12 +33,14 @@ _DECIMALS = {
     "sigma_gps_m": 1,
     "aside_m": 1,
     "facing_deg": None,
+    "value": 3,
 }
 _TOLERANCE_SIGMAS = 0.04  # A line may move by this share of its sigma_m as it is simplified.
 _MOST_TOLERANCE_M = 0.12
+_MOST_TEXT_CHARS = 500
 
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
-Text = Annotated[str, Field(max_length=500)]
+Text = Annotated[str, Field(max_length=_MOST_TEXT_CHARS)]
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Step = Annotated[int, Field(ge=-1e9, le=1e9)]
 _Amount = Annotated[float, Field(ge=-1e7, le=1e7)]
@@ -58,6 +62,10 @@ _Row = create_model("Row", __config__=ConfigDict(allow_inf_nan=False), **_FIELDS
 def packed(element: Element, origin: tuple[int, int] = (0, 0)) -> tuple[Cells, Named]:
     """Returns its row, and the properties that have no cell."""
     values, points = element.properties("mapping"), element.points
+    if element.value == labelled_value(element.label):
+        values.pop("value", None)
+    if len(values.get("text", "")) > _MOST_TEXT_CHARS:
+        values["text"] = shortened(values["text"], _MOST_TEXT_CHARS)
     if element.shape in (Shape.LINE, Shape.TRANSVERSE):
         values.pop("source_s", None)  # A line's is its first_s.
         tolerance_m = min(_TOLERANCE_SIGMAS * (element.sigma_m or 0), _MOST_TOLERANCE_M)
@@ -87,6 +95,8 @@ def unpacked(cells: Cells, named: Named, origin: tuple[int, int] = (0, 0)) -> El
         shape = Shape.TRANSVERSE if values["kind"] == "stop_line" else Shape.LINE
     if (np.abs(points) > (180, 90)).any() or (shape == Shape.AREA and len(points) < 4):
         raise ValueError("an element has no sound geometry")
+    if values["value"] is None and shape == Shape.POINT:
+        values["value"] = labelled_value(values["label"])
     return Element.parse(
         Shape(shape),
         points[0] if shape == Shape.POINT else points,

@@ -93,6 +93,30 @@ def test_revisions_arrive_in_any_order_and_any_number_of_times(roadcap, outbox, 
     assert "no log" in roadcap.refusal("remap", copy)
 
 
+def test_what_was_read_arrives_and_is_revised(outbox, survey, tmp_path):
+    limit, weight, plate, *_ = (key for key, one in held(survey).items() if one.kind == "sign")
+    said = {
+        limit: "label = 'regulatory--maximum-speed-limit-30', value = 30",
+        weight: "label = 'regulatory--weight-limit', value = 3.125, unit = 'tons', design = 'a'",
+        plate: f"label = 'unknown', value = NULL, text = '{'ü' * 900}', plate_of = '{weight}'",
+    }
+
+    def collected(*statements):
+        queue(outbox, survey, *statements)
+        (message,) = drained(outbox)
+        receive(tmp_path, message)
+        return message, held(tmp_path / "van-7/trip.gpkg")
+
+    message, got = collected(*(f"UPDATE signs SET {said[k]} WHERE id = '{k}'" for k in said))
+    assert [named["value"] for named in message.properties if "value" in named] == [3.125]
+    assert (got[limit].value, got[weight].unit, got[weight].design) == (30, "tons", "a")
+    assert (got[plate].text, got[plate].plate_of) == ("ü" * 497 + "...", weight)
+    _, got = collected(f"UPDATE signs SET value = 7.5 WHERE id = '{weight}'")
+    assert got[weight].value == 7.5
+    _, got = collected(f"UPDATE signs SET review = 'doubted' WHERE id = '{weight}'")
+    assert weight not in got and got[plate].plate_of is None
+
+
 def test_a_trip_counts_as_sent_only_once_all_of_it_is(outbox, survey):
     queue(outbox, survey)
     outbox.close_trip("trip")
