@@ -25,12 +25,15 @@ def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings, ma
     assert made == [pytest.approx(points, abs=1e-11) for points in sorted(stored)]
 
 
-def test_only_each_signs_best_crop_is_kept(survey):
+def test_only_each_signs_few_best_crops_are_kept(survey):
+    counts = """SELECT count(jpeg) FROM signs JOIN sightings ON sightings.element = id
+        LEFT JOIN crops USING (time_s, box) GROUP BY id"""
     with closing(sqlite3.connect(survey)) as db:
-        kept = sorted(jpeg for (jpeg,) in db.execute("SELECT jpeg FROM crops"))
-        assert kept == sorted(crop for (crop,) in db.execute("SELECT crop FROM signs"))
+        assert {count for (count,) in db.execute(counts)} <= {1, 2, 3}
+        assert not db.execute("SELECT 1 FROM crops WHERE NOT kept").fetchall()
         trusted = db.execute("SELECT crop FROM signs WHERE doubt IS NULL").fetchall()
-    assert min(len(cv2.imdecode(np.frombuffer(crop, np.uint8), 1)) for (crop,) in trusted) > 60
+    sizes = [cv2.imdecode(np.frombuffer(crop, np.uint8), 1).shape[:2] for (crop,) in trusted]
+    assert all(height > 60 and height * width <= 128 * 128 for height, width in sizes)
 
 
 def test_another_programs_database_is_left_as_it_is(tmp_path):
