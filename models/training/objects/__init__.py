@@ -1,0 +1,1 @@
+"""Trains a detector of a user's own kinds of object, from a folder of boxed pictures."""
