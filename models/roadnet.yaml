@@ -1,6 +1,6 @@
 # Written by the code in models/training.
 file: roadnet.tflite
-sha256: 3b253e0571ae3f3bb9e7a9b1bf981a47e09f47e3e0b1934a022d933b4d8d276b
+sha256: 649495683f93b279137bdc4e9a7cfb2f435351d97c434ce5805d6f112d67a44c
 description: Finds signs and traffic lights, and marks road, kerb, paint and obstacles.
 input:
   name: image
@@ -17,8 +17,7 @@ branches:
     outputs: [surface]
     labels: [other, road, kerb, paint, obstacle]
 training:
-  steps_by_round: [6000, 6500, 5000, 3200, 10000, 3400]
-  segmentation_steps: 9900
+  steps_by_round: [6000, 6500, 5000, 3200, 10000, 3400, 700, 3300]
   sources:
     gtsdb:
       what: German Traffic Sign Detection Benchmark (Houben et al. 2013), frames 0 to 599
@@ -85,29 +84,42 @@ training:
       from: https://github.com/DragonNebula2004/BITSAuto-Project
       commit: 68115aa24fa1911ae454a1c5149361eaa0df64bb
       terms: CC BY 4.0
+    official:
+      what: The official faces of Germany, Austria, Belgium, France, Poland, Brazil, Canada and Australia,
+        as drawn on Wikimedia Commons; the drawings only
+      from: https://github.com/osmberlin/osm-traffic-sign-tool
+      commit: 8721afe776d29c0e196ad173b5d424df41534d48
+      terms: official designs, mostly in the public domain; Commons gives some drawings, many of the French
+        among them, a Creative Commons licence, and each file's page is unchecked
+    mutcd:
+      what: The faces of the US Manual on Uniform Traffic Control Devices; the federal ones only
+      from: https://github.com/Connor-Tluck/MUTCD_Sign_Viewer
+      commit: 8c40e42d35bca78a7cd2fbd2e22f5269ec2ae0b7
+      terms: public domain
     faces:
       what: Mapillary's sign faces and logos, as SVG
       from: the npm package @rapideditor/mapillary_sprite_source, version 1.8.0
       terms: MIT
     teacher:
       what: road-segmentation-adas-0001, by which the road, kerb and paint of every source but rtk are
-        model-labelled; and YOLOX-nano, by which vehicles, people and unboxed traffic lights are
+        model-labelled; and YOLOX-nano, by which vehicles and people are
       from: Intel's Open Model Zoo, and https://github.com/Megvii-BaseDetection/YOLOX
       terms: Apache-2.0
 scores:
   conditions: [clean, darkened, blurred, compressed]
-  gtsdb_signs: 71
-  gtsdb_lights: 31
-  gtsdb_sign_ap50_with_signnet: [0.942, 0.88, 0.919, 0.911]
-  gtsdb_light_ap50_with_signnet_against_teacher: [0.731, 0.69, 0.734, 0.713]
-  rtk_road_iou_against_people: [0.901, 0.867, 0.854, 0.869]
-  rtk_paint_iou_against_people: [0.588, 0.461, 0.482, 0.53]
-  gtsdb_road_iou_against_teacher: [0.897, 0.899, 0.902, 0.899]
-  gtsdb_paint_iou_against_teacher: [0.618, 0.599, 0.609, 0.597]
+  gtsdb_signs: 96
+  gtsdb_lights: 19
+  gtsdb_sign_ap50_with_signnet: [0.875, 0.816, 0.87, 0.831]
+  gtsdb_light_ap50_with_signnet: [0.945, 0.892, 0.985, 0.936]
+  rtk_road_iou_against_people: [0.912, 0.871, 0.896, 0.868]
+  rtk_paint_iou_against_people: [0.586, 0.432, 0.499, 0.523]
+  gtsdb_road_iou_against_teacher: [0.898, 0.891, 0.903, 0.901]
+  gtsdb_paint_iou_against_teacher: [0.592, 0.603, 0.596, 0.577]
 weaknesses:
 - Alone, it takes windows and sign backs for traffic lights. It needs signnet's check.
 - Its lights, and most of its road and paint, are model-labelled, as are those that score it here.
 - It takes some pale kerbs for paint.
 - It takes some smooth, blurred road for an obstacle, and doesn't know a bonnet.
 - In darkness it loses much of the paint. Real night and rain are unmeasured.
-- Most of its streets are German. Direction boards and text plates are mostly not found.
+- Most of its streets are German, and most of its boards and street names are drawn.
+- Alone, it takes shop signs, gables and windows for signs. It needs signnet's check.

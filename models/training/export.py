@@ -78,6 +78,20 @@ def warm_start(
         hook.remove()
 
 
+def average_with(network: nn.Module, earlier: Graph, share: float, batch: torch.Tensor) -> None:
+    """Moves the network a `share` of the way back to its export from before a short training.
+
+    The mean keeps most of what each of the two is better at (Wortsman et al. 2022).
+    """
+    later = to_graph(network, *batch.shape[2:])
+    means = {
+        name: replace(now, data=(1 - share) * now.data + share * then)
+        for name, now in later.tensors.items()
+        if now.data is not None and (then := earlier.tensors[name].data) is not None
+    }
+    warm_start(network, replace(later, tensors={**later.tensors, **means}), batch, {})
+
+
 def _load(layer: nn.Module, kernel: torch.Tensor, bias: torch.Tensor) -> None:
     target: Any = layer
     if isinstance(layer, Up):

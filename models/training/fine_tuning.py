@@ -1,7 +1,7 @@
 """Teaches the shipped classifier a user's own signs.
 
 Only the last layer's rows for the user's labels change, so the other types keep their order among
-themselves. Dreams of those types keep the changed rows from taking their pictures.
+themselves. The shipped features of those types keep the changed rows from taking their pictures.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -16,24 +17,28 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...engine.graph.formats import tflite
+from ...pipelines.errors import InputError
 from ...pipelines.perception import crops
 from ...pipelines.perception.cards import CardedModel, shipped_folder
 from ...pipelines.types import LEAST_NAME_SHARE
 from . import cards
-from .augment import Picture, one_of, through_camera
-from .drawn_limits import drawn_limits
-from .dreams import EACH, dreams
+from .augment import Picture, log_uniform, one_of, through_camera
 from .export import warm_start
-from .faces import paste
 from .fitting import as_batch, use_threads
 from .networks import CROP_PX, Logits, SignNet
 from .own_signs import OwnSigns
-from .signs.cutting import cut, jittered, resolution, turned
+from .signs.artwork import read_drawing
+from .signs.cutting import SCENERY_PX, as_seen, cut, jittered, on_scenery, resolution, turned
+from .signs.layouts import Layout, layout_of
+from .signs.memory import read_memory
 
 Progress = Callable[[str, float, float], None]
 _BASE = "signnet"
-_VIEWS_A_TYPE, _VIEWS_A_DREAM, _VIEWS_A_LIMIT = 400, 3, 8
-_STEPS, _RATE, _DECAY, _KEEPING_WEIGHT = 1000, 0.005, 0.05, 3.0
+_VIEWS_A_TYPE = 400
+_STEPS = 1000
+_RATE = 0.005
+_DECAY = 0.05
+_KEEPING_WEIGHT = 3.0
 
 
 def fine_tune(signs: OwnSigns, out: Path, threads: int, progress: Progress) -> dict[str, Any]:
@@ -43,14 +48,15 @@ def fine_tune(signs: OwnSigns, out: Path, threads: int, progress: Progress) -> d
     known = card["branches"]["name"]["labels"]
     labels = known + [label for label in signs.learnt if label not in known]
     network, rows = _shipped(len(known)), torch.tensor([labels.index(n) for n in signs.learnt])
+    drawings = {label: list(map(_layout, paths)) for label, paths in signs.drawings.items()}
     before = _accuracies(network, labels, signs)
-    others = _features(network, _others(network, rng, progress))
-    own = _features(network, _views(signs, rng, progress))
+    own = _features(network, _views(signs, drawings, rng, progress))
+    others = read_memory(shipped_folder())
     network.logits = _fitted(network.logits, len(labels), rows, own, others)
     after = _accuracies(network, labels, signs)
     scores = {
         label: {
-            "learnt_from": len(signs.learnt[label]),
+            "learnt_from": len(signs.learnt[label]) + len(drawings[label]),
             "held_out": len(signs.held_out[label]),
             "right_before": before.get(label),
             "right_after": after.get(label),
@@ -69,35 +75,48 @@ def _shipped(classes: int) -> SignNet:
     return network.requires_grad_(False)
 
 
-def _others(network: SignNet, rng: Generator, progress: Progress) -> Iterator[Picture]:
-    """What the classifier already knows. Limits differ so little that they are drawn as well."""
-    limits = [face for _, face in drawn_limits()]
-    for done, dream in enumerate(dreams(network, rng)):
-        progress("recalling the known types", done, EACH * network.logits.out_channels)
-        yield dream
-        yield from (through_camera(rng, dream) for _ in range(_VIEWS_A_DREAM))
-    for face in limits * _VIEWS_A_LIMIT:
-        scenery = crops.resized(rng.integers(40, 220, (4, 4, 3), np.uint8), (80, 80))
-        corners = jittered(rng, paste(rng, scenery, face, (40, 40), 56))
-        yield through_camera(rng, cut(scenery, corners, CROP_PX))
+def _layout(drawing: Path) -> Layout:
+    try:
+        return layout_of(read_drawing(drawing, with_fonts=True))
+    except (ValueError, OSError, cv2.error) as error:
+        remedy = "Give an SVG or a PNG of the sign's face, on white or on nothing."
+        raise InputError(drawing, "no sign can be read from it", remedy) from error
 
 
-def _views(signs: OwnSigns, rng: Generator, progress: Progress) -> Iterator[Picture]:
-    """As many of each type, in order. A tight crop gets the margin that the classifier expects."""
-    for done, pictures in enumerate(signs.learnt.values()):
+def _views(
+    signs: OwnSigns, drawings: dict[str, list[Layout]], rng: Generator, progress: Progress
+) -> Iterator[Picture]:
+    """Yields as many of each type, in order. A type with both has half from its drawings."""
+    for done, (label, photos) in enumerate(signs.learnt.items()):
         progress("learning yours", done, len(signs.learnt))
         for _ in range(_VIEWS_A_TYPE):
-            picture, border = one_of(rng, pictures), one_of(rng, (0, 0, 4, 8))
-            picture = np.pad(picture, ((border, border), (border, border), (0, 0)), "edge")
-            near, far = 0.1 * len(picture), 0.9 * len(picture)
-            crop = cut(picture, jittered(rng, (near, near, far, far)), resolution(rng))
-            yield through_camera(rng, turned(rng, crop))
+            if photos and not (drawings[label] and rng.random() < 0.5):
+                yield _of_photo(rng, one_of(rng, photos))
+            else:
+                face = one_of(rng, drawings[label]).restyled(rng)
+                yield as_seen(rng, on_scenery(rng, face, _scenery(rng)))
+
+
+def _of_photo(rng: Generator, picture: Picture) -> Picture:
+    """A tight crop gets the margin that the classifier expects."""
+    border = one_of(rng, (0, 0, 4, 8))
+    picture = np.pad(picture, ((border, border), (border, border), (0, 0)), "edge")
+    near, far = 0.1 * len(picture), 0.9 * len(picture)
+    crop = cut(picture, jittered(rng, (near, near, far, far)), resolution(rng))
+    return through_camera(rng, turned(rng, crop))
+
+
+def _scenery(rng: Generator) -> Picture:
+    """Returns blotches of any size, in dull colours."""
+    cells = int(log_uniform(rng, 2, 40))
+    levels = rng.uniform(30, 220) + rng.normal(0, 15, 3) + rng.normal(0, 35, (cells, cells, 1))
+    return crops.resized(levels.clip(0, 255).astype(np.uint8), (SCENERY_PX, SCENERY_PX))
 
 
 def _features(network: SignNet, pictures: Iterable[Picture]) -> Tensor:
     fed = (crops.stretch(crops.resized(picture, (CROP_PX, CROP_PX))) for picture in pictures)
     batches = iter(lambda: list(islice(fed, 128)), [])
-    return torch.cat([network.body(as_batch(batch)) for batch in batches])
+    return torch.cat([network.features(as_batch(batch)) for batch in batches])
 
 
 def _fitted(old: Logits, classes: int, rows: Tensor, own: Tensor, others: Tensor) -> Logits:

@@ -1,4 +1,4 @@
-"""A user's folder of cropped signs, with a folder for each type."""
+"""A user's folder of cropped or drawn signs, with a folder for each type."""
 
 import re
 from dataclasses import dataclass, field
@@ -11,8 +11,9 @@ from ...pipelines.types import FEWEST_PICTURES
 from .augment import Picture
 
 _HELD_OUT_SHARE = 0.2
-_KEPT_PX = 64
-_LAYOUT = "Give a folder that holds one folder of cropped pictures for each type of sign."
+_KEPT_PX = 80
+_MOST_DRAWING_MB = 5
+_LAYOUT = "Give a folder that holds a folder for each type of sign, with a drawing or with photos."
 
 
 @dataclass
@@ -21,6 +22,7 @@ class OwnSigns:
 
     learnt: dict[str, list[Picture]] = field(default_factory=dict)
     held_out: dict[str, list[Picture]] = field(default_factory=dict)
+    drawings: dict[str, list[Path]] = field(default_factory=dict)
     refused: list[str] = field(default_factory=list)
 
 
@@ -33,7 +35,7 @@ def read_own_signs(folder: Path) -> OwnSigns:
         if inner.is_dir() and not inner.name.startswith((".", "__")):
             if (label := _label(inner)) in signs.learnt:
                 raise InputError(inner, f"another folder is also '{label}'", "Join the two.")
-            pictures = _pictures(inner, signs.refused)
+            signs.drawings[label], pictures = _pictures(inner, signs.refused)
             split = len(pictures) - int(len(pictures) * _HELD_OUT_SHARE)
             signs.learnt[label], signs.held_out[label] = pictures[:split], pictures[split:]
     if not signs.learnt:
@@ -49,14 +51,28 @@ def _label(folder: Path) -> str:
     return label
 
 
-def _pictures(folder: Path, refused: list[str]) -> list[Picture]:
-    pictures = []
-    for path in find_pictures([folder]):
+def _pictures(folder: Path, refused: list[str]) -> tuple[list[Path], list[Picture]]:
+    """Returns its drawings and its photos. An SVG is a drawing, and so is a lone picture."""
+    files = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
+    drawings = [path for path in files if path.suffix.lower() == ".svg"]
+    for path in (path for path in drawings if path.stat().st_size > _MOST_DRAWING_MB * 1e6):
+        raise InputError(path, f"it is over {_MOST_DRAWING_MB} MB", "Save it as a PNG.")
+    try:
+        paths = find_pictures([folder])
+    except InputError:
+        if not drawings:
+            raise
+        paths = []
+    photos = []
+    for path in paths:
         try:
-            pictures.append(crops.resized(read_picture(path), (_KEPT_PX, _KEPT_PX)))
+            photos.append(crops.resized(read_picture(path), (_KEPT_PX, _KEPT_PX)))
         except InputError as error:
             refused.append(str(error))
-    if len(pictures) < FEWEST_PICTURES:
-        cause = f"only {len(pictures)} of its pictures can be read"
-        raise InputError(folder, cause, f"Give at least {FEWEST_PICTURES}, and better 20.")
-    return pictures
+    if not drawings and len(paths) == len(photos) == 1:
+        return list(paths), []
+    if not drawings and len(photos) < FEWEST_PICTURES:
+        cause = f"only {len(photos)} of its pictures can be read"
+        remedy = f"Give one drawing, or at least {FEWEST_PICTURES} photos, and better 20."
+        raise InputError(folder, cause, remedy)
+    return drawings, photos

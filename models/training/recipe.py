@@ -15,7 +15,7 @@ from . import cards, cut_outs, datasets, surfaces, validation, vehicles
 from .damage_sets import marked
 from .damage_task import DamageTask, expect_less_damage
 from .damage_validation import damage_scores
-from .export import warm_start
+from .export import average_with, warm_start
 from .faces import Props
 from .fitting import as_batch, fit, use_threads
 from .networks import DamageNet, RoadNet, SignNet
@@ -23,6 +23,7 @@ from .product import perceiver_of
 from .road_task import RoadTask
 from .signs.artwork import load_faces, load_logos
 from .signs.calibration import calibrate
+from .signs.memory import write_memory
 from .signs.task import SignTask
 from .signs.trunk import load_pretrained
 from .signs.validation import sign_scores
@@ -35,10 +36,11 @@ NAMES = ("roadnet", "signnet", "damagenet")
 class Schedule:
     steps: int
     rate: float
+    kept: float = 0.0  # It is the share of the starting weights, unless the run is lengthened.
 
 
 AFRESH = {"roadnet": Schedule(30_000, 2.5e-3), "signnet": Schedule(4500, 1.5e-3)}
-FROM_SHIPPED = {"roadnet": Schedule(5000, 1.2e-3), "signnet": Schedule(4500, 1e-3)}
+FROM_SHIPPED = {"roadnet": Schedule(5000, 1.2e-3, kept=0.3), "signnet": Schedule(4500, 1e-3)}
 DAMAGE = Schedule(3000, 2.5e-3)
 
 
@@ -80,8 +82,10 @@ class Recipe:
         learnt = datasets.for_naming(scenes) + self._crops()
         load_pretrained(network, self.data)
         network.early.requires_grad_(False)
-        training = self._fit("signnet", network, SignTask(learnt, self.props(scenes)))
-        temperature = calibrate(network, learnt, datasets.unlearnt_signs(self.data))
+        task = SignTask(learnt, self.props(scenes))
+        training = self._fit("signnet", network, task)
+        write_memory(network, task, out)
+        temperature = calibrate(network, datasets.unlearnt_signs(self.data))
         cards.write_model("signnet", network, out, training | {"temperature": temperature})
 
     def train_damagenet(self, roadnet_folder: Path, out: Path) -> None:
@@ -126,4 +130,6 @@ class Recipe:
             earlier = card["training"]["steps_by_round"]
         steps = max(round(schedule.steps * self.length), 1)
         fit(network, task, steps, schedule.rate, self.work / f"{name}.pt", on_gpu=True)
+        if schedule.kept and self.length <= 1:
+            average_with(network, graph, schedule.kept, batch)
         return {"steps_by_round": [*earlier, steps]}

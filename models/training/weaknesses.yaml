@@ -5,19 +5,18 @@ roadnet:
   - It takes some pale kerbs for paint.
   - It takes some smooth, blurred road for an obstacle, and doesn't know a bonnet.
   - In darkness it loses much of the paint. Real night and rain are unmeasured.
-  - Most of its streets are German. Direction boards and text plates are mostly not found.
+  - Most of its streets are German, and most of its boards and street names are drawn.
+  - It takes a small no-entry sign in dark foliage for a traffic light.
+  - Alone, it takes shop signs, gables and windows for signs. It needs signnet's check.
 signnet:
-  - Most types, and nearly all American faces, were learnt from drawings, and real signs of those
-    types are often misnamed. Four such Indonesian types score 0.43, and the two whose real face is
-    like a drawing 0.8.
-  - A face unlike any drawing of its type gets another type's name, often confidently. Scores are
-    calibrated only for types with real pictures.
-  - In a trial, drawn limits and warning triangles were most often taken for types with real pictures.
-  - A shop's logo on a pole may pass as an unknown sign.
-  - Heavy compression of a small crop confuses speed limits, most of all 80 and 120.
-  - A limit's label has no unit. Direction boards and text plates are unknown, or no sign.
-  - A rare type's held-out crops show one or two signs, so its score is rough. The temperature was
-    fitted on these same crops.
+  - Most types, and all American faces, were learnt from drawings. A real face unlike any drawing of
+    its type may get another type's name, at times confidently.
+  - Types that differ only in a small stroke, such as a curve with a side road, are confused in small
+    crops.
+  - A shop's board with plain lettering may pass as a street name or a direction board.
+  - Heavy compression of a small crop confuses speed limits.
+  - A rare type's held-out crops show one or two signs, so its score is rough. The crops of the
+    countries with no real pictures are few and model-labelled, and the temperature was fitted on them.
 damagenet:
   - Manhole covers, tar patches and stains are taken for potholes.
   - It learnt from Brazilian roads by day, most of them seen from the roof of a van. In the small,

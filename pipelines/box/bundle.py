@@ -42,7 +42,6 @@ class ConfigBundle:
         # The mapping thread alone uses these.
         self.log_models = LogModels(self.perceiver.markings(), namer := self.perceiver.namer())
         if namer:
-            namer.open_reader()
             namer.on_verdict = self.samples.add_sign
         if size:
             self.lenses.camera(size)

@@ -131,8 +131,7 @@ class _Checks:
         perceiver.require_frame_model()
         perceiver.prepare((self._picture.shape[1], self._picture.shape[0]))
         perceiver.markings()
-        if namer := perceiver.namer():
-            namer.open_reader()
+        perceiver.namer()
         self._perceiver = perceiver
         places = (f"{name} on {Stage.places(own)}" for name, own in perceiver.stages.items())
         return "ok", f"{', '.join(places)}."

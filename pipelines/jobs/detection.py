@@ -87,7 +87,7 @@ def _as_crop(perceiver: Perceiver, picture: Array) -> Box:
     """Its score is the probability of its likeliest name."""
     box = Box((0, 0, picture.shape[1], picture.shape[0]), "sign", 1.0)
     if namer := perceiver.namer():
-        box = namer.of_picture(picture, box, always_read=True)
+        box = namer.of_picture(picture, box)
     if not (said := box.verdict):
         return replace(box, score=0.0)
     if box.label == NOT_A_SIGN:

@@ -27,6 +27,7 @@ from .tensors import Feed
 from .verdicts import verdict
 
 _LEAST_SCORE, _SURE_SCORE = 0.1, 0.4  # of a box that is judged, and of one that is taken for true
+_FEWEST_PIXELS = 50  # The IoU of a class with fewer jumps with every pixel.
 _MASK_STEP = 2  # every second pixel each way is enough, and a quarter of the memory
 
 
@@ -121,7 +122,7 @@ class Accuracy:
         return {
             f"{label} IoU{_against(self._labelled.masks)}": float(mask_iou(pairs, values))
             for label, values in self._classes.items()
-            if any(np.isin(true, values).any() for _, true in pairs)
+            if sum(np.isin(true, values).sum() for _, true in pairs) >= _FEWEST_PIXELS
         }
 
     def _answers(self, model: Model) -> _Answers:

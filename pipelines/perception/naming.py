@@ -16,8 +16,11 @@ from .sessions import Configured
 from .text import Line, TextReader
 from .verdicts import verdict
 
-_SURELY_FALSE = 0.03  # No further crop is looked at, if the best is this unlikely to be true.
-_LEAST_READ_TRUTH = 0.3
+# A detector's boxes are far more often false than a classifier's training crops, so its odds of a
+# true one are divided by this.
+_FALSE_PRIOR = 4.0
+_SURELY_FALSE = 0.1  # No further crop is looked at, if the best is this unlikely to be true.
+_LEAST_READ_TRUTH = 0.5
 _LEAST_READ_PX = 20  # It is the box's longer side.
 _SURE_READING = 0.95
 _READABLE_PX = 48  # A larger crop names a sign no better.
@@ -30,7 +33,7 @@ Crop = tuple[Array, Corners]  # a picture, and the box in it
 class SignNamer:
     """It is the mapper's `SignModel`. Only one thread may use it.
 
-    The text models are large, so they are opened when the first legend has to be read.
+    The text models are large, so they wait for `open_reader`, or for the first legend.
     """
 
     def __init__(
@@ -53,16 +56,19 @@ class SignNamer:
         with self.watch.timing("naming"):
             return self._remembered(tuple(boxes))
 
-    def of_picture(self, picture: Array, box: Box, always_read: bool = False) -> Box:
-        """Returns the box with its verdict, and its score cut by the chance that it is false."""
+    def of_picture(self, picture: Array, box: Box, is_detected: bool = False) -> Box:
+        """Returns the box with its verdict, and its score cut by the chance that it is false.
+
+        Unless a detector found it, a person has cut it out, and it is read whatever it seems to be.
+        """
         if not self.judges(box.kind):
             return box
-        said = self._judge(box.kind, [(picture, box.corners)], always_read)
+        said = self._judge(box.kind, [(picture, box.corners)], is_detected)
         return replace(box, score=round(box.score * said.truth, 3), verdict=said)
 
     def of_frame(self, picture: Array, boxes: Sequence[Box]) -> list[Box]:
         """As `of_picture`, but leaves out what proves to be nothing."""
-        judged = (self.of_picture(picture, box) for box in boxes)
+        judged = (self.of_picture(picture, box, is_detected=True) for box in boxes)
         return [
             box
             for box in judged
@@ -81,25 +87,30 @@ class SignNamer:
         return next((one for one in latest_first if kind in (one.kind, *one.checks)), None)
 
     def _judge_logged(self, boxes: tuple[Box, ...]) -> Verdict:
-        said = self._judge(boxes[0].kind, [crops.decoded(box) for box in boxes])
+        said = self._judge(boxes[0].kind, [crops.decoded(box) for box in boxes], is_detected=True)
         self.on_verdict(boxes[0], said)
         return said
 
-    def _judge(self, kind: str, views: Sequence[Crop], always_read: bool = False) -> Verdict:
+    def _judge(self, kind: str, views: Sequence[Crop], is_detected: bool) -> Verdict:
         classifier = self._classifier(kind)
         assert classifier
+
+        def truth_of(probabilities: Array) -> float:
+            own = classifier.truth(probabilities, kind)
+            return own / (own + (1 - own) * (_FALSE_PRIOR if is_detected and kind == "sign" else 1))
+
         each = [classifier.probabilities(*views[0])]
-        if classifier.truth(each[0], kind) > _SURELY_FALSE:
+        if truth_of(each[0]) > _SURELY_FALSE:
             each += [classifier.probabilities(*view) for view in views[1:]]
         sides = np.array([_side_px(corners) for _, corners in views[: len(each)]])
         mean = np.average(each, axis=0, weights=np.minimum(sides / _READABLE_PX, 1) ** 3)
-        truth = classifier.truth(mean, kind)
+        truth = truth_of(mean)
         if kind in classifier.checks:
             return Verdict(round(truth, 3), crops=len(each))
         chances = classifier.chances(mean)
         likeliest = max(chances, key=chances.__getitem__, default=UNKNOWN)
         is_plain = chances.get(likeliest, 0) > 0.5 and not is_written(likeliest)
-        reads = kind == "sign" and not is_plain and (always_read or truth >= _LEAST_READ_TRUTH)
+        reads = kind == "sign" and not is_plain and (truth >= _LEAST_READ_TRUTH or not is_detected)
         readings = self._read(views) if reads else []
         return verdict(chances, readings, truth, self._region)._replace(crops=len(each))
 
@@ -124,7 +135,11 @@ def open_namer(settings: Settings) -> SignNamer | None:
             classifiers.append(Configured.load(name, own, settings.engine))
     classifiers, text = ([m for m in models if m.branches] for models in (classifiers, text))
     classifiers = [model for model in classifiers if model.carded.card.names_crops]
-    return SignNamer(classifiers, text, settings.region) if classifiers else None
+    if not classifiers:
+        return None
+    namer = SignNamer(classifiers, text, settings.region)
+    namer.open_reader()
+    return namer
 
 
 def _side_px(corners: Corners) -> float:

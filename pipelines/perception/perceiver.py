@@ -30,6 +30,7 @@ class Perceiver:
     def __init__(self, settings: Settings, stills: bool = False) -> None:
         """Stills have no speed, so they get only a zoom that needs none."""
         self._budget_mb, self._region = settings.engine.memory_budget_mb, settings.region
+        self._stills = stills
         enabled = ((name, own) for name, own in settings.models.items() if own.enabled)
         loaded = (Configured.load(name, own, settings.engine, stills) for name, own in enabled)
         self.models = {model.name: model for model in loaded if model.branches}
@@ -96,6 +97,8 @@ class Perceiver:
         if self._of_crops and not self._namer:
             self._hold_to_budget(self._frame if any(self._frame) else None)
             self._namer = SignNamer(self._of_crops, self._of_text, self._region)
+            if not self._stills:
+                self._namer.open_reader()
         return self._namer
 
     def surfaces(self) -> list[Segmentation]:

@@ -17,6 +17,7 @@ _LEAST_LONE_SCORE = 0.9  # An arrow or a pictogram often reads as one character.
 _LEAST_NUMBER_SCORE = 0.8
 _SURE_NUMBER_SCORE = 0.97
 _LEAST_MISREADING = 0.004  # It is how often a number that seems sure is wrong.
+_LOST_UNIT = 0.5  # A unit is small print, and often goes unread.
 _OTHER_TYPE = 0.1  # It is how likely a sign with no number is to be read as one.
 _LEAST_CATEGORY_SHARE = 0.8
 
@@ -93,10 +94,9 @@ def _given(chances: Chances, legend: Line) -> Chances:
         if _contradicts(label, legend.text):
             return misreading * (0.01 if units - {*SPEEDS, "km"} else 1)
         if own := units_of(label):
-            is_bare = not units and own is not SPEEDS
-            return (
-                _OTHER_TYPE if is_bare else 1.0 if not units or units & {*own, "km"} else misreading
-            )
+            if not units:
+                return 1.0 if own is SPEEDS else _LOST_UNIT
+            return 1.0 if units & {*own, "km"} else misreading
         return _OTHER_TYPE if category_of(label) == "regulatory" and len(legend.text) < 8 else 1.0
 
     weighed = {label: chance * likelihood(label) for label, chance in chances.items()}

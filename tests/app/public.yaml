@@ -27,7 +27,7 @@ commands:
   gps: FILES...! --json -o/--output=! --timezone=
   calibrate: INPUTS...! --board= --fisheye --json -o/--out=! --overwrite -v/--verbose
   bench: VIDEO! --camera= --config= --gps=... --json --set=... --start= -v/--verbose
-  train: FOLDER! --json -o/--out=! --overwrite -v/--verbose
+  train: FOLDER! --json --length= -o/--out=! --overwrite -v/--verbose
   serve: --config= --set=... -v/--verbose
   doctor: --config= --json --set=... --wait=
   collect:
@@ -321,29 +321,29 @@ settings:
 
 # Columns, in their order.
 csv:
-  detect: image x1 y1 x2 y2 kind label score
+  detect: image x1 y1 x2 y2 kind label score text value unit category
   diff:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m passes misses first_seen last_seen change was element machine_label photo
     photo_before style colour double length_m aside_m area_m2 reason outline
-    width_m wear turn heading_deg
+    width_m wear turn heading_deg design category text value plate_of
   export:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
-    width_m wear turn heading_deg
+    width_m wear turn heading_deg design category text value plate_of
   export --crs --photos:
     id kind name label code lat lon x y unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
-    width_m wear turn heading_deg
+    width_m wear turn heading_deg design category text value plate_of
   export MAP:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m passes misses first_seen last_seen machine_label photo style colour double
     length_m aside_m area_m2 reason outline
-    width_m wear turn heading_deg
+    width_m wear turn heading_deg design category text value plate_of
   gps: time lat lon altitude_m hdop speed_mps course_deg
 
 # Each module's `__all__`: a function's parameters, or a class's members. A default of `...` is a
@@ -444,7 +444,8 @@ imports:
     Box:
       attributes: corners kind score names crop on_road outline label
       methods:
-        __init__: (corners, kind, score, names=(), crop=None, on_road=None, outline=())
+        __init__: (corners, kind, score, names=(), crop=None, on_road=None, outline=(), verdict=None)
+      internal: verdict
     Findings:
       attributes: boxes paint edges traces road
       methods:

@@ -16,7 +16,7 @@ def rows(folder):
 def test_the_demo_maps_its_drive_and_leaves_its_files(roadcap, tmp_path):
     scores = roadcap("demo", "-o", tmp_path)["scores"]
     assert scores["sign"]["named_right"] == scores["sign"]["true"]
-    assert scores["sign"]["extra"] <= 1  # A round clump of leaves passes for one.
+    assert scores["sign"]["extra"] == 0
     assert scores["lane_line"]["styled_right"] > 0.9
     assert cv2.imread(str(tmp_path / "map.png")).std() > 10
     assert cv2.VideoCapture(str(tmp_path / "overlay.mp4")).grab()

@@ -248,6 +248,8 @@ def test_the_log_and_the_survey_say_what_ran_where_and_why(roadcap, run_args, ma
     assert summary["backends"] == {
         "roadnet": "litert+openvino",
         "signnet": "litert",
+        "text_finder": "onnxruntime",
+        "text_reader": "onnxruntime",
         "markingnet": "litert",
     }
     assert summary["elements"] == mapped[1]["elements"]
@@ -260,10 +262,14 @@ def test_the_log_and_the_survey_say_what_ran_where_and_why(roadcap, run_args, ma
 
 @pytest.mark.slow
 def test_a_set_over_its_budget_is_refused_with_the_table(roadcap, run_args, tmp_path):
-    expected = roadcap("model", "list", "--memory", "960x540")["memory"]["peak_mb"]
+    unread = ("--set", "models.text_reader.enabled=false")
+    expected = roadcap("model", "list", "--memory", "960x540", *unread)["memory"]["peak_mb"]
     for budget_mb in (1, expected - 1):  # by the graphs alone, and by the trial
         budget = ("--set", f"engine.memory_budget_mb={budget_mb}")
         done = roadcap.attempt(*run_args, "-o", tmp_path / "survey.gpkg", *budget)
         assert done.returncode == 2
         assert all(word in done.stderr for word in ("budget", "feature maps", "signnet", "peak"))
         assert not (tmp_path / "survey.gpkg").exists()
+    budget = ("--set", f"engine.memory_budget_mb={expected + 15}")
+    done = roadcap.attempt(*run_args, "-o", tmp_path / "survey.gpkg", *budget)
+    assert (done.returncode, done.stderr.count("No sign is read")) == (0, 1)

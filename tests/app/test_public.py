@@ -37,11 +37,9 @@ JSON_TYPES = {
 # Training takes a minute or more, and its summary has the same keys however little it learns.
 BRIEF_TRAINING = """
 from roadcap.app.main import main
-from roadcap.models.training import dreams, fine_tuning
+from roadcap.models.training import fine_tuning
 
-dreams._STEPS, dreams.EACH = 0, 1
 fine_tuning._STEPS, fine_tuning._VIEWS_A_TYPE = 2, 8
-fine_tuning._VIEWS_A_DREAM = fine_tuning._VIEWS_A_LIMIT = 0
 main()
 """
 

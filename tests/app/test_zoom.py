@@ -13,7 +13,9 @@ SIDES_PX = {(800, 380): 24, (1100, 380): 70, (200, 300): 24}  # by their top lef
 def test_the_zoom_adds_small_signs_in_its_window_and_doubles_none(roadcap, tmp_path):
     picture = cv2.resize(Renderer(World(length_m=30)).frame(0), (1920, 1080))
     for (x, y), side in SIDES_PX.items():
-        sign = cv2.resize(face("regulatory--no-entry"), (side, side), interpolation=cv2.INTER_AREA)
+        sign = cv2.resize(
+            face("regulatory--maximum-speed-limit-50"), (side, side), interpolation=cv2.INTER_AREA
+        )
         under = picture[y : y + side, x : x + side]
         under[:] = np.where(sign[..., 3:] > 127, sign[..., :3], under)
     cv2.imwrite(tmp_path / "frame.png", picture)

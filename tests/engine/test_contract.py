@@ -26,7 +26,7 @@ def session(backend):
 
 
 @pytest.mark.parametrize(
-    ("name", "shape"), [("roadnet", (1, 96, 160, 3)), ("signnet", (1, 48, 48, 3))]
+    ("name", "shape"), [("roadnet", (1, 96, 160, 3)), ("signnet", (1, 64, 64, 3))]
 )
 @pytest.mark.slow
 def test_the_shipped_models_give_literts_answers(backend, name, shape):

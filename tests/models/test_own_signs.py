@@ -96,3 +96,48 @@ def test_train_learns_new_types_and_keeps_the_old(roadcap, signs, tmp_path):
     with (tmp_path / "boxes.csv").open() as file:
         labels = [row["label"] for row in csv.DictReader(file)]
     assert labels == ["gate-a1", "gate-x7", "regulatory--no-entry"]
+
+
+FERRY = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
+<rect width="100" height="100" fill="#7a1f8f"/><circle cx="50" cy="34" r="18" fill="#fff"/>
+<path d="M12 62h76l-16 24h-44z" fill="#fff"/></svg>"""
+
+
+def ferry_photo(rng):
+    picture = np.full((90, 90, 3), rng.integers(60, 200, 3), np.uint8)
+    picture[10:80, 10:80] = (130, 45, 110)
+    cv2.circle(picture, (45, 34), 12, (225, 225, 225), -1)
+    cv2.fillPoly(picture, [np.array([(19, 53), (71, 53), (60, 70), (30, 70)])], (225, 225, 225))
+    return cv2.GaussianBlur(picture, (0, 0), 1.2)
+
+
+def test_an_svg_and_a_lone_picture_are_drawings(signs):
+    (signs / "gate-x7/face.SVG").write_text(FERRY)
+    fill(signs / "lone", [no_entry(np.random.default_rng(0))])
+    read = read_own_signs(signs)
+    assert {label: len(own) for label, own in read.drawings.items()} == {
+        "gate-a1": 0,
+        "gate-x7": 1,
+        "lone": 1,
+    }
+    assert (len(read.learnt["gate-x7"]), read.learnt["lone"]) == (8, [])
+
+
+@pytest.mark.slow
+def test_train_learns_a_type_from_one_drawing_and_refuses_a_broken_one(roadcap, tmp_path):
+    pytest.importorskip("torch", reason="needs the training extra")
+    drawing, card = tmp_path / "signs/information--my-ferry/face.svg", tmp_path / "mine.yaml"
+    drawing.parent.mkdir(parents=True)
+    drawing.write_text(FERRY[:70])
+    assert "face.svg: no sign can be read" in roadcap.refusal(
+        "train", tmp_path / "signs", "-o", card
+    )
+    drawing.write_text(FERRY)
+    roadcap("train", tmp_path / "signs", "-o", card)
+    rng = np.random.default_rng(0)
+    fill(tmp_path / "new", [ferry_photo(rng), no_entry(rng)])
+    setting = f"models.signnet.card={card}"
+    roadcap("detect", tmp_path / "new", "--crops", "-o", tmp_path, "--set", setting)
+    with (tmp_path / "boxes.csv").open() as file:
+        labels = [row["label"] for row in csv.DictReader(file)]
+    assert labels == ["information--my-ferry", "regulatory--no-entry"]

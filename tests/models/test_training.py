@@ -23,9 +23,9 @@ def training(torch):
     return package
 
 
-@pytest.mark.parametrize(("name", "side"), [("roadnet", 96), ("signnet", 48)])
+@pytest.mark.parametrize(("name", "side"), [("roadnet", 96), ("signnet", 64)])
 def test_the_shipped_weights_load_for_training_and_export_again(training, name, side):
-    labels = len(training.vocabulary.LABELS)
+    labels = len(training.signs.vocabulary.LABELS)
     network = (
         training.networks.RoadNet() if name == "roadnet" else training.networks.SignNet(labels)
     )
@@ -46,12 +46,12 @@ def test_the_shipped_weights_load_for_training_and_export_again(training, name, 
 
 
 def test_a_warm_start_matches_rows_by_label_and_leaves_new_ones_fresh(torch, training):
-    labels = training.vocabulary.LABELS
+    labels = training.signs.vocabulary.LABELS
     earlier, kept = training.networks.SignNet(2), [labels[7], labels[3]]
     card = {"branches": {"name": {"labels": kept}}}
     network = training.networks.SignNet(len(labels))
-    fresh, batch = network.logits.weight.detach().clone(), torch.rand(4, 3, 48, 48)
-    graph = training.export.to_graph(earlier, 48, 48)
+    fresh, batch = network.logits.weight.detach().clone(), torch.rand(4, 3, 64, 64)
+    graph = training.export.to_graph(earlier, 64, 64)
     training.export.warm_start(network, graph, batch, training.cards.rows_by_label("signnet", card))
     assert torch.equal(network.logits.weight[[7, 3]], earlier.logits.weight)
     assert torch.equal(network.logits.weight[8:], fresh[8:])
@@ -65,10 +65,14 @@ def test_the_shipped_cards_have_the_recipes_labels(training, name):
 
 
 def test_the_vocabulary_holds_every_data_sets_types_and_their_mirror_images(training):
-    words = training.vocabulary
-    assert len(set(words.LABELS)) == len(words.LABELS) > 302
+    words = training.signs.vocabulary
+    assert len(set(words.LABELS)) == len(words.LABELS)
+    assert len({label.partition("/")[0] for label in words.LABELS if not label[-1].isdigit()}) > 600
     assert {*words.GTSRB, *words.INDONESIA.values(), *words.STREET_SIGNS.values()} < {*words.LABELS}
-    assert {*words.INDONESIA_UNSEEN.values()} < {*words.LABELS} - words.with_real_pictures()
+    assert {*words.INDONESIA_UNSEEN.values()} < {*words.LABELS}
+    official = {label for types in training.signs.artwork.TYPES.values() for label in types}
+    drawn = {*training.signs.boards.DRAWN, *training.signs.numbered.DRAWN}
+    assert official | drawn < {*words.LABELS}
     assert {words.mirrored(label) for label in words.LABELS} < {None, *words.LABELS}
     assert words.mirrored("regulatory--keep-left") == "regulatory--keep-right"
     assert words.mirrored("regulatory--roundabout") is None
@@ -79,20 +83,22 @@ def test_the_vocabulary_holds_every_data_sets_types_and_their_mirror_images(trai
     [
         ("regulatory--stop--g2", "regulatory--stop"),
         ("regulatory--maximum-speed-limit-led-80--g1", "regulatory--maximum-speed-limit-80"),
-        ("regulatory--night-speed-limit-45--g1", None),
+        ("regulatory--night-speed-limit-45--g1", "regulatory--night-speed-limit"),
         ("warning--camera--g2", None),
-        ("information--stairs--g1", "unknown"),
+        ("regulatory--do-not-pass--g1", "regulatory--texts"),
+        ("regulatory--one-way-left--g2", "regulatory--one-way-left/upright"),
     ],
 )
-def test_a_face_teaches_its_type_or_unknown_or_nothing(training, face, label):
-    assert training.vocabulary.label_of_face(face) == label
+def test_a_face_teaches_its_type_or_another_or_nothing(training, face, label):
+    assert training.signs.vocabulary.label_of_face(face) == label
 
 
 def test_a_mirrored_drawing_changes_sides_and_numerals_are_never_mirrored(training):
-    mirrored = training.vocabulary.mirrored_drawing
+    mirrored = training.signs.vocabulary.mirrored_drawing
     assert mirrored("warning--hairpin-curve-left") == "warning--hairpin-curve-right"
     assert mirrored("regulatory--u-turn") == "regulatory--u-turn"
-    assert mirrored("regulatory--no-right-turn-on-red") is None
+    assert mirrored("regulatory--one-way-left/upright") == "regulatory--one-way-right/upright"
+    assert mirrored("warning--crossroads-with-priority-to-the-right") is None
     assert mirrored("regulatory--maximum-speed-limit-50") is None
     assert mirrored("warning--steep-ascent") is None
 
@@ -121,7 +127,7 @@ def test_a_solid_symbol_is_one_solid_patch_of_paint(training):
         training.ground.Ground(np.random.default_rng(seed), crop).add_symbol(solid)
         paint = (crop.surface[..., 2] > 127).astype(np.uint8)
         assert cv2.connectedComponents(paint)[0] == 2
-        assert paint.sum() > 0.85 * training.layouts.convex(paint).sum()
+        assert paint.sum() > 0.85 * training.signs.layouts.convex(paint).sum()
 
 
 def test_surfacing_stays_road_and_a_person_hides_it(training):
@@ -137,29 +143,37 @@ def test_surfacing_stays_road_and_a_person_hides_it(training):
         assert crop.hidden[changed].all()
 
 
-def test_training_the_segmentation_alone_leaves_the_boxes_as_they_were(torch, training, tmp_path):
+def test_frozen_layers_stay_as_they_were(torch, training, tmp_path):
     def losses(network, rng):
-        network.detector().eval()
-        return {"surface": network(torch.rand(2, 3, 64, 64))["surface"].square().mean()}
+        network.early.eval()
+        return {"name": network(torch.rand(4, 3, 64, 64))["logits"].square().mean()}
 
-    network, picture = training.networks.RoadNet().eval(), torch.rand(1, 3, 64, 64)
-    before = network(picture)
-    network.detector().requires_grad_(False)
-    training.fitting.fit(network, losses, 3, 0.3, tmp_path / "net.pt")
-    same = {
-        name: torch.allclose(value, before[name], atol=1e-6)
-        for name, value in network(picture).items()
-    }
-    assert same == {"heat": True, "box": True, "surface": False}
+    network, picture = training.networks.SignNet(3).eval(), torch.rand(1, 3, 64, 64)
+    early, logits = network.early(picture), network(picture)["logits"]
+    network.early.requires_grad_(False)
+    training.fitting.fit(network, losses, 2, 0.3, tmp_path / "net.pt")
+    assert torch.allclose(network.early(picture), early, atol=1e-6)
+    assert not torch.allclose(network(picture)["logits"], logits, atol=1e-6)
 
 
 def ringed_limit(training, value):
-    faces = training.drawn_limits.drawn_limits()
-    return next(face for label, face in faces if label.endswith(f"-{value}"))
+    panel = training.signs.numbered.ring(np.random.default_rng(1))
+    panel.write(str(value), (20, 20, 20), (0.5, 0.5), (0.5, 0.4))
+    return cv2.resize(panel.picture, (96, 96), interpolation=cv2.INTER_AREA)
+
+
+def test_every_drawn_type_is_an_opaque_face_with_something_on_it(training):
+    assert not training.signs.panel.absent_fonts()
+    rng = np.random.default_rng(0)
+    for label, draw in (training.signs.boards.DRAWN | training.signs.numbered.DRAWN).items():
+        for face in (draw(rng).picture for _ in range(5)):
+            opaque = face[..., 3] == 255
+            assert opaque.mean() > 0.45, label
+            assert face[opaque][:, :3].std() > 15, label
 
 
 def test_a_redrawn_face_keeps_its_frame_and_changes_its_pictogram(training):
-    layout = training.layouts.layout_of(ringed_limit(training, 50))
+    layout = training.signs.layouts.layout_of(ringed_limit(training, 50))
     assert layout.frame == "ring"
     changed = (layout.redrawn(np.random.default_rng(0)) != layout.face).any(axis=2)
     assert changed.any()
@@ -172,10 +186,10 @@ def test_a_graft_wipes_a_real_signs_pictogram_and_draws_another(training, tmp_pa
     cv2.imwrite(str(tmp_path / "sign.png"), photo)
     sign = training.datasets.Sign((22, 22, 118, 118), "regulatory--maximum-speed-limit-80")
     scene = training.datasets.Scene("gtsdb", tmp_path / "sign.png", False, [sign])
-    [host] = training.grafts.hosts([scene])["ring"]
+    [host] = training.signs.grafts.hosts([scene])["ring"]
     middle = np.s_[23:41, 23:41]
     assert host.blank[middle].min() > 230
-    layout = training.layouts.layout_of(ringed_limit(training, 50))
+    layout = training.signs.layouts.layout_of(ringed_limit(training, 50))
     grafted = host.grafted(np.random.default_rng(0), layout)
     assert grafted[middle][..., 2].min() < 150
     assert (grafted[:12] == host.blank[:12]).all()
@@ -209,7 +223,9 @@ def test_the_temperature_undoes_overconfidence(torch, training):
     generator = torch.Generator().manual_seed(0)
     logits = 2 * torch.randn(20000, 5, generator=generator)
     truth = torch.multinomial(logits.softmax(dim=1), 1, generator=generator)[:, 0]
-    assert training.calibration.best_temperature(1.6 * logits, truth) == pytest.approx(1.6, 0.05)
+    assert training.signs.calibration.best_temperature(1.6 * logits, truth) == pytest.approx(
+        1.6, 0.05
+    )
 
 
 def test_a_stopped_fit_resumes_to_the_same_weights(torch, training, tmp_path, monkeypatch):
@@ -237,20 +253,21 @@ def test_a_stopped_fit_resumes_to_the_same_weights(torch, training, tmp_path, mo
     assert straight[-1] < straight[0] / 2
 
 
-def test_the_two_families_cover_every_type(training):
-    families, labels = training.vocabulary.FAMILIES, training.vocabulary.LABELS
-    assert {*families["vienna"], *families["mutcd"]} == {n for n in labels if "--" in n}
-    assert set(training.vocabulary.GTSRB) < set(families["vienna"])
-    assert "regulatory--maximum-speed-limit-130" not in families["mutcd"]
-    assert "regulatory--no-turn-on-red" not in families["vienna"]
+def test_a_family_holds_only_what_the_other_convention_lacks(training):
+    words = training.signs.vocabulary
+    vienna, mutcd = (set(words.FAMILIES[name]) for name in ("vienna", "mutcd"))
+    assert not vienna & mutcd
+    assert not mutcd & set(words.GTSRB)
+    assert "regulatory--maximum-speed-limit-130" in vienna
+    assert "regulatory--no-turn-on-red" in mutcd
 
 
-def test_a_trial_hides_a_types_mirror_images_too(training):
-    trial, sets = importlib.import_module(".trial", training.__name__), training.datasets
-    labels = ("regulatory--keep-left", "regulatory--keep-right", "regulatory--stop")
-    scene = sets.Scene("gtsrb", None, False, [sets.Sign((0, 0, 9, 9), label) for label in labels])
-    [left] = trial.without([scene], ["regulatory--keep-left"])
-    assert [sign.label for sign in left.signs] == [None, None, "regulatory--stop"]
+def test_signs_abroad_are_kept_from_the_classifier_but_not_from_the_detector(training):
+    sets, sign = training.datasets, training.datasets.Sign((0, 0, 9, 9), "regulatory--stop")
+    scenes = [sets.Scene(source, None, False, [sign]) for source in ("gtsdb", "seoul")]
+    labels = [scene.signs[0].label for scene in sets.for_naming(scenes)]
+    assert labels == ["regulatory--stop", None]
+    assert scenes[1].signs == [sign]
 
 
 def test_a_damage_sample_is_labelled_where_its_damage_is(training, tmp_path):

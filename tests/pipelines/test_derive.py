@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from reviewing import execute
 
-from roadcap.pipelines.derive import Deriver
+from roadcap.pipelines.derive import Deriver, LogModels
 from roadcap.pipelines.jobs.evaluation import evaluate
 from roadcap.pipelines.monitor import Stopwatch
 from roadcap.pipelines.simulator.ideal import truth
@@ -39,7 +39,7 @@ def following(db, settings):
             new = db.passes.add(
                 replace(new, start_s=start_s, setup=setup), [Part("a", Path("a"), 0, 999)]
             )
-        log, deriver = LogWriter(db, new), Deriver(db, new, None, Stopwatch())
+        log, deriver = LogWriter(db, new), Deriver(db, new, LogModels(), Stopwatch())
         for count, record in enumerate(records):
             log.add(record)
             if count % 20 == 19:

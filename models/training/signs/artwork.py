@@ -29,11 +29,15 @@ def load_logos(data: Path) -> list[Picture]:
     return [read_drawing(path) for path in sorted((data / "faces/package_logo").glob("*.svg"))]
 
 
-def read_drawing(path: Path) -> Picture:
+def read_drawing(path: Path, with_fonts: bool = False) -> Picture:
     """Returns BGRA, trimmed. A picture's plain, light surround is taken for paper, and cut off."""
     if path.suffix.lower() == ".svg":
         png = resvg_py.svg_to_bytes(
-            svg_path=str(path), width=FACE_PX, height=FACE_PX, dpi=96, skip_system_fonts=True
+            svg_path=str(path),
+            width=FACE_PX,
+            height=FACE_PX,
+            dpi=96,
+            skip_system_fonts=not with_fonts,
         )
         return _trimmed(np.asarray(cv2.imdecode(np.array(bytearray(png)), cv2.IMREAD_UNCHANGED)))
     with Image.open(path) as image:

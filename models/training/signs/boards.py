@@ -45,7 +45,7 @@ _US_SHIELD = np.vstack(
     [_US_SHIELD, (0.5, 0.96), (0.18, 0.86), (0.04, 0.7), (0.1, 0.35), (0.04, 0.2)]
 )
 # The first code point and the number of some blocks of symbols and of Chinese characters.
-_SYMBOLS = ((0x2600, 0x68), (0x2701, 0x4C), (0x2654, 12), (0x5400, 1500), (0x3B1, 24))
+_SYMBOLS = ((0x2600, 0x68), (0x2701, 0x4C), (0x2654, 12), (0x5400, 1500))
 
 
 def direction_board(rng: Generator) -> Panel:

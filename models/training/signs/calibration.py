@@ -21,7 +21,7 @@ _TEMPERATURES = np.geomspace(0.4, 2.5, 93).tolist()
 
 
 @torch.no_grad()
-def calibrate(network: SignNet, learnt: list[Scene], unlearnt: list[Scene]) -> float:
+def calibrate(network: SignNet, unlearnt: list[Scene]) -> float:
     """Folds priors, and a temperature that suits the unlearnt signs, into the last layer.
 
     Returns the temperature.

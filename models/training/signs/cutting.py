@@ -26,13 +26,17 @@ def jittered(rng: Generator, corners: Corners) -> Corners:
     """A box as a detector would give it; or now and then a tight or loose one, as people cut."""
     x1, y1, x2, y2 = corners
     margin = rng.normal(0, 0.03) if rng.random() < 0.75 else rng.uniform(-0.1, 0.2)
-    a, b, c, d = rng.normal(0, 0.05, 4) + margin
+    margins = rng.normal(0, 0.05, 4) + margin
+    if rng.random() < 0.04:  # The frame's edge cuts it.
+        margins[rng.integers(4)] -= rng.uniform(0.15, 0.3)
+    a, b, c, d = margins
     return (x1 - a * (x2 - x1), y1 - b * (y2 - y1), x2 + c * (x2 - x1), y2 + d * (y2 - y1))
 
 
 def turned(rng: Generator, crop: Picture) -> Picture:
     size = len(crop)
-    turn = cv2.getRotationMatrix2D((size / 2, size / 2), rng.normal(0, 5), 1)
+    lean_deg = rng.normal(0, 11 if rng.random() < 0.2 else 4)
+    turn = cv2.getRotationMatrix2D((size / 2, size / 2), lean_deg, 1)
     shear = rng.normal(0, 0.06)
     turn[1] += (shear, 0, -shear * size / 2)
     return np.asarray(cv2.warpAffine(crop, turn, (size, size), borderMode=cv2.BORDER_REPLICATE))
@@ -50,7 +54,8 @@ def on_scenery(
         paste(rng, scenery, neighbour, centre, size, pole=0)
     if rng.random() < 0.2:  # Most video's lens resolves less than its sensor.
         scenery = cv2.GaussianBlur(scenery, (0, 0), rng.uniform(1, 2.4))
-    return cut(scenery, jittered(rng, corners), max(resolution(rng), resolution(rng)))
+    crop = cut(scenery, jittered(rng, corners), max(resolution(rng), resolution(rng)))
+    return turned(rng, crop) if rng.random() < 0.3 else crop
 
 
 def as_seen(rng: Generator, crop: Picture) -> Picture:

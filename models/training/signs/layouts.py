@@ -55,14 +55,14 @@ class Layout:
     def redrawn(self, rng: Generator) -> Picture:
         """The square face, with only its pictogram changed."""
         field, centre = self.field.tolist(), self.centre
-        scale = rng.uniform(0.8 if self.frame == "triangle" else 0.88, 1.08)
+        scale = rng.uniform(0.78 if self.frame else 0.88, 1.08)
         scales = scale * np.exp(rng.normal(0, 0.05, 2))
         wobble = rng.normal(0, rng.uniform(0, 1), (7, 7, 2)) + rng.normal(0, 1, 2)
         places = cv2.transform(_GRID, np.c_[np.diag(1 / scales), centre - centre / scales])
         x, y = cv2.split(cv2.add(places, cv2.resize(wobble.astype(np.float32), (SIDE_PX, SIDE_PX))))
         ink = cv2.remap(self.pictogram, x, y, cv2.INTER_LINEAR, borderValue=field)
         thinner, bolder = (cv2.dilate, cv2.erode)[:: 1 if field[1] > 140 else -1]
-        change = rng.uniform(-0.5, 0.5)
+        change = rng.uniform(-0.7, 0.5)
         other = (bolder if change > 0 else thinner)(ink, _CROSS)
         ink = cv2.addWeighted(ink, 1 - abs(change), other, abs(change), 0)
         face = self.face.copy()

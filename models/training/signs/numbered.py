@@ -176,6 +176,11 @@ def _weight_limit(rng: Generator) -> Panel:
         panel = Panel(rng, 0.8).plate(WHITE, BLACK)
         panel.lines(("WEIGHT", "LIMIT", tonnes.partition(",")[0], "TONS"), BLACK)
         return panel
+    if rng.random() < 0.15:  # Belgium sets the unit over the decimal.
+        (panel := ring(rng)).write(tonnes[0], BLACK, (0.38, 0.5), (0.27, 0.42))
+        panel.write("t", BLACK, (0.63, 0.36), (0.12, 0.17))
+        panel.write("5", BLACK, (0.65, 0.6), (0.17, 0.23))
+        return panel
     _measure(panel := ring(rng), tonnes, one_of(rng, "tttT"), (0.64, rng.uniform(0.26, 0.4)))
     return panel
 

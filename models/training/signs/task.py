@@ -1,7 +1,7 @@
 """signnet's training samples: real crops, faces on real scenery, and lookalikes."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -37,8 +37,8 @@ _DRAWN_WEIGHTS = {  # by the start of the label
     "information--general-directions": 24,
     "information--street-name": 6,
     "complementary--texts": 7,
-    "regulatory--unknown": 8,
-    "warning--unknown": 8,
+    "regulatory--unknown": 4,
+    "warning--unknown": 4,
     "regulatory--speed-limit-zone": 3,
     "regulatory--end-of-speed-limit-zone": 3,
     "regulatory--texts": 4,
@@ -61,14 +61,25 @@ class SignTask:
         for face in props.faces:
             faces[face.label].append(face)
         layouts = {label: [layout_of(f.picture) for f in own] for label, own in faces.items()}
-        self._face_odds = _running_odds(_need(faces[n], layouts[n]) for n in layouts)
+        shares = {label: _shares(own) for label, own in faces.items()}
         _add_other_frames(layouts)
-        self._layouts, self._real = list(layouts.items()), list(real.items())
-        self._real_odds = _running_odds(len(own) ** 0.5 for _, own in self._real)
+        self._layouts = [(label, layout) for label, own in layouts.items() for layout in own]
+        self._face_odds = _running_odds(
+            weight
+            for label, own in layouts.items()
+            for weight in _weights(label, own, shares[label])
+        )
+        self._real = list(real.items())
+        # GTSRB has thirty crops of each of its signs, and the other sets have one.
+        signs = (sum(0.1 if s.source == "gtsrb" else 1 for s, _ in own) for _, own in self._real)
+        self._real_odds = _running_odds(count**0.6 for count in signs)
         self._drawn_odds = _running_odds(map(_drawn_weight, _DRAWN))
         self._hosts, self._props = grafts.hosts(scenes), props
         self._streets = [scene for scene in scenes if scene.source in _STREETS]
         self._lookalikes = [(s, corners) for s in scenes for corners in s.lookalikes]
+        # A track is judged by its largest crops, so large lookalikes matter most.
+        sides = (max(x2 - x1, y2 - y1) for _, (x1, y1, x2, y2) in self._lookalikes)
+        self._lookalike_odds = _running_odds(min(side, 45) ** 2 for side in sides)
         self._false_lights = [(s, corners) for s in scenes for corners in s.false_lights]
         lights: dict[str, list[tuple[Scene, Corners]]] = defaultdict(list)
         for scene in scenes:
@@ -90,21 +101,20 @@ class SignTask:
 
     def sample(self, rng: Generator) -> tuple[Picture, str]:
         choice = rng.random()
-        if choice < 0.21:
+        if choice < 0.2:
             crop, label = self._real_sign(rng)
-        elif choice < 0.68:
+        elif choice < 0.67:
             crop, label = self._face(rng)
-        elif choice < 0.86:
+        elif choice < 0.81:
             crop, label = self._drawn(rng)
-        elif choice < 0.89:
+        elif choice < 0.83:
             crop, label = self._light(rng), LIGHT
         else:
             crop, label = self._no_sign(rng), NOT_A_SIGN
         return as_seen(rng, crop), label
 
     def _face(self, rng: Generator) -> tuple[Picture, str]:
-        label, layouts = self._layouts[np.searchsorted(self._face_odds, rng.random())]
-        layout = one_of(rng, layouts)
+        label, layout = self._layouts[np.searchsorted(self._face_odds, rng.random())]
         if layout.frame == "ring" and label.startswith("regulatory--no-") and rng.random() < 0.2:
             # Some countries strike out what their ring forbids, and others don't.
             layout, label = layout.barred(rng), label.removesuffix("/plain")
@@ -150,13 +160,14 @@ class SignTask:
         choice = rng.random()
         if choice < 0.02:
             return self._on_scenery(rng, blank_box(rng))
-        if choice < 0.2 and self._false_lights:
+        if choice < 0.09 and self._false_lights:
             return _either_way(rng, _real_crop(rng, *one_of(rng, self._false_lights)))
-        if choice < 0.62 and self._lookalikes:
-            return _either_way(rng, _real_crop(rng, *one_of(rng, self._lookalikes)))
-        if choice < 0.7:
+        if choice < 0.74:
+            real = self._lookalikes[np.searchsorted(self._lookalike_odds, rng.random())]
+            return _either_way(rng, _real_crop(rng, *real))
+        if choice < 0.8:
             return _part_of(rng, one_of(rng, self._props.vehicles))
-        if choice < 0.94:
+        if choice < 0.97:
             return self._on_scenery(rng, lookalike(rng, self._props, self._scenery(rng)))
         return cut(self._scenery(rng), (10, 10, 90, 90), resolution(rng))
 
@@ -177,12 +188,25 @@ class SignTask:
         return on_scenery(rng, face, self._scenery(rng), neighbour)
 
 
-def _need(faces: list[Face], layouts: list[Layout]) -> float:
-    """A type that many countries have is common. One in a shared frame takes longer to learn."""
-    countries = len({face.country for face in faces} - {None})
-    framed = 1.8 if any(layout.frame for layout in layouts) else 1.0
-    rarity = 0.6 if faces[0].label in RARE else 1.0
-    return float(min(len(faces), 30) ** 0.5 * (1 + countries / 7) * framed * rarity)
+def _shares(faces: list[Face]) -> list[float]:
+    """A country's first face is its usual one, and its others share as much again."""
+    counts, seen = Counter(face.country for face in faces), set()
+    common = 1 + len(counts.keys() - {None}) / 4  # A type that many countries have is met often.
+    shares = []
+    for face in faces:
+        if face.country is None:
+            shares.append(common * 0.8 / counts[None] ** 0.4)
+        else:
+            shares.append(common / counts[face.country] ** (0.7 * (face.country in seen)))
+        seen.add(face.country)
+    return shares
+
+
+def _weights(label: str, layouts: list[Layout], shares: list[float]) -> Iterator[float]:
+    """A pictogram in a shared frame takes longer to learn. The last layouts may be composed."""
+    composed = [min(shares) / 3] * (len(layouts) - len(shares))
+    for layout, share in zip(layouts, shares + composed, strict=True):
+        yield share * (1.8 if layout.frame else 1) * (0.7 if label in RARE else 1)
 
 
 def _drawn_weight(label: str) -> float:

@@ -95,4 +95,4 @@ def _by_category(labels: list[str]) -> dict[str, list[str]]:
     for label in labels:
         category, _, name = label.partition("--")
         names[category].append(name)
-    return names
+    return dict(names)

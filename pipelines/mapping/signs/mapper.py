@@ -11,13 +11,13 @@ from ...geometry.calibration import Calibration
 from ...geometry.earth import bearing_deg, lon_lat_from_ecef
 from ...motion.pose import Pose, cameras_from
 from ...settings import MappingSettings
-from ...types import Doubt, Element, Observation
+from ...types import UNKNOWN, Doubt, Element, Observation, category_of
 from ..matching import LEAST_RATIO, Appearance, name_code, names_differ, same_sign
 from .naming import Naming
 from .plates import Plates
 from .refining import Refined, refine
 from .revisits import Revisits
-from .tracks import BOARD, MOST_SIGHTINGS, Seen, Track, associate, seen_in
+from .tracks import MOST_SIGHTINGS, Seen, Track, associate, seen_in
 from .triangulation import Placement, Rays
 
 _LEAST_STEP_M = 0.2  # a sighting from the same place adds nothing
@@ -28,9 +28,15 @@ _STRAY_AFTER_S = 2.5
 _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
 _SIZES_M = (0.15, 14.0)
-_LARGEST_PLAIN_M = 6.0  # Only a board is larger.
+# A gable or a shop's board can have the look of these, but a real one is smaller.
+_LARGEST_M = {"regulatory": 2.8, "warning": 2.8, "complementary": 4.0}
+_LARGEST_UNKNOWN_M = 2.0
+_STREET_NAME = "information--street-name-one-line"
+_TALLEST_STREET_NAME_M = 0.5  # One that is taller hangs from a mast arm, or is a shop's board.
+_MAST_ARM_M = 4.5
 _HEIGHTS_M = (-1.0, 12.0)
-_LOWEST_M = 0.45  # below this, it is more often a parked car's wheel
+_ON_POSTS = ("sign", "traffic_light")
+_LOWEST_M = 0.45  # Below this, one of those is more often a parked car's wheel.
 _OVERHEAD_M = 5.5  # What is higher than this and smaller than the next is more often foliage.
 _OVERHEAD_SIZE_M = 1.2
 _SURE = 0.6
@@ -38,6 +44,8 @@ _MOST_MISFIT = 4.0
 _MOST_SIGMA_M = 4.0
 _LEAST_SIGMA_M = 0.2  # A box's centre misses the sign's by about this much.
 _SAME_PLACE_M = 0.3
+_JOINED_SHIFT_M = 1.0
+_JOINED_CHI2 = 16.0
 _MOST_TOGETHER = 12
 _FACES_M = 15.0  # a sign is taken to face the traffic that is this far from it
 
@@ -123,17 +131,24 @@ class SignMapper:
         for other in sorted(self._placed, key=partial(_same_sign, placed), reverse=True):
             if _same_sign(placed, other) < LEAST_RATIO:
                 break
-            if joined := self._named(Track.of(other.track.seen + placed.track.seen)):
+            joined = self._named(Track.of(other.track.seen + placed.track.seen))
+            if joined and all(_lies_at(joined, part) for part in (placed, other)):
                 self._placed.remove(other)
                 placed = joined
         self._placed.append(placed)
 
     def _named(self, track: Track) -> _Placed | None:
-        """Names what stands still, and places it again if the name tells its size."""
+        """Names what stands still, and places it again if the name tells its size.
+
+        A track that is too short stays unnamed, and counts only if it joins another.
+        """
+        if not self._naming.is_worth_naming(track, self._settings):
+            return None
         usual_size, placed = track.usual_size, self._place(track)
+        if not self._counts(track):
+            return placed
         if placed is None:
-            if len(track.seen) >= self._settings.min_sightings:
-                self._naming.spare(track)
+            self._naming.spare(track)
             return None
         self._naming.name(track)
         if track.is_noise(self._settings):
@@ -150,7 +165,7 @@ class SignMapper:
 
     def _release(self, due: Callable[[_Placed], bool]) -> list[Element]:
         leaving, done = [placed for placed in self._placed if due(placed)], []
-        for placed in filter(self._counts, leaving):
+        for placed in (placed for placed in leaving if self._counts(placed.track)):
             sign = self._element(placed, placed.refined or self._refine(placed))
             crop_px = max(seen.legibility for seen in placed.track.seen)
             joined = self._revisits.joined(sign, placed.last, crop_px)
@@ -158,13 +173,15 @@ class SignMapper:
         self._placed = [placed for placed in self._placed if placed not in leaving]
         return done + self._plates.release(self.open_since_s)
 
-    def _counts(self, placed: _Placed) -> bool:
-        return len(placed.track.seen) >= self._settings.min_sightings
+    def _counts(self, track: Track) -> bool:
+        return len(track.seen) >= self._settings.min_sightings
 
     def _refine(self, first: _Placed) -> Placement:
         """With the others that were in sight with it, which are then done too."""
         others = (
-            p for p in self._placed if p is not first and self._counts(p) and p.overlap_s(first) > 0
+            p
+            for p in self._placed
+            if p is not first and self._counts(p.track) and p.overlap_s(first) > 0
         )
         group = [first, *sorted(others, key=lambda p: -p.overlap_s(first))][:_MOST_TOGETHER]
         origin, axes = first.last, first.last.ecef_from_vehicle
@@ -208,7 +225,7 @@ class SignMapper:
         return replace(
             element,
             lon_lat=lon_lat_from_ecef(found.position),
-            doubt=element.doubt or _doubt(found, own_m, element),
+            doubt=element.doubt or _doubt(found, own_m, element, bool(placed.track.verdict)),
             sigma_gps_m=last.sigma_gps_m,
             sigma_geometry_m=math.hypot(spread_m, shared_m, _LEAST_SIGMA_M),
             height_m=found.height_m,
@@ -217,19 +234,32 @@ class SignMapper:
         )
 
 
-def _doubt(found: Placement, spread_m: float, sign: Element) -> Doubt | None:
+def _doubt(found: Placement, spread_m: float, sign: Element, is_judged: bool) -> Doubt | None:
+    """`is_judged` says that a classifier saw it, which would have known a board."""
     confidence = sign.confidence or 0
     if spread_m > _MOST_SIGMA_M:
         return Doubt.TOO_FAR
-    if found.size_m > _LARGEST_PLAIN_M and sign.label != BOARD:
+    largest_m = _LARGEST_M.get(category_of(sign.label) or "", math.inf)
+    if found.size_m > (_LARGEST_UNKNOWN_M if is_judged and sign.label == UNKNOWN else largest_m):
+        return Doubt.TOO_LARGE
+    is_beside_road = sign.label == _STREET_NAME and found.height_m < _MAST_ARM_M
+    if is_beside_road and found.tall_m > _TALLEST_STREET_NAME_M:
         return Doubt.TOO_LARGE
     if found.height_m > _OVERHEAD_M and found.size_m < _OVERHEAD_SIZE_M and confidence < _SURE:
         return Doubt.SMALL_OVERHEAD
-    return Doubt.ON_THE_GROUND if found.height_m < _LOWEST_M else None
+    is_low = sign.kind in _ON_POSTS and found.height_m < _LOWEST_M
+    return Doubt.ON_THE_GROUND if is_low else None
 
 
 def _behind_m(earlier: Pose | None, now: Pose) -> float:
     return now.travelled_m - earlier.travelled_m if earlier else math.inf
+
+
+def _lies_at(joined: _Placed, part: _Placed) -> bool:
+    """A few stray boxes can lead the fit of a whole track astray."""
+    offset_m = joined.placement.position - part.placement.position
+    covariance = part.placement.covariance + _JOINED_SHIFT_M**2 * np.eye(3)
+    return bool(offset_m @ np.linalg.solve(covariance, offset_m) < _JOINED_CHI2)
 
 
 def _same_sign(first: _Placed, second: _Placed) -> float:

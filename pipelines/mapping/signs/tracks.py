@@ -27,11 +27,13 @@ from ..matching import names_differ
 
 MOST_SIGHTINGS = 400  # only what travels with the camera is seen for longer
 _UNNAMED_FACTOR = 1.2  # a shop's logo is the likeliest thing to look like a sign and have no name
+_ONLY_WRITING = ("--texts", "--general-directions", "--street-name-one-line")
+_VAGUE_FACTOR = 1.7
 ANY_SIZE = (0.7, 0.7)
 _STANDARD_SIZE = (0.7, 0.35)
 _LIGHT_SIZE = (0.9, 0.4)
 _BOARD_SIZE = (1.3, 0.8)
-BOARD = "information--general-directions"
+_BOARD = "information--general-directions"
 _READABLE_PX = 48  # a larger crop names a sign no better
 _BORDER_PX = 1.5
 _CUT_VOTE = 0.2  # Part of a sign can read as another sign.
@@ -122,11 +124,20 @@ class Track:
         return self.votes.total() > 1
 
     @property
+    def _is_vague(self) -> bool:
+        """Writing that can't be read, or a thing of no category, is more often a shop's board."""
+        if not self.verdict or self.kind != "sign":
+            return False
+        if self.label == UNKNOWN:
+            return not self.verdict.category
+        return self.label.endswith(_ONLY_WRITING) and not self.verdict.text
+
+    @property
     def usual_size(self) -> tuple[float, float]:
         """The height of its face in metres, and the deviation of that's logarithm."""
         if self.kind == "traffic_light":
             return _LIGHT_SIZE
-        if self.label == BOARD:
+        if self.label == _BOARD:
             return _BOARD_SIZE
         return _STANDARD_SIZE if self.label.startswith(("regulatory--", "warning--")) else ANY_SIZE
 
@@ -145,7 +156,8 @@ class Track:
     def element(self, settings: MappingSettings) -> Element:
         """All that can be said of it without knowing where it is."""
         confidence, is_unnamed = self.confidence, (self.kind, self.label) == ("sign", UNKNOWN)
-        least = settings.min_confidence * (_UNNAMED_FACTOR if is_unnamed else 1)
+        factor = _VAGUE_FACTOR if self._is_vague else _UNNAMED_FACTOR if is_unnamed else 1
+        least = settings.min_confidence * factor
         best = max(self.seen, key=lambda s: (bool(s.box.crop), s.legibility * s.box.score**0.5))
         said = self.verdict or Verdict(1.0)
         return Element(

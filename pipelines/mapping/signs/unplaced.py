@@ -55,7 +55,9 @@ class UnplacedSigns:
         fewest = self._settings.min_sightings
         enough = (t for t in lost if len(t.seen) >= fewest and t not in carried)
         done = []
-        for track in (track for track in enough if not track.is_noise(self._settings)):
+        for track in (
+            track for track in enough if self._naming.is_worth_naming(track, self._settings)
+        ):
             self._naming.name(track)
             if not track.is_noise(self._settings):
                 done += self._plates.add(track.element(self._settings), track)

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from ...types import Array
 from .base import Findings, HeadSetup, from_centres, logit, strongest
 
 _SAME_BOX_IOU = 0.3
+_VOTER_IOU = 0.5
 _LARGEST_LOG_SIZE = 8.0
 
 
@@ -30,4 +32,15 @@ class CentrePoint:
         centres = (np.column_stack([columns, rows]) + 0.5 + boxes[:, :2]) * self._stride
         sizes = np.exp(np.minimum(boxes[:, 2:], _LARGEST_LOG_SIZE)) * self._stride
         # Not peak picking, which would lose one of two small signs in neighbouring cells.
-        into.boxes += self._setup.boxes(from_centres(centres, sizes), scores, kinds, _SAME_BOX_IOU)
+        corners = _voted(from_centres(centres, sizes), scores, kinds)
+        into.boxes += self._setup.boxes(corners, scores, kinds, _SAME_BOX_IOU)
+
+
+def _voted(corners: Array, scores: Array, kinds: Array) -> Array:
+    """Each box becomes the mean of those that show the same thing (Gidaris and Komodakis 2015)."""
+    near, far = corners[:, None, :2], corners[:, None, 2:]
+    sides = np.minimum(far, corners[:, 2:]) - np.maximum(near, corners[:, :2])
+    shared, areas = sides.clip(min=0).prod(axis=2), (far - near).prod(axis=2)
+    is_same = (shared >= _VOTER_IOU * (areas + areas.T - shared)) & (kinds[:, None] == kinds)
+    weights = is_same * scores
+    return np.asarray(weights @ corners / weights.sum(axis=1, keepdims=True).clip(min=1e-9))

@@ -142,7 +142,7 @@ def test_moving_noting_adding_and_accepting_in_bulk(opened, survey):
         page.get_by_text("Add", exact=True).click()
         page.get_by_role("button", name="Sign", exact=True).click()
         page.locator("#map").click(position={"x": 300, "y": 100})
-        page.get_by_role("searchbox").fill(NASTY)
+        page.get_by_role("searchbox", name="Type a name").fill(NASTY)
         page.keyboard.press("Enter")
         expect(page.locator("#details dl")).to_contain_text(NASTY)
         page.get_by_text("Add", exact=True).click()

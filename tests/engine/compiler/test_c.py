@@ -15,7 +15,6 @@ from roadcap.engine import Model, ModelError
 from roadcap.engine.graph.formats import tflite
 from roadcap.engine.protection import encrypt
 from roadcap.engine.tools.compiling import to_c
-from roadcap.pipelines.perception.cards import shipped_folder
 
 CORTEX_M = ["-mcpu=cortex-m4", "-mthumb", "-Os"]
 QEMU = ["-M", "mps2-an386", "-nographic", "-semihosting", "-kernel"]
@@ -120,21 +119,10 @@ def test_it_needs_no_more_arena_than_tflite_micro(data, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["signnet", "keywords", "dense"])
-def test_a_cortex_m_gives_the_hosts_answers(roadcap, program, data, tmp_path, name):
-    if name == "signnet":
-        model, crops = tmp_path / "int8.tflite", data / "pictures/gtsrb"
-        roadcap(
-            "model",
-            "optimize",
-            shipped_folder() / "signnet.tflite",
-            "--int8",
-            "--data",
-            crops,
-            "-o",
-            model,
-        )
-        content = model.read_bytes()
+@pytest.mark.parametrize("name", ["resnet", "keywords", "dense"])
+def test_a_cortex_m_gives_the_hosts_answers(program, data, tmp_path, name):
+    if name == "resnet":
+        content = (data / "models/mlperf-tiny/pretrainedResnet_quant.tflite").read_bytes()
     elif name == "keywords":
         content = (data / "models/mlperf-tiny/kws_ref_model.tflite").read_bytes()
     else:

@@ -20,7 +20,7 @@ from roadcap.pipelines.box.uplink.collector import Collector
 from roadcap.pipelines.box.uplink.outbox import Outbox
 from roadcap.pipelines.box.uplink.sender import Sender
 from roadcap.pipelines.box.uplink.settings import BrokerSettings
-from roadcap.pipelines.derive import Deriver
+from roadcap.pipelines.derive import Deriver, LogModels
 from roadcap.pipelines.monitor import Stopwatch
 from roadcap.pipelines.pipeline import Pipeline
 from roadcap.pipelines.simulator.receiver import Receiver
@@ -63,7 +63,7 @@ def trip(settings, markings, tmp_path):
             for observation in observations:
                 pipeline.add_observation(observation)
             log.commit()
-            Deriver(survey, new, markings, Stopwatch()).finish("ended")
+            Deriver(survey, new, LogModels(markings), Stopwatch()).finish("ended")
         return path
 
     return recorded

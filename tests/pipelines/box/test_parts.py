@@ -24,7 +24,7 @@ from roadcap.pipelines.box.uplink.outbox import Outbox
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.sources.live import piped
 from roadcap.pipelines.sources.live.clock_sync import ClockSync
-from roadcap.pipelines.types import Box, Observation
+from roadcap.pipelines.types import Box, Verdict
 
 
 def box(*sets):
@@ -146,11 +146,9 @@ def test_a_refusal_repeats_no_password_and_no_zone(tmp_path, text):
 def test_only_the_latest_uncertain_crops_are_kept_over_restarts(tmp_path):
     for start in range(2):
         samples = Samples(Folder(tmp_path), box("storage.uncertain_crops=3").storage)
-        for second in range(0, 12, 3):
-            boxes = [
-                Box((0, 0, 30, 30), "sign", 0.9, (("a/b", p),), b"%d" % start) for p in (1, 0.5)
-            ]
-            samples.add(flat(0), Observation(0, boxes=tuple(boxes)), second)
+        for probability in (1, 0.5) * 4:
+            box_seen = Box((0, 0, 30, 30), "sign", 0.9, crop=b"%d" % start)
+            samples.add_sign(box_seen, Verdict(1.0, "a/b", probability))
     kept = sorted(tmp_path.glob("*/*"))
     assert [(path.name, path.read_bytes()) for path in kept] == [
         (f"0000000{number}-a_b.jpg", b"1") for number in (6, 7, 8)

@@ -21,7 +21,6 @@ from hypothesis import strategies as st
 from reviewing import NASTY, add, decide, execute, held, signs
 
 from roadcap.app import api
-from roadcap.models.training.signs import vocabulary
 from roadcap.pipelines.catalogue.codes import SignCodes
 from roadcap.pipelines.catalogue.names import known_labels
 from roadcap.pipelines.errors import InputError
@@ -77,7 +76,7 @@ def test_a_spreadsheet_for_decimal_commas_has_lines_and_national_codes(survey, e
 
 
 def test_every_shipped_code_is_for_a_label_that_mapping_can_give():
-    labels = {name.partition("/")[0] for name in (*known_labels(), *vocabulary.LABELS)}
+    labels = set(known_labels())
     for table in SignCodes.shipped().by_country.values():
         assert len(table) > 100
         assert {name.partition("/")[0] for name in table} <= labels

@@ -23,7 +23,7 @@ def test_centres_become_boxes_in_the_frame():
     heat[0, 2, 6], box[0, 2, 6] = 1, (-0.7, 0, math.log(2), 0)  # the same sign, from next door
     heat[0, 3, 5] = 0  # another just under it
     found = [(box.corners, box.score) for box in read(head).boxes]
-    assert found == [((76, 96, 108, 112), 0.881), ((80, 112, 96, 128), 0.5)]
+    assert found == [((76.4, 96, 108.4, 112), 0.881), ((80, 112, 96, 128), 0.5)]
 
 
 @pytest.fixture

@@ -146,6 +146,8 @@ def test_it_is_reviewed_remapped_and_carried_on(roadcap, stored, version, monkey
     decide(path, other := next(key for key in before if "note" not in before[key]), note="new")
     roadcap("remap", path)
     after = held(path, kind="sign")
+    # A newer classifier may drop what the older one doubted.
+    before = {key: sign for key, sign in before.items() if key in after or "doubt" not in sign}
     assert {key: sign.get("note") for key, sign in after.items()} == {
         key: "new" if key == other else sign.get("note") for key, sign in before.items()
     }

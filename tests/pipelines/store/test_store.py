@@ -8,13 +8,16 @@ import pytest
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.files import fingerprint
 from roadcap.pipelines.mapping.mapper import Mapper
+from roadcap.pipelines.mapping.signs.naming import Naming
+from roadcap.pipelines.perception.naming import open_namer
 from roadcap.pipelines.store.survey import Survey
 
 
 def test_replaying_the_log_gives_the_stored_elements(survey, drive, settings, markings):
     with Survey.read(survey) as db:
         (mapped,) = db.passes.of(fingerprint(drive.video))
-        mapper = Mapper(mapped.calibration, settings, mapped.start_s, markings)
+        naming = Naming(open_namer(settings))
+        mapper = Mapper(mapped.calibration, settings, mapped.start_s, markings, naming)
         again = [
             e for record in db.log.replay(mapped) for e in mapper.add(record)
         ] + mapper.finish()
