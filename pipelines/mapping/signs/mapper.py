@@ -44,6 +44,7 @@ _MOST_MISFIT = 4.0
 _MOST_SIGMA_M = 4.0
 _LEAST_SIGMA_M = 0.2  # A box's centre misses the sign's by about this much.
 _SAME_PLACE_M = 0.3
+_CLEAR_SCORE = 0.45
 _JOINED_SHIFT_M = 1.0
 _JOINED_CHI2 = 16.0
 _MOST_TOGETHER = 12
@@ -264,7 +265,11 @@ def _lies_at(joined: _Placed, part: _Placed) -> bool:
 
 def _same_sign(first: _Placed, second: _Placed) -> float:
     """It is zero for tracks that were seen at once, or are plainly of two types."""
-    moments = [{seen.sighting.time_s for seen in one.track.seen} for one in (first, second)]
+    # A track can stray onto weak boxes while a new one takes over its sign, so those don't count.
+    moments = [
+        {seen.sighting.time_s for seen in one.track.seen if seen.box.score >= _CLEAR_SCORE}
+        for one in (first, second)
+    ]
     sure = first.track.is_legible and second.track.is_legible
     were_both_seen = len(moments[0] & moments[1]) > 1
     if were_both_seen or (sure and names_differ(first.track.label, second.track.label)):
