@@ -3,10 +3,10 @@
 import csv
 import tempfile
 from collections import defaultdict
+from fnmatch import fnmatch
 from importlib.resources import files
 from pathlib import Path
 
-import numpy as np
 from data import DATA
 
 from roadcap.app.config import load_settings
@@ -14,6 +14,7 @@ from roadcap.app.console import set_up_logs
 from roadcap.pipelines.jobs.evaluation import evaluate_survey
 from roadcap.pipelines.monitor import Monitor, Stopwatch
 from roadcap.pipelines.perception.metrics import average_precision, mask_iou
+from roadcap.pipelines.perception.naming import SignNamer
 from roadcap.pipelines.perception.perceiver import Perceiver
 from roadcap.pipelines.run import Job, run_job
 from roadcap.pipelines.sources.discovery.clock import Corrections
@@ -22,6 +23,7 @@ from roadcap.pipelines.sources.times import parse_time, seconds
 from roadcap.pipelines.types import UNKNOWN, Array, Box, Corners
 
 STARTS = {"kitti-0001": "2011-09-26T13:02:25.961Z"}  # its own time is cut to the second
+NAMED = ("gtsrb", "belgium", "brazil", "us-limits")
 EXAMPLES = {
     "lights": ("kitti-0009", "yolox", "yolox_nano.onnx"),
     "lanes": ("kitti-0001", "adas", "road-segmentation-adas-0001.xml"),
@@ -31,6 +33,31 @@ EXAMPLES = {
 def rows(path: Path) -> list[dict[str, str]]:
     with path.open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def judged(namer: SignNamer, path: Path) -> Box:
+    crop = read_picture(path)
+    return namer.of_picture(crop, Box((0, 0, crop.shape[1], crop.shape[0]), "sign", 1))
+
+
+def score_names(namer: SignNamer, folder: Path) -> None:
+    """A true label may give alternatives with |, and end in *."""
+    truth, right, unknown = rows(folder / "labels.csv"), 0, 0
+    for row in truth:
+        label = judged(namer, folder / row["image"]).label
+        right += any(fnmatch(label, true) for true in row["label"].split("|"))
+        unknown += label == UNKNOWN
+    misnamed = 1 - (right + unknown) / len(truth)
+    print(f"{folder.name}: {right / len(truth):.3f} named right, {misnamed:.3f} misnamed")
+
+
+def score_reading(namer: SignNamer, folder: Path) -> None:
+    truth, right = rows(folder / "labels.csv"), 0
+    for row in truth:
+        verdict = judged(namer, folder / row["image"]).verdict
+        letters = "".join(((verdict and verdict.text) or "").lower().split())
+        right += all(word in letters for word in row["words"].lower().split())
+    print(f"{folder.name}: {right / len(truth):.2f} read right")
 
 
 def score_pictures(folder: Path) -> None:
@@ -50,18 +77,15 @@ def score_pictures(folder: Path) -> None:
         )
         return [box for box in boxes if box.kind == "sign" and box.label in boxed]
 
-    def name(path: Path) -> str:
-        crop = read_picture(path)
-        return namer.of_picture(crop, Box((0, 0, crop.shape[1], crop.shape[0]), "sign", 1)).label
-
     def masks(path: Path) -> tuple[Array, Array]:
         signs(path)
         return perceiver.mask(), read_picture(path.parent / f"masks/{path.stem}.png")[..., 0]
 
     frames = ((signs(path), true[path.name]) for path in sorted(folder.glob("gtsdb/*.jpg")))
     print(f"GTSDB AP50: {average_precision(frames):.3f}")
-    right = np.mean([name(folder / "gtsrb" / row["image"]) == row["label"] for row in labels])
-    print(f"GTSRB named right: {right:.3f}")
+    for name in NAMED:
+        score_names(namer, folder / name)
+    score_reading(namer, folder / "legends")
     pairs = [masks(path) for path in sorted(folder.glob("camvid/*.jpg"))]
     print(f"CamVid IoU: road {mask_iou(pairs, [1, 3]):.3f}, paint {mask_iou(pairs, [3]):.3f}")
 

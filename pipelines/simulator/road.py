@@ -16,7 +16,8 @@ CAR_M = (4.3, 1.8, 1.45)  # its length, width and height
 PARKED_M = -3.75  # It is the offset of a parked car's left side.
 RUN_OUT_M = 90.0  # of road beyond the drive's end
 CORNER_M = 22.0  # along which a corner turns
-_STEP_M, _SIGN_EVERY_M, _HILL_M = 0.25, 30.0, 140.0
+_STEP_M = 0.25
+_HILL_M = 140.0
 LABELS = (
     "regulatory--maximum-speed-limit-50",
     "warning--other-danger",
@@ -64,6 +65,7 @@ class Road:
     length_m: float = 230.0
     origin_lon_lat: tuple[float, float] = (7.5, 47.0)
     sign_m: float = 0.8
+    sign_every_m: float = 30.0
     crosswalks_m: tuple[float, ...] = ()  # where each begins, after arrows and a stop line
     junctions_m: tuple[float, ...] = ()  # the middle of each crossroads
     side_roads: tuple[tuple[float, int], ...] = ()  # the middle of each, and 1 for the left or -1
@@ -88,7 +90,7 @@ class Road:
     def signs(self) -> list[Sign]:
         """Every fourth stands on the left, and every fifth has another under it."""
         rng, signs = self.random("signs"), list[Sign]()
-        for number, along_m in enumerate(np.arange(35.0, self.length_m - 5, _SIGN_EVERY_M)):
+        for number, along_m in enumerate(np.arange(35.0, self.length_m - 5, self.sign_every_m)):
             left_m = (1 if number % 4 == 2 else -1) * (LANE_M + rng.uniform(1.4, 2.4))
             along_m += rng.uniform(-4, 4)  # noqa: PLW2901
             if any(abs(along_m - middle_m) < CORNER_M / 2 for middle_m, _ in self.corners):
