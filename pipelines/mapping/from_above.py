@@ -59,6 +59,7 @@ class FromAbove:
         self._profile, self._profiled_m = self._camber.profile(), -math.inf
         self._waiting: deque[_Waiting] = deque()  # They wait until their camber is known.
         self._stepped_m = self._viewed_m = self._cambered_m = -math.inf
+        self._laid = 0
 
     def add(self, seen: Observation, pose: Pose, camera: RoadView) -> list[Element]:
         travelled_m = pose.travelled_m
@@ -97,13 +98,23 @@ class FromAbove:
             done += markings.follow(float(at_m)) if markings else []
             reach_m = markings.needed_m if markings else _KEPT_M
             self._release(complex(step["place"]), reach_m)
-            view = views.decoded(seen.ground) if seen.ground else views.drawn(seen, self._camera)
-            if view:
+            if view := self._view(seen):
                 self._mosaic.add(view, step, camera, self._profile)
         if markings:
             done += markings.follow(until_m)
         self._path.forget_before(until_m)
         return done
+
+    def _view(self, seen: Observation) -> views.View | None:
+        if not seen.ground:
+            return views.drawn(seen, self._camera)
+        view = views.decoded(seen.ground)
+        self._laid += 1
+        if view and self._laid <= views.FIXTURE_VIEWS:
+            logged = [one.seen.ground for one in self._waiting if one.seen.ground]
+            if later := [*filter(None, map(views.decoded, logged[views.FIXTURE_VIEWS :: 2]))]:
+                return views.without_fixtures(view, later)
+        return view
 
     def _release(self, place: complex, reach_m: float) -> None:
         tiles = self._mosaic.release(place, reach_m)

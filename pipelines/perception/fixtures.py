@@ -8,11 +8,11 @@ import numpy as np
 
 from ..geometry.rectifying import Rectification
 from ..mapping.surface.mosaic import LOGS
+from ..mapping.surface.views import FIXTURE_VIEWS
 from ..types import Array
 
 _PLAIN_EDGE = 0.1  # It is a step in log brightness, over two rows.
 _REMEMBERED_VIEWS = 25
-_FEWEST_VIEWS = 4
 _LEAST_PERSISTENCE = 0.62
 _MOST_SLANT = 1.0  # An edge that runs more along the road than across it may be a line.
 _MARGIN = np.ones((5, 7), np.uint8)
@@ -42,7 +42,7 @@ class Fixtures:
         """Returns which of a view's pixels are on one."""
         along, across = cv2.split(np.abs(self._edges_at(rectification, pixels)))
         is_fixed = (across > _LEAST_PERSISTENCE) & (along < _MOST_SLANT * across)
-        fixed = cv2.dilate((is_fixed & (self._count >= _FEWEST_VIEWS)).view(np.uint8), _MARGIN)
+        fixed = cv2.dilate((is_fixed & (self._count >= FIXTURE_VIEWS)).view(np.uint8), _MARGIN)
         return np.asarray(fixed.view(bool) | self._below_bonnet(fixed, pixels[:, 0, 1])[:, None])
 
     def _edges_at(self, rectification: Rectification, pixels: Array) -> Array:

@@ -1,6 +1,7 @@
 """A frame's view of the ground, from the log's picture or drawn from its points."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +23,7 @@ _BLOCK_PX = 16  # WebP codes blocks of this size.
 _LEAST_TINT = 22  # It is in hundredths of log(red and green over blue).
 _PAINTS = ((210, 130, 70), WHITE_PAINT, (60, 185, 220))  # The others are blue and yellow.
 _SUBPIXEL_BITS = 3
+FIXTURE_VIEWS = 4  # It takes this many to tell what travels with the camera.
 
 
 class View(NamedTuple):
@@ -55,6 +57,19 @@ def decoded(logged: GroundView) -> View | None:
     picture = cv2.imdecode(np.frombuffer(logged.webp, np.uint8), cv2.IMREAD_COLOR)
     classes = cv2.imdecode(np.frombuffer(logged.classes, np.uint8), cv2.IMREAD_GRAYSCALE)
     return None if picture is None or classes is None else View(rectification, picture, classes)
+
+
+def without_fixtures(view: View, later: Sequence[View]) -> View:
+    """Hides what is hidden at the same place in all the later views, which knew the bonnet."""
+    pixels, is_fixed = view.rectification.frame_pixels(*view.classes.shape[::-1]), []
+    for other in later:
+        cells = (other.rectification.view_from_frame(pixels) / 2 - 0.5).astype(np.float32)
+        classes = cv2.remap(
+            other.classes, cells, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+        )
+        is_fixed.append(classes == Surface.OBSTACLE)
+    classes = np.where(np.all(is_fixed, axis=0), np.uint8(Surface.OBSTACLE), view.classes)
+    return view._replace(classes=classes)
 
 
 def drawn(seen: Observation, camera: Camera) -> View | None:

@@ -184,6 +184,8 @@ def test_the_bonnet_and_burnt_in_text_are_left_out_with_no_mask(roadcap, plain, 
     lane = np.vstack([picture.at(ALONG_M, left_m) for left_m in np.arange(-3, -0.5, 0.1)])
     assert (lane[:, 3] == 255).all()
     assert np.mean(lane[:, 0] - lane[:, 2] > 12) < 0.002
+    start = np.vstack([picture.at(np.arange(3, 12, 0.1), left_m) for left_m in (-2, -1.75, -1.5)])
+    assert np.mean(start[:, 0] - start[:, 2] > 12) < 0.02
     assert picture.line_m() == pytest.approx(-LANE_M, abs=0.22)
 
 
