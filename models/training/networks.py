@@ -134,12 +134,6 @@ class RoadNet(nn.Module):
         logits: Tensor = self.surface(self.segment4(self.up4(ground, self.detail(at4))))
         return logits
 
-    def detector(self) -> nn.ModuleList:
-        """Returns the layers that the boxes depend on."""
-        stages = [self.stride4, self.stride8, self.stride16, self.stride32]
-        joins = [self.up16, self.mix16, self.up8]
-        return nn.ModuleList([*stages, *joins, self.detect, self.heat, self.box])
-
 
 class DamageNet(nn.Module):
     """RoadNet's segmentation path without its coarsest stage, so it can start from its weights."""

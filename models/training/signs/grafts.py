@@ -16,10 +16,12 @@ from ..augment import Picture, read
 from ..datasets import Scene, Sign
 from .layouts import NORDIC_YELLOW, Layout, convex
 
-SIDE_PX, _MARGIN = 64, 0.2
+SIDE_PX = 64
+_MARGIN = 0.2
 _NEAR = SIDE_PX * _MARGIN / (1 + 2 * _MARGIN)
 CORNERS = (_NEAR, _NEAR, SIDE_PX - _NEAR, SIDE_PX - _NEAR)  # of the sign, in a host's picture
-_LEAST_PX, _EVERY_NTH_CROP = 20, 3
+_LEAST_PX = 20
+_EVERY_NTH_CROP = 3
 _WARNINGS = {"gtsrb": "triangle", "gtsdb": "triangle", "indonesia": "diamond"}
 _TURN = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _WITHIN_FRAME = {  # an outline along the middle of the frame, in a unit square

@@ -101,9 +101,9 @@ class SignTask:
 
     def sample(self, rng: Generator) -> tuple[Picture, str]:
         choice = rng.random()
-        if choice < 0.2:
+        if choice < 0.27:
             crop, label = self._real_sign(rng)
-        elif choice < 0.67:
+        elif choice < 0.68:
             crop, label = self._face(rng)
         elif choice < 0.81:
             crop, label = self._drawn(rng)
