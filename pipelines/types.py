@@ -31,6 +31,7 @@ MARKINGS = frozenset(LINE_KINDS + AREA_KINDS)
 ADDED_IN_REVIEW = "added in review"  # the source of an element that a person made
 LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess
 FEWEST_PICTURES = 3  # of a type, to train the classifier on it
+_READABLE_PX = 48  # A larger crop names a sign no better.
 
 
 class Code(str, Enum):
@@ -124,6 +125,11 @@ def kind_named(text: str) -> str:
 def category_of(label: str | None) -> str | None:
     """Returns `warning` for warning--dip, and None for a label of another form."""
     return category if (category := (label or "").partition("--")[0]) in CATEGORIES else None
+
+
+def naming_weight(side_px: float) -> float:
+    """Returns how much a box of this size counts, in the vote on its sign's name."""
+    return float(min(side_px / _READABLE_PX, 1) ** 3)
 
 
 class Fix(NamedTuple):

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ..box.folder import Folder
 from ..calibration.camera_file import CameraFile
@@ -12,10 +13,10 @@ from ..errors import InputError
 from ..monitor import Monitor
 from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
+from ..perception.cards import read_card
 from ..perception.markings import MarkingsReader, open_markings
-from ..perception.naming import SignNamer, open_namer
-from ..perception.sessions import Configured
-from ..settings import CLASSIFIER_MODEL, MARKINGS_MODEL, TEXT_MODELS, Settings
+from ..perception.naming import SignNamer, has_card, is_for_naming, open_namer
+from ..settings import MARKINGS_MODEL, Settings
 from ..sources.discovery.logs import bridged, covered_share
 from ..sources.gps import GpsLog, read_gps
 from ..sources.gps.log import as_rows
@@ -26,7 +27,6 @@ from ..types import MARKINGS, Fix
 from .resuming import SLACK_S
 from .summary import Summary, count_elements, describe_camera
 
-_Models = tuple[MarkingsReader | None, SignNamer | None]
 _FILMED = (Origin.VIDEO, Origin.LIVE)
 _LEAST_COVERED = 0.2  # It is a share of the drive.
 _KEPT_SHARE = 0.9  # It is a share of what its fixes covered before.
@@ -84,11 +84,15 @@ def _changed(
         with Folder(survey.path.resolve().parent.parent).alone(create=False):
             pass  # It refuses while the service may still be writing this.
     lens, settings = setup.camera.lens, changes.settings(setup.settings.run_anywhere())
+    cards = {name: own.card for name, own in setup.settings.models.items()}
+    for name, own in settings.models.items():
+        if own.enabled and own.card != cards.get(name):
+            read_card(own.card)  # One that is asked for now must be there.
     derived = {name: getattr(settings, name) for name in ("region", "gps", "mapping", "engine")}
     derived["models"] = setup.settings.models | {
         name: own
         for name, own in settings.models.items()
-        if name in (MARKINGS_MODEL, CLASSIFIER_MODEL, *TEXT_MODELS) or Configured.names_crops(own)
+        if name == MARKINGS_MODEL or is_for_naming(name, own)
     }
     setup = replace(setup, settings=setup.settings.model_copy(update=derived))
     if camera:
@@ -113,6 +117,11 @@ def _changed(
     return replace(new, start_s=start_s, gps=fixes, setup=setup)
 
 
+class _Models(NamedTuple):
+    markings: MarkingsReader | None
+    namer: SignNamer | None
+
+
 class _Opened:
     """Opens the models before anything changes, and once for all the passes that share them."""
 
@@ -130,10 +139,16 @@ class _Opened:
         if new.origin is not Origin.BOXES and key not in self._namers:
             self._namers[key] = self._namer(old.setup.settings, settings)
         markings = self._markings[key] if new.origin in _FILMED else None
-        return markings, self._namers.get(key) if new.origin is not Origin.BOXES else None
+        return _Models(markings, self._namers.get(key) if new.origin is not Origin.BOXES else None)
 
     def _namer(self, stored: Settings, settings: Settings) -> SignNamer | None:
         """A model that the drive had may be gone. One that is asked for now must be there."""
+        for name, own in settings.models.items():
+            if own.enabled and not (is_for_naming(name, own) or has_card(own)):
+                self._warnings.append(
+                    f"{own.card}: the card of models.{name} has gone. If that model named the"
+                    f" signs, its names are lost: remap again with --set models.{name}.card=PATH."
+                )
         try:
             return open_namer(settings)
         except InputError as error:

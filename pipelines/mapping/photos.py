@@ -111,15 +111,14 @@ class PhotoMapper(BaseMapper):
     def _named(self, sight: _Sight) -> _Sight | None:
         """Photos are too far apart to follow a sign by its place alone, so each box is named."""
         box, track = sight.seen.box, Track.of([sight.seen])
-        self._naming.name(track)
+        self._naming.name(track, self._settings.mapping)
         if not (verdict := track.verdict):
             return sight
         if box.score * verdict.truth < _LEAST_SCORE:
             return None
         names = ((verdict.label, verdict.probability),) if verdict.label else ()
-        return replace(
-            sight, seen=replace(sight.seen, box=replace(box, names=names, verdict=verdict))
-        )
+        named = replace(box, names=names, verdict=verdict)
+        return replace(sight, seen=replace(sight.seen, box=named))
 
     def _associate(self, sights: list[_Sight]) -> None:
         tracks = list(self._signs)
@@ -134,7 +133,7 @@ class PhotoMapper(BaseMapper):
 
     def _elements(self, track: Track) -> list[Element]:
         sights, settings = self._signs.pop(track), self._settings.mapping
-        self._naming.name(track)
+        self._naming.name(track, settings)
         if track.is_noise(settings):
             return []
         nearest = min(sights, key=lambda sight: float(np.linalg.norm(sight.ray)))

@@ -1,16 +1,18 @@
 """Classifies and reads a sign from its best crops."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from ..catalogue.legends import is_written
+from ..errors import InputError
 from ..monitor import Stopwatch
-from ..settings import CLASSIFIER_MODEL, TEXT_MODELS, Settings
-from ..types import NOT_A_SIGN, UNKNOWN, Array, Box, Corners, Verdict
+from ..settings import CLASSIFIER_MODEL, TEXT_MODELS, ModelSettings, Settings
+from ..types import NOT_A_SIGN, UNKNOWN, Array, Box, Corners, Verdict, naming_weight
 from . import crops
+from .cards import TEXT_HEADS, read_card
 from .classifier import Classifier
 from .sessions import Configured
 from .text import Line, TextReader
@@ -23,7 +25,6 @@ _SURELY_FALSE = 0.1  # No further crop is looked at, if the best is this unlikel
 _LEAST_READ_TRUTH = 0.5
 _LEAST_READ_PX = 20  # It is the box's longer side.
 _SURE_READING = 0.95
-_READABLE_PX = 48  # A larger crop names a sign no better.
 _LEAST_NAMED_SCORE = 0.1
 _REMEMBERED = 2000  # A pass is mapped again from its start when its calibration improves.
 
@@ -102,8 +103,8 @@ class SignNamer:
         each = [classifier.probabilities(*views[0])]
         if truth_of(each[0]) > _SURELY_FALSE:
             each += [classifier.probabilities(*view) for view in views[1:]]
-        sides = np.array([_side_px(corners) for _, corners in views[: len(each)]])
-        mean = np.average(each, axis=0, weights=np.minimum(sides / _READABLE_PX, 1) ** 3)
+        weights = [naming_weight(_side_px(corners)) for _, corners in views[: len(each)]]
+        mean = np.average(each, axis=0, weights=weights)
         truth = truth_of(mean)
         if kind in classifier.checks:
             return Verdict(round(truth, 3), crops=len(each))
@@ -125,21 +126,45 @@ class SignNamer:
         return [first, *reader.read(signs[1 : 1 + has_number] if is_settled else signs[1:])]
 
 
+def text_models(models: Iterable[Configured]) -> list[Configured]:
+    """Returns the finder and then the reader, as far as they are enabled."""
+    by_name = {model.name: model for model in models}
+    for name, model in by_name.items():
+        heads = [branch.head for branch in model.carded.card.branches.values()]
+        wanted = [head for own, head in zip(TEXT_MODELS, TEXT_HEADS, strict=True) if own == name]
+        if (wanted or model.carded.card.reads_text) and heads != wanted:
+            cause = f"text is read by {' and '.join(TEXT_MODELS)} alone"
+            raise InputError(
+                f"models.{name}", cause, f"Give them the heads {' and '.join(TEXT_HEADS)}."
+            )
+    return [by_name[name] for name in TEXT_MODELS if name in by_name]
+
+
 def open_namer(settings: Settings) -> SignNamer | None:
     """Opens it alone, to map a log with. The frame models' files needn't be there."""
-    classifiers, text = [], []
-    for name, own in settings.models.items():
-        if own.enabled and name in TEXT_MODELS:
-            text.append(Configured.load(name, own, settings.engine))
-        elif own.enabled and (name == CLASSIFIER_MODEL or Configured.names_crops(own)):
-            classifiers.append(Configured.load(name, own, settings.engine))
-    classifiers, text = ([m for m in models if m.branches] for models in (classifiers, text))
-    classifiers = [model for model in classifiers if model.carded.card.names_crops]
-    if not classifiers:
+    wanted = ((name, own) for name, own in settings.models.items() if is_for_naming(name, own))
+    loaded = (Configured.load(name, own, settings.engine) for name, own in wanted if own.enabled)
+    models = [model for model in loaded if model.branches]
+    if not (classifiers := [model for model in models if model.carded.card.names_crops]):
         return None
-    namer = SignNamer(classifiers, text, settings.region)
+    namer = SignNamer(classifiers, text_models(models), settings.region)
     namer.open_reader()
     return namer
+
+
+def is_for_naming(name: str, own: ModelSettings) -> bool:
+    """A card that has gone is taken for another kind of model's."""
+    return name in (CLASSIFIER_MODEL, *TEXT_MODELS) or (
+        has_card(own) and read_card(own.card)[0].names_crops
+    )
+
+
+def has_card(own: ModelSettings) -> bool:
+    try:
+        read_card(own.card)
+    except InputError:
+        return False
+    return True
 
 
 def _side_px(corners: Corners) -> float:

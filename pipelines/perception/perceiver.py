@@ -1,7 +1,7 @@
 """The configured models, working together on a frame."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import numpy as np
@@ -14,11 +14,11 @@ from ..monitor import Stopwatch
 from ..settings import MARKINGS_MODEL, TEXT_MODELS, BranchSettings, Settings
 from ..types import GROUND, Array
 from . import zoom
-from .cards import TEXT_HEADS, Branch
+from .cards import Branch
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
 from .markings import MarkingsReader
-from .naming import SignNamer
+from .naming import SignNamer, text_models
 from .sessions import Configured
 
 _GROUND_EVERY_M = 3.0  # Frames fall early, so views lie 2 to 3 m apart.
@@ -39,7 +39,7 @@ class Perceiver:
         for model in (model for model in above if model.name != MARKINGS_MODEL):
             cause = "one model reads the road from above"
             raise InputError(f"models.{model.name}", cause, f"Set models.{MARKINGS_MODEL}.card.")
-        text = _text_models(self.models.values())
+        text = text_models(self.models.values())
         self._of_text = text if self._of_crops and len(text) == len(TEXT_MODELS) else []
         others = {model.name for model in self._of_crops + above + text}
         self._of_frames = [m for m in self.models.values() if m.name not in others]
@@ -195,17 +195,3 @@ class Perceiver:
 
 def _branches(models: list[Configured]) -> list[Branch]:
     return [model.carded.card.branches[name] for model in models for name in model.branches]
-
-
-def _text_models(models: Iterable[Configured]) -> list[Configured]:
-    """Returns the finder and then the reader, as far as they are enabled."""
-    by_name = {model.name: model for model in models}
-    for name, model in by_name.items():
-        heads = [branch.head for branch in model.carded.card.branches.values()]
-        wanted = [head for own, head in zip(TEXT_MODELS, TEXT_HEADS, strict=True) if own == name]
-        if (wanted or model.carded.card.reads_text) and heads != wanted:
-            cause = f"text is read by {' and '.join(TEXT_MODELS)} alone"
-            raise InputError(
-                f"models.{name}", cause, f"Give them the heads {' and '.join(TEXT_HEADS)}."
-            )
-    return [by_name[name] for name in TEXT_MODELS if name in by_name]

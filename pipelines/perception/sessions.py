@@ -8,9 +8,9 @@ from loguru import logger
 
 from ...engine import ModelError, Place, Session
 from ...engine.setup import Names
-from ..errors import InputError, did_you_mean
+from ..errors import did_you_mean
 from ..settings import BranchSettings, EngineSettings, ModelSettings
-from .cards import CardedModel, read_card
+from .cards import CardedModel
 from .heads import View
 
 _MOST_ENLARGEMENT = 1.5
@@ -33,14 +33,6 @@ class Configured:
         if carded.card.reads_text and carded.model.format == "onnx" and not own.backend:
             own = own.model_copy(update={"backend": ["onnxruntime"]})  # Few others can run it.
         return cls(name, carded, own, engine, stills=stills)
-
-    @staticmethod
-    def names_crops(own: ModelSettings) -> bool:
-        """A card that has gone is taken for another kind of model's."""
-        try:
-            return read_card(own.card)[0].names_crops
-        except InputError:
-            return False
 
     @property
     def backend(self) -> Names:

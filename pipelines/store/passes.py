@@ -121,9 +121,8 @@ class Pass:
         stored = self._setup_column()
         stored["settings"].pop("engine", None)
         models = stored["settings"].pop("models", {})
-        if (
-            self.origin is Origin.BOXES
-        ):  # It has no models or lines, whose defaults differ by release.
+        if self.origin is Origin.BOXES:
+            # It has no models or lines, whose defaults differ by release.
             stored["settings"].get("mapping", {}).pop("shortest_line_m", None)
             models = {}
         stored["enabled"] = {name: model for name, model in models.items() if model["enabled"]}

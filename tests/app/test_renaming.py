@@ -45,6 +45,18 @@ def test_remap_renames_with_another_model_and_keeps_names_without_one(roadcap, s
 
 
 @pytest.mark.slow
+def test_a_classifier_under_a_name_of_its_own_is_missed_when_it_goes(roadcap, survey, prefixed):
+    before = labels(roadcap, survey)
+    mistyped = f"models.mine.card={prefixed.with_stem('other')}"
+    assert "other.yaml" in roadcap.refusal("remap", survey, "--set", mistyped)
+    roadcap("remap", survey, "--set", f"models.mine.card={prefixed}")
+    assert labels(roadcap, survey) != before
+    prefixed.unlink()
+    assert "models.mine has gone" in roadcap("remap", survey)["warnings"][0]
+    assert labels(roadcap, survey) == before
+
+
+@pytest.mark.slow
 def test_names_outlive_the_crops(roadcap, survey):
     before = labels(roadcap, survey)
     execute(survey, "DELETE FROM crops")

@@ -11,12 +11,13 @@ from ...geometry.calibration import Calibration
 from ...geometry.earth import bearing_deg, lon_lat_from_ecef
 from ...motion.pose import Pose, cameras_from
 from ...settings import MappingSettings
-from ...types import UNKNOWN, Doubt, Element, Observation, category_of
+from ...types import Doubt, Element, Observation
 from ..matching import LEAST_RATIO, Appearance, name_code, names_differ, same_sign
 from .naming import Naming
 from .plates import Plates
 from .refining import Refined, refine
 from .revisits import Revisits
+from .sizes import largest_m, tallest_m
 from .tracks import MOST_SIGHTINGS, Seen, Track, associate, seen_in
 from .triangulation import Placement, Rays
 
@@ -28,12 +29,6 @@ _STRAY_AFTER_S = 2.5
 _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
 _SIZES_M = (0.15, 14.0)
-# A gable or a shop's board can have the look of these, but a real one is smaller.
-_LARGEST_M = {"regulatory": 2.8, "warning": 2.8, "complementary": 4.0}
-_LARGEST_UNKNOWN_M = 2.0
-_STREET_NAME = "information--street-name-one-line"
-_TALLEST_STREET_NAME_M = 0.5  # One that is taller hangs from a mast arm, or is a shop's board.
-_MAST_ARM_M = 4.5
 _HEIGHTS_M = (-1.0, 12.0)
 _ON_POSTS = ("sign", "traffic_light")
 _LOWEST_M = 0.45  # Below this, one of those is more often a parked car's wheel.
@@ -97,7 +92,8 @@ class SignMapper:
             forecasts = {track: rays.forecast(pose) for track, rays in self._tracks.items()}
             pairs = associate(forecasts, seen)
             for one in seen:
-                self._extend(pairs.get(one), one, pose)
+                if one in pairs or self._naming.is_worth_following(one, self._settings):
+                    self._extend(pairs.get(one), one, pose)
         return self._release(lambda placed: _behind_m(placed.last, pose) > _WAIT_FOR_MORE_M)
 
     def finish(self) -> list[Element]:
@@ -151,7 +147,7 @@ class SignMapper:
         if placed is None:
             self._naming.spare(track)
             return None
-        self._naming.name(track)
+        self._naming.name(track, self._settings)
         if track.is_noise(self._settings):
             return None
         return placed if track.usual_size == usual_size else self._place(track)
@@ -172,7 +168,7 @@ class SignMapper:
             joined = self._revisits.joined(sign, placed.last, crop_px)
             done += self._plates.add(joined, placed.track)
         self._placed = [placed for placed in self._placed if placed not in leaving]
-        return done + self._plates.release(self.open_since_s)
+        return done + (self._plates.release(self.open_since_s) if self._plates.holds_any else [])
 
     def _counts(self, track: Track) -> bool:
         return len(track.seen) >= self._settings.min_sightings
@@ -236,15 +232,11 @@ class SignMapper:
 
 
 def _doubt(found: Placement, spread_m: float, sign: Element, is_judged: bool) -> Doubt | None:
-    """`is_judged` says that a classifier saw it, which would have known a board."""
     confidence = sign.confidence or 0
     if spread_m > _MOST_SIGMA_M:
         return Doubt.TOO_FAR
-    largest_m = _LARGEST_M.get(category_of(sign.label) or "", math.inf)
-    if found.size_m > (_LARGEST_UNKNOWN_M if is_judged and sign.label == UNKNOWN else largest_m):
-        return Doubt.TOO_LARGE
-    is_beside_road = sign.label == _STREET_NAME and found.height_m < _MAST_ARM_M
-    if is_beside_road and found.tall_m > _TALLEST_STREET_NAME_M:
+    is_too_tall = found.tall_m > tallest_m(sign.label, found.height_m)
+    if is_too_tall or found.size_m > largest_m(sign, is_judged):
         return Doubt.TOO_LARGE
     if found.height_m > _OVERHEAD_M and found.size_m < _OVERHEAD_SIZE_M and confidence < _SURE:
         return Doubt.SMALL_OVERHEAD

@@ -7,13 +7,12 @@ from ...settings import MappingSettings
 from ...types import Box, Sighting, Verdict
 from .tracks import Seen, Track
 
-_HOPELESS_SHARE = 0.9  # It is a share of the confidence that an exported sign needs.
+_HOPELESS_SHARE = 0.9  # This and the next are shares of the confidence that an exported sign needs.
+_STARTING_SHARE = 0.78
 _MOST_CROPS = 3
-_NEXT_SHARE = (
-    0.88  # The nearest frames share their blur and slant, so each crop is from further off.
-)
+# The nearest frames share their blur and slant, so each crop is from further off than the last.
+_NEXT_SHARE = 0.88
 _LEAST_KEPT_TRUTH = 0.3  # The crops of what is less likely than this aren't worth their room.
-_UNCHECKED = Verdict(truth=0.45)  # With no crop to show for it, a track is never trusted.
 
 
 class SignModel(Protocol):
@@ -36,28 +35,32 @@ class Naming:
     def __init__(self, model: SignModel | None = None) -> None:
         self._model, self._evidence = model, Evidence([], [])
 
-    def name(self, track: Track) -> None:
+    def name(self, track: Track, settings: MappingSettings) -> None:
         best = best_crops(track)
         model = self._model if self._model and self._model.judges(track.kind) else None
         if not (best and model):
             self._evidence.crops.extend(seen.sighting for seen in best)
             if judged := [seen for seen in track.seen if seen.box.verdict]:
-                track.verdict = max(judged, key=_quality).box.verdict
+                track.verdict = max(judged, key=lambda seen: seen.quality).box.verdict
             elif model and not track.latest.box.names:
-                track.verdict = _UNCHECKED
+                # With no crop to show for it, a track is never trusted.
+                track.verdict = Verdict(truth=settings.min_confidence)
             return
         track.verdict = verdict = model.judge([seen.box for seen in best])
         self._evidence.verdicts.append((best[0].sighting, verdict))
         if verdict.truth >= _LEAST_KEPT_TRUTH:
             self._evidence.crops.extend(seen.sighting for seen in best[: verdict.crops])
 
+    def is_worth_following(self, seen: Seen, settings: MappingSettings) -> bool:
+        """Most boxes are weak and false. Such a one may carry on a track, but starts none."""
+        least = _STARTING_SHARE * settings.min_confidence
+        return seen.box.score >= least or not self._judges(seen.box)
+
     def is_worth_naming(self, track: Track, settings: MappingSettings) -> bool:
         """A classifier can only lower the detector's confidence. With none, any track is."""
-        is_unjudged = not (self._model and self._model.judges(track.kind)) or track.latest.box.names
-        return (
-            bool(is_unjudged or track.verdict)
-            or track.confidence >= _HOPELESS_SHARE * settings.min_confidence
-        )
+        if track.verdict or not self._judges(track.latest.box):
+            return True
+        return track.confidence >= _HOPELESS_SHARE * settings.min_confidence
 
     def spare(self, track: Track) -> None:
         """Keeps one crop of a track that can't be placed, as another calibration may place it."""
@@ -67,18 +70,16 @@ class Naming:
         evidence, self._evidence = self._evidence, Evidence([], [])
         return evidence
 
+    def _judges(self, box: Box) -> bool:
+        return bool(self._model and self._model.judges(box.kind) and not box.names)
+
 
 def best_crops(track: Track) -> list[Seen]:
     """Returns none if the log has the track's verdict, but has dropped the crop for it."""
-    best = sorted(
-        (s for s in track.seen if s.box.crop or s.box.verdict), key=_quality, reverse=True
-    )
+    with_crops = (seen for seen in track.seen if seen.box.crop or seen.box.verdict)
+    best = sorted(with_crops, key=lambda seen: seen.quality, reverse=True)
     chosen = best[:1] if best and best[0].box.crop else []
     for seen in best if chosen else ():
-        if seen.box.crop and _quality(seen) < _NEXT_SHARE * _quality(chosen[-1]):
+        if seen.box.crop and seen.quality < _NEXT_SHARE * chosen[-1].quality:
             chosen.append(seen)
     return chosen[:_MOST_CROPS]
-
-
-def _quality(seen: Seen) -> float:
-    return float(seen.legibility * seen.box.score**0.5)

@@ -32,6 +32,10 @@ class Plates:
         self._recent: deque[_Sign] = deque(maxlen=_REMEMBERED)
         self._waiting: list[_Sign] = []
 
+    @property
+    def holds_any(self) -> bool:
+        return bool(self._waiting)
+
     def add(self, element: Element, track: Track) -> list[Element]:
         """Returns the element, unless it is a plate."""
         corners = {seen.sighting.time_s: np.array(seen.box.corners) for seen in track.seen}

@@ -12,11 +12,14 @@ from ...types import Array
 from .tracks import Seen
 
 NEAREST_M = 0.5
-_BOX_SIGMA_PX, _BOX_SIGMA, _SIZE_SIGMA = 1.0, 0.03, 0.06  # the last two are shares of the box
+_BOX_SIGMA_PX = 1.0
+_BOX_SIGMA = 0.03  # This and the next are shares of the box.
+_SIZE_SIGMA = 0.06
 # Of the camera's heading and pitch, from frame to frame: with flow, and without.
 _WOBBLE_RAD = np.radians([(0.06, 0.1), (0.15, 0.35)])
 _INDEPENDENT_STEP_M = 1.5  # sightings closer than this share their errors
-_SHAPE_SLACK, _HEADING_SHARE = 0.15, 0.5
+_SHAPE_SLACK = 0.15
+_HEADING_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False)

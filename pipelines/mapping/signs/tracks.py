@@ -22,19 +22,15 @@ from ...types import (
     Shape,
     Sighting,
     Verdict,
+    naming_weight,
 )
 from ..matching import names_differ
+from .sizes import usual_size
 
 MOST_SIGHTINGS = 400  # only what travels with the camera is seen for longer
 _UNNAMED_FACTOR = 1.2  # a shop's logo is the likeliest thing to look like a sign and have no name
 _ONLY_WRITING = ("--texts", "--general-directions", "--street-name-one-line")
 _VAGUE_FACTOR = 1.7
-ANY_SIZE = (0.7, 0.7)
-_STANDARD_SIZE = (0.7, 0.35)
-_LIGHT_SIZE = (0.9, 0.4)
-_BOARD_SIZE = (1.3, 0.8)
-_BOARD = "information--general-directions"
-_READABLE_PX = 48  # a larger crop names a sign no better
 _BORDER_PX = 1.5
 _CUT_VOTE = 0.2  # Part of a sign can read as another sign.
 _GATE = 12.0  # squared standard deviations
@@ -43,6 +39,7 @@ _CUT_CENTRE_SIGMA = 0.35
 _SIZE_SIGMA = 0.18  # This and the next are of the size's logarithm.
 _CUT_SIZE_SIGMA = 0.4
 _OTHER_NAME_COST = 2.0
+_CLEAR_SCORE = 0.35
 _BEST_SCORES = 5
 _NOISE_SHARE = 0.5
 
@@ -62,6 +59,11 @@ class Seen:
     def legibility(self) -> float:
         x1, y1, x2, y2 = self.box.corners
         return max(x2 - x1, y2 - y1) * (0.5 if self.cut else 1)
+
+    @property
+    def quality(self) -> float:
+        """Returns how good its crop is to name it from, and to show."""
+        return float(self.legibility * self.box.score**0.5)
 
 
 def seen_in(
@@ -101,7 +103,7 @@ class Track:
     def add(self, seen: Seen) -> None:
         self.seen.append(seen)
         self.latest = seen
-        weight = min(seen.legibility / _READABLE_PX, 1) ** 3 * (_CUT_VOTE if seen.cut else 1)
+        weight = naming_weight(seen.legibility) * (_CUT_VOTE if seen.cut else 1)
         unsaid = 1 - sum(probability for _, probability in seen.box.names)
         for name, probability in (*seen.box.names, (UNKNOWN, unsaid)):
             self.votes[name] += weight * probability  # type: ignore[assignment]
@@ -134,12 +136,7 @@ class Track:
 
     @property
     def usual_size(self) -> tuple[float, float]:
-        """The height of its face in metres, and the deviation of that's logarithm."""
-        if self.kind == "traffic_light":
-            return _LIGHT_SIZE
-        if self.label == _BOARD:
-            return _BOARD_SIZE
-        return _STANDARD_SIZE if self.label.startswith(("regulatory--", "warning--")) else ANY_SIZE
+        return usual_size(self.kind, self.label)
 
     @property
     def confidence(self) -> float:
@@ -158,7 +155,7 @@ class Track:
         confidence, is_unnamed = self.confidence, (self.kind, self.label) == ("sign", UNKNOWN)
         factor = _VAGUE_FACTOR if self._is_vague else _UNNAMED_FACTOR if is_unnamed else 1
         least = settings.min_confidence * factor
-        best = max(self.seen, key=lambda s: (bool(s.box.crop), s.legibility * s.box.score**0.5))
+        best = max(self.seen, key=lambda s: (bool(s.box.crop), s.quality))
         said = self.verdict or Verdict(1.0)
         return Element(
             self.kind,
@@ -190,6 +187,14 @@ class Forecast:
 
 
 def associate(forecasts: dict[Track, Forecast], seen: list[Seen]) -> dict[Seen, Track]:
+    """Clear boxes are paired first, so that no track strays onto a weak one (Zhang et al. 2022)."""
+    pairs = _paired(forecasts, [one for one in seen if one.box.score >= _CLEAR_SCORE])
+    taken = set(pairs.values())
+    others = {track: forecast for track, forecast in forecasts.items() if track not in taken}
+    return pairs | _paired(others, [one for one in seen if one.box.score < _CLEAR_SCORE])
+
+
+def _paired(forecasts: dict[Track, Forecast], seen: list[Seen]) -> dict[Seen, Track]:
     """The cheapest pairing overall. A greedy one swaps the signs on a pole at every bump."""
     if not forecasts or not seen:
         return {}

@@ -12,7 +12,8 @@ from ...geometry.fitting import robust_fit
 from ...motion.pose import Pose, cameras_from
 from ...types import Array
 from .sights import NEAREST_M, Sights, misses
-from .tracks import ANY_SIZE, Forecast, Seen
+from .sizes import ANY_SIZE
+from .tracks import Forecast, Seen
 
 _RANGE_FACTORS = np.exp(np.linspace(-1.6, 2.0, 73))  # times the range that the usual size implies
 _SCALES = (10, 5, 3, 2, 2, 2)

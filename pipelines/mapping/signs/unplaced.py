@@ -13,8 +13,11 @@ from .tracks import MOST_SIGHTINGS, Forecast, Seen, Track, associate, seen_in
 
 _LOST_AFTER_S = 2.0
 _SPEEDS = np.linspace(0, 60, 31)  # in the sign's own heights a second: up to 150 km/h
-_DRIVING_PER_S, _CARRIED_AFTER_S, _LEAST_GROWTH = 0.02, 3.0, 1.2  # the first in radians
-_SIGMA, _SIGMA_PER_S = 0.008, 0.03
+_DRIVING_PER_S = 0.02  # It is the spread of the flow, in radians.
+_CARRIED_AFTER_S = 3.0
+_LEAST_GROWTH = 1.2
+_SIGMA = 0.008
+_SIGMA_PER_S = 0.03
 
 
 class UnplacedSigns:
@@ -39,6 +42,8 @@ class UnplacedSigns:
         pairs = associate(forecasts, seen)
         for one in seen:
             if (track := pairs.get(one)) is None:
+                if not self._naming.is_worth_following(one, self._settings):
+                    continue
                 track = Track.of([one])
             elif len(track.seen) < MOST_SIGHTINGS:
                 track.add(one)
@@ -54,11 +59,10 @@ class UnplacedSigns:
             del self._tracks[track], self._driven_s[track]
         fewest = self._settings.min_sightings
         enough = (t for t in lost if len(t.seen) >= fewest and t not in carried)
+        promising = (t for t in enough if self._naming.is_worth_naming(t, self._settings))
         done = []
-        for track in (
-            track for track in enough if self._naming.is_worth_naming(track, self._settings)
-        ):
-            self._naming.name(track)
+        for track in promising:
+            self._naming.name(track, self._settings)
             if not track.is_noise(self._settings):
                 done += self._plates.add(track.element(self._settings), track)
         return done + self._plates.release(self.open_since_s)

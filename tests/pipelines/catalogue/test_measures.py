@@ -7,8 +7,10 @@ from roadcap.pipelines.catalogue.legends import is_written, worded_type, worded_
 from roadcap.pipelines.catalogue.measures import measure_of, measures_in
 from roadcap.pipelines.catalogue.names import known_labels
 
-WEIGHT, HEIGHT = "regulatory--weight-limit", "regulatory--height-limit"
-ZONE, DISTANCE = "regulatory--speed-limit-zone", "complementary--distance"
+WEIGHT = "regulatory--weight-limit"
+HEIGHT = "regulatory--height-limit"
+ZONE = "regulatory--speed-limit-zone"
+DISTANCE = "complementary--distance"
 MILEPOST = "information--highway-reference-location"
 
 

@@ -12,8 +12,10 @@ from roadcap.pipelines.simulator.road import Sign
 from roadcap.pipelines.simulator.trial import in_order
 from roadcap.pipelines.simulator.world import World
 
-LIMIT, TIMES = "regulatory--maximum-speed-limit-30", "complementary--time-restrictions"
-DISTANCE, LONE = "complementary--distance", "complementary--texts"
+LIMIT = "regulatory--maximum-speed-limit-30"
+TIMES = "complementary--time-restrictions"
+DISTANCE = "complementary--distance"
+LONE = "complementary--texts"
 BOARD = "information--general-directions"
 
 

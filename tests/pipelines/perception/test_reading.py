@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-RED, WHITE, BLACK = (40, 35, 200), (240, 240, 240), (20, 20, 20)
+RED = (40, 35, 200)
+WHITE = (240, 240, 240)
+BLACK = (20, 20, 20)
 
 
 def write(picture, text, row, scale, colour=BLACK, stroke=5):

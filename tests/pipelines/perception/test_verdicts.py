@@ -5,7 +5,8 @@ import pytest
 from roadcap.pipelines.perception.text import Line
 from roadcap.pipelines.perception.verdicts import verdict
 
-LIMIT, WEIGHT = "regulatory--maximum-speed-limit-{}".format, "regulatory--weight-limit"
+LIMIT = "regulatory--maximum-speed-limit-{}".format
+WEIGHT = "regulatory--weight-limit"
 
 
 def said(chances, *legends, region=None, score=0.99):
