@@ -54,7 +54,7 @@ class Deriver:
         assert mapped.setup
         self._survey, self._pass, self._setup = survey, mapped, mapped.setup
         self._models, self._watch, self._pause = models, watch, pause
-        self._naming = Naming(models.signs)
+        self._naming = Naming(models.signs, survey.log.has_verdicts(mapped.fid))
         if models.signs:
             models.signs.watch = watch
         self._parts = survey.passes.parts(mapped.fid)

@@ -27,6 +27,7 @@ GROUND = "ground"  # It is among an observation's branches if a view of the grou
 GAP = "gap"  # the kind that says where it mapped nothing
 LINE_KINDS = ("lane_line", "road_edge", "stop_line", "give_way_line")
 AREA_KINDS = ("crosswalk", "hatching", "arrow", "road_text")
+ON_POSTS = ("sign", "traffic_light")
 MARKINGS = frozenset(LINE_KINDS + AREA_KINDS)
 ADDED_IN_REVIEW = "added in review"  # the source of an element that a person made
 LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess

@@ -13,6 +13,7 @@ from .augment import Picture
 _HELD_OUT_SHARE = 0.2
 _KEPT_PX = 80
 _MOST_DRAWING_MB = 5
+_PARTS_OF_A_SET = {"images", "jpegimages", "annotations", "train", "val", "valid", "test"}
 _LAYOUT = "Give a folder that holds a folder for each type of sign, with a drawing or with photos."
 
 
@@ -48,6 +49,9 @@ def _label(folder: Path) -> str:
     if not re.fullmatch(r"\w[\w.-]*", label):
         remedy = "Name it with letters, digits and hyphens, as information--ferry."
         raise InputError(folder, "the folder's name can't be a label", remedy)
+    if label in _PARTS_OF_A_SET:
+        cause = "this is a part of a data set, which has no boxes in YOLO's or COCO's form"
+        raise InputError(folder, cause, f"Export it in one of those. {_LAYOUT}")
     return label
 
 

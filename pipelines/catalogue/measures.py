@@ -1,5 +1,6 @@
 """The number on a sign, with its unit."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ _UNITS = {  # by how they are written
     "km": r"km",
     "mi": r"miles?|mi",
     "m": r"met(?:re|er)s?|m",
-    "ft": r"feet|ft",
+    "ft": r"feet|ft|['\u2019]",
     "yd": r"yards|yds?",
     "t": r"tonnes?|t",
     "tons": r"tons?",
@@ -23,9 +24,13 @@ _UNITS = {  # by how they are written
 }
 _UNIT = "|".join(_UNITS.values())
 _MEASURE = re.compile(rf"(?<![\d.,/])(\d+(?:[.,]\d+)?) ?(?:({_UNIT})(?![a-z]))?")
-_FEET = re.compile(r"(\d{1,2}) ?(?:['\u2019]|ft\.?) ?-? ?(\d{1,2})(?!\d)")
-_UNIT_AS_POINT = re.compile(r"(?<![\d.,])(\d{1,2}) ?([tm]) ?(\d{1,2})(?![\d.,])")  # as in 3m50
+_FEET = re.compile(r"(\d{1,2}) ?(?:['\u2019]|ft\.?) ?-? ?(1[01]|\d)(?!\d)")
+# It is as in 3m50, but not as in 12t 6-22h.
+_UNIT_AS_POINT = re.compile(r"(?<![\d.,])(\d{1,2}) ?([tm]) ?(\d{1,2})(?![\d.,]| ?[:h-])")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_THOUSANDS_OF_METRES = re.compile(r"(?<=\d)[ .](?=\d{3} ?[mM]\b)")  # Only a distance has them.
+_POINT = re.compile(r"(?<=\d)(\u00b7|[.,] )(?=\d{1,2} ?[tm]\b)")
+_LOOSE_DIGIT = re.compile(r"(?<![\w.,])\d $")
 _FRACTION = re.compile(r"(?:(\d) ?)?([13])/([24])(?!\d)")
 _LABELLED = re.compile(r"(?:speed-limit|minimum-speed)-(\d+)")
 # The units that each family of types has, and the range of its plausible values in the first.
@@ -47,14 +52,17 @@ class Measure(NamedTuple):
 
 
 def measures_in(text: str) -> list[Measure]:
-    text = _THOUSANDS.sub("", text.lower())
+    """A number after a loose digit may have lost its point, as in 3 5t, so its value is NaN."""
+    text = _POINT.sub(".", _THOUSANDS.sub("", text.lower()))
     text = _FEET.sub(lambda m: f"{int(m[1]) + int(m[2]) / 12:.2f} ft", text)
     text = _FRACTION.sub(lambda m: str(int(m[1] or 0) + int(m[2]) / int(m[3])), text)
     text = _UNIT_AS_POINT.sub(r"\1.\3 \2", text)
-    return [
-        Measure(float(number.replace(",", ".")), _unit_written(unit))
-        for number, unit in _MEASURE.findall(text)
-    ]
+    measures = []
+    for match in _MEASURE.finditer(text):
+        unit = _unit_written(match[2] or "")
+        is_broken = unit and _LOOSE_DIGIT.search(text[: match.start()][-3:])
+        measures.append(Measure(math.nan if is_broken else float(match[1].replace(",", ".")), unit))
+    return measures
 
 
 def labelled_value(label: str | None) -> float | None:
@@ -74,7 +82,7 @@ def measure_of(label: str, text: str, region: str | None = None) -> Measure | No
     for family, units, (least, most) in _FAMILIES:
         if not family.search(label):
             continue
-        found = measures_in(text)
+        found = measures_in(_THOUSANDS_OF_METRES.sub("", text) if units is LENGTHS else text)
         fitting = [one for one in found if one.unit in units]
         # Of a metric and an imperial figure for one limit, the first counts.
         own = fitting[:1] if len({one.unit for one in fitting}) > 1 else fitting
@@ -82,15 +90,22 @@ def measure_of(label: str, text: str, region: str | None = None) -> Measure | No
             own = own or [Measure(one.value) for one in found if one.unit in (None, "km")]
         if len(own) == 1 and least <= own[0].value * _METRIC.get(own[0].unit or "", 1) <= most:
             unit = own[0].unit or speed_unit(f"speed-limit-{own[0].value:.0f}", region)
-            return Measure(own[0].value, unit)
+            return Measure(own[0].value, "tons" if (unit, region) == ("t", "US") else unit)
         return None
     return None
 
 
+def milepost_design(value: float) -> str | None:
+    """The MUTCD has a design for each number of digits, with a decimal and without."""
+    design = f"{len(str(int(value)))}-digit" + "-decimal" * bool(value % 1)
+    return None if design == "1-digit" else design
+
+
 def _milepost(text: str) -> Measure | None:
     """Its digits stand one above the other, after the unit."""
-    match = re.search(r"(mile|km) ?(\d[\d ]{0,6}(?:\. ?\d)?)$", text.lower())
-    return match and Measure(float(match[2].replace(" ", "")), _unit_written(match[1]))
+    if not (match := re.search(r"(m[it1l]le|km) ?(\d[\d ]{0,6}(?:\. ?\d)?)$", text.lower())):
+        return None
+    return Measure(float(match[2].replace(" ", "")), "km" if match[1] == "km" else "mi")
 
 
 def _unit_written(written: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..types import Array
+from ..types import Array, runs
 from . import crops
 from .sessions import Configured
 from .tensors import Feed, Floats
@@ -17,6 +17,8 @@ _UNCLIP = 1.45  # The finder marks a line's core, which grows by this times area
 _MOST_ENLARGEMENT = 4.0
 _MOST_STRETCH = 1.6  # A wide or a tall sign is stretched by up to this, to fill the input.
 _MOST_LINES = 12
+_STACKED = 1.7  # A line this many times as high as wide is a column of characters.
+_STACK_MARGIN = 0.2  # It is a share of one character's height.
 _LEAST_LINE_PX = 5.0  # in the camera's picture
 _WIDENING = 1.3  # Signs' letters are narrow, and the reader takes a step for every 8 pixels.
 _GAP = 0.35  # between two lines on the reader's strip, in heights
@@ -54,6 +56,7 @@ class TextReader:
         self._finder.feed.picture[: len(shown), : shown.shape[1]] = shown
         text = self._finder.run().squeeze()[: len(shown), : shown.shape[1]]
         quads = [quad * size / shown.shape[1::-1] for quad in _quadrilaterals(text)]
+        quads = [row for quad in quads for row in _unstacked(picture, quad)]
         for quad in _in_reading_order(quads)[:_MOST_LINES]:
             if (line := _rectified(picture, quad, self._reader.size)) is not None:
                 yield line
@@ -117,6 +120,22 @@ def _quadrilaterals(text: Array) -> Iterator[Array]:
         quad = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
         quad[:, 1] += slope * quad[:, 0]
         yield quad
+
+
+def _unstacked(picture: Array, quad: Array) -> list[Array]:
+    """The finder takes a milepost's column of digits for one line. Blank rows part them."""
+    (left, top), (right, bottom) = np.maximum(quad[[0, 2]], 0)
+    if bottom - top < _STACKED * (right - left):
+        return [quad]
+    grey = cv2.cvtColor(crops.cut(picture, (left, top, right, bottom), 0), cv2.COLOR_BGR2GRAY)
+    is_light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1].astype(bool)
+    ink = is_light ^ (is_light.mean() > 0.5)
+    rows = runs(ink[:, ink.mean(axis=0) < 0.9].any(axis=1))  # The sign's rim is left out.
+    tallest = max((end - start for start, end in rows), default=0)
+    spans = [(start, end) for start, end in rows if end - start > tallest / 2]
+    edges = top + np.reshape(spans, (-1, 2)) + _STACK_MARGIN * tallest * np.array([-1, 1])
+    parts = [np.array([(left, y1), (right, y1), (right, y2), (left, y2)]) for y1, y2 in edges]
+    return parts if len(parts) > 1 else [quad]
 
 
 def _in_reading_order(quads: list[Array]) -> list[Array]:

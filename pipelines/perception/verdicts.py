@@ -5,8 +5,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
-from ..catalogue.legends import worded_type
-from ..catalogue.measures import SPEEDS, Measure, labelled_value, measure_of, measures_in, units_of
+from ..catalogue.legends import is_qualified, worded_type
+from ..catalogue.measures import (
+    SPEEDS,
+    Measure,
+    labelled_value,
+    measure_of,
+    measures_in,
+    milepost_design,
+    units_of,
+)
+from ..catalogue.names import MILEPOST
 from ..catalogue.regions import local_meaning
 from ..types import LEAST_NAME_SHARE, UNKNOWN, Verdict, category_of
 from .text import Line
@@ -20,6 +29,7 @@ _LEAST_MISREADING = 0.004  # It is how often a number that seems sure is wrong.
 _LOST_UNIT = 0.5  # A unit is small print, and often goes unread.
 _OTHER_TYPE = 0.1  # It is how likely a sign with no number is to be read as one.
 _LEAST_CATEGORY_SHARE = 0.8
+_SURE_NAME = 0.9
 
 
 def verdict(
@@ -27,36 +37,47 @@ def verdict(
 ) -> Verdict:
     """`readings` are the lines of each crop that was read, the sharpest first."""
     legends = [_legend(lines) for lines in readings]
-    legend = _agreed(legends)
-    if legend.score >= _LEAST_NUMBER_SCORE and measures_in(legend.text):
+    legend, by_look = _agreed(legends), chances
+    if _is_clear(legend) and measures_in(legend.text):
         chances = _given(chances, legend)
     name, probability = _likeliest(chances)
-    if legend.text and (worded := worded_type(name, legend.text)):
+    if legend.text and (worded := worded_type(name, legend.text, probability >= _SURE_NAME)):
         name, probability = worded, max(probability, legend.score)
     name = local_meaning(name, region)
     label, _, design = name.partition("/")
+    if label == MILEPOST:
+        # Each digit is a line of its own, so one that is illegible would make another number.
+        legends = [_legend(lines) for lines in readings if all(map(_is_legible, lines))]
     measure = _voted(name, legends, region)
+    if label == MILEPOST and measure and measure.unit == "mi":
+        design = milepost_design(measure.value) or ""
     is_named = probability >= LEAST_NAME_SHARE and not label.endswith(f"--{UNKNOWN}")
     if (value := labelled_value(label)) is not None:
-        is_sure = legend.score >= _SURE_NUMBER_SCORE
-        is_named &= not (is_sure and _contradicts(label, legend.text))
+        is_named &= not _denies(label, legend)
         measure = Measure(value, measure.unit if measure else None)
     said = Verdict(round(truth, 3), UNKNOWN, round(probability, 3), text=legend.text or None)
     if not is_named or label == UNKNOWN:
-        return said._replace(category=_category(chances), guess=label)
+        return said._replace(category=_category(chances) or _category(by_look), guess=label)
     value, unit = measure or (None, None)
     return said._replace(label=label, design=design or None, value=value, unit=unit)
 
 
+def _denies(label: str, legend: Line) -> bool:
+    """A misread digit is far likelier than a misread unit or word, so it has to be surer."""
+    is_other_unit = bool({one.unit for one in measures_in(legend.text)} - {None, "km", *SPEEDS})
+    is_sure = legend.score >= (_LEAST_NUMBER_SCORE if is_other_unit else _SURE_NUMBER_SCORE)
+    return is_qualified(label, legend.text) or (is_sure and _contradicts(label, legend.text))
+
+
+def _is_legible(line: Line) -> bool:
+    if (letters := sum(map(str.isalnum, line.text))) > 1:
+        return line.score >= _LEAST_LINE_SCORE
+    return letters == 1 and line.text.isascii() and line.score >= _LEAST_LONE_SCORE
+
+
 def _legend(lines: Sequence[Line]) -> Line:
     """Joins the lines that are legible. Its score is the least of those that have a digit."""
-    kept = [
-        line
-        for line in lines
-        if (letters := sum(map(str.isalnum, line.text)))
-        and line.score >= (_LEAST_LINE_SCORE if letters > 1 else _LEAST_LONE_SCORE)
-        and (letters > 1 or line.text.isascii())
-    ]
+    kept = list(filter(_is_legible, lines))
     numbers = [line for line in kept if any(map(str.isdigit, line.text))]
     score = min((line.score for line in numbers or kept), default=0.0)
     return Line(" ".join(line.text for line in kept), score)

@@ -102,6 +102,9 @@ class Log(Table):
             for statement in _STRIPPING[what]:
                 self._db.execute(statement)
 
+    def has_verdicts(self, fid: int) -> bool:
+        return bool(self._value("SELECT 1 FROM verdicts WHERE pass = ?", fid))
+
     def has_ground_views(self, fid: int) -> bool:
         return bool(
             self._value("SELECT 1 FROM observations WHERE pass = ? AND ground NOT NULL", fid)

@@ -270,6 +270,25 @@ def test_the_threshold_parts_true_boxes_from_false_ones():
     assert set(scoring.measures([], scoring.best_threshold([])).values()) == {None}
 
 
+def test_conflicting_class_lists_are_refused_and_stray_labels_are_named(tmp_path):
+    yolo_set(tmp_path / "a")
+    put(tmp_path / "a/elsewhere/9.txt", LINE)
+    assert "9.txt: this label file" in read(tmp_path).refused[0]
+    yolo_set(tmp_path / "b")
+    put(tmp_path / "b/classes.txt", "hydrant\n")
+    with pytest.raises(InputError, match="its classes differ"):
+        read(tmp_path)
+
+
+def test_a_set_in_another_form_is_not_taken_for_types_of_sign(roadcap, tmp_path):
+    for number in range(5):
+        put(tmp_path / f"set/images/{number}.png")
+        put(tmp_path / f"set/images/{number}.xml", "<annotation/>")
+    assert "part of a data set" in roadcap.refusal(
+        "train", tmp_path / "set", "-o", tmp_path / "a.yaml"
+    )
+
+
 def street(rng):
     """Returns a picture of a cone and a hydrant, and their corners."""
     picture = cv2.resize(rng.integers(70, 150, (4, 6, 3), np.uint8), (256, 160))

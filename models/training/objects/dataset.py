@@ -81,7 +81,7 @@ def _annotated(listing: Listing, refused: list[str]) -> list[Annotated]:
     if not coco.annotation_files(listing) or (
         yolo.names_file(listing) and yolo.has_labels(listing)
     ):
-        pictures = yolo.read_yolo(listing)
+        pictures = yolo.read_yolo(listing, refused)
     elif not (pictures := coco.read_coco(listing, refused)) and refused:
         cause = "none of the pictures that its COCO file lists is in it"
         raise InputError(folder, cause, "Check the file_name of each image.")

@@ -27,22 +27,34 @@ def names_file(listing: Listing) -> Path | None:
 def has_labels(listing: Listing) -> bool:
     """Tells a set that lacks its class names from crops of signs that have notes beside them."""
     labels = [path for path in _label_files(listing).values() if path and path.stat().st_size]
-    small = (path for path in labels if path.stat().st_size <= _MOST_MB * 1_000_000)
-    texts = (_label_text(path) for path, _ in zip(small, range(_SAMPLED_LABELS), strict=False))
-    return any(_LABEL_LINE.match(text) for text in texts)
+    return any(map(_is_label, labels[:_SAMPLED_LABELS]))
 
 
-def read_yolo(listing: Listing) -> list[Annotated]:
+def read_yolo(listing: Listing, refused: list[str]) -> list[Annotated]:
     if (source := names_file(listing)) is None:
         remedy = "Add a classes.txt with a name on each line, class 0 first."
         raise InputError(listing.folder, "it has YOLO labels, but no names for the classes", remedy)
-    names, pictures = _names(source), []
-    for path, label in _label_files(listing).items():
+    names, labels, pictures = _names(source), _label_files(listing), []
+    for other in (path for path in listing.files if path.name.lower() == source.name.lower()):
+        if _names(other) != names:
+            cause = f"its classes differ from those in {source}"
+            raise InputError(other, cause, "Number the classes alike throughout the set.")
+    used = set(labels.values())
+    if strays := [path for path in listing.ending(".txt") if path not in used and _is_label(path)]:
+        cause = f"this label file, of {len(strays)} like it, has no picture"
+        remedy = "Put each beside its picture or in labels/, or that is taught as background."
+        refused.append(str(InputError(strays[0], cause, remedy)))
+    for path, label in labels.items():
         pictures.append(picture := Annotated(path, listing.holds_out(path.parent)))
         if label:
             picture.boxes = list(_boxes(label, names, source))
             require_few_boxes(picture, label)
     return pictures
+
+
+def _is_label(path: Path) -> bool:
+    is_small = path.stat().st_size <= _MOST_MB * 1_000_000
+    return is_small and bool(_LABEL_LINE.match(_label_text(path)))
 
 
 def _names(path: Path) -> dict[int, str]:

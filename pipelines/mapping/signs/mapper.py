@@ -11,7 +11,7 @@ from ...geometry.calibration import Calibration
 from ...geometry.earth import bearing_deg, lon_lat_from_ecef
 from ...motion.pose import Pose, cameras_from
 from ...settings import MappingSettings
-from ...types import Doubt, Element, Observation
+from ...types import ON_POSTS, Doubt, Element, Observation
 from ..matching import LEAST_RATIO, Appearance, name_code, names_differ, same_sign
 from .naming import Naming
 from .plates import Plates
@@ -30,8 +30,7 @@ _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
 _SIZES_M = (0.15, 14.0)
 _HEIGHTS_M = (-1.0, 12.0)
-_ON_POSTS = ("sign", "traffic_light")
-_LOWEST_M = 0.45  # Below this, one of those is more often a parked car's wheel.
+_LOWEST_M = 0.45  # Below this, a sign or a light is more often a parked car's wheel.
 _OVERHEAD_M = 5.5  # What is higher than this and smaller than the next is more often foliage.
 _OVERHEAD_SIZE_M = 1.2
 _SURE = 0.6
@@ -240,7 +239,7 @@ def _doubt(found: Placement, spread_m: float, sign: Element, is_judged: bool) ->
         return Doubt.TOO_LARGE
     if found.height_m > _OVERHEAD_M and found.size_m < _OVERHEAD_SIZE_M and confidence < _SURE:
         return Doubt.SMALL_OVERHEAD
-    is_low = sign.kind in _ON_POSTS and found.height_m < _LOWEST_M
+    is_low = sign.kind in ON_POSTS and found.height_m < _LOWEST_M
     return Doubt.ON_THE_GROUND if is_low else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ...settings import MappingSettings
-from ...types import Box, Sighting, Verdict
+from ...types import ON_POSTS, Box, Sighting, Verdict
 from .tracks import Seen, Track
 
 _HOPELESS_SHARE = 0.9  # This and the next are shares of the confidence that an exported sign needs.
@@ -30,10 +30,14 @@ class Evidence(NamedTuple):
 
 
 class Naming:
-    """With no model or no crops, a track keeps what the log says of its boxes."""
+    """With no model or no crops, a track keeps what the log says of its boxes.
 
-    def __init__(self, model: SignModel | None = None) -> None:
-        self._model, self._evidence = model, Evidence([], [])
+    `has_verdicts` says that a classifier has judged this log. Its tracks are then followed just as
+    they were, and one that it never saw isn't trusted.
+    """
+
+    def __init__(self, model: SignModel | None = None, has_verdicts: bool = False) -> None:
+        self._model, self._has_verdicts, self._evidence = model, has_verdicts, Evidence([], [])
 
     def name(self, track: Track, settings: MappingSettings) -> None:
         best = best_crops(track)
@@ -42,7 +46,7 @@ class Naming:
             self._evidence.crops.extend(seen.sighting for seen in best)
             if judged := [seen for seen in track.seen if seen.box.verdict]:
                 track.verdict = max(judged, key=lambda seen: seen.quality).box.verdict
-            elif model and not track.latest.box.names:
+            elif self._judges(track.latest.box):
                 # With no crop to show for it, a track is never trusted.
                 track.verdict = Verdict(truth=settings.min_confidence)
             return
@@ -71,7 +75,9 @@ class Naming:
         return evidence
 
     def _judges(self, box: Box) -> bool:
-        return bool(self._model and self._model.judges(box.kind) and not box.names)
+        if self._model:
+            return self._model.judges(box.kind) and not box.names
+        return self._has_verdicts and box.kind in ON_POSTS and not box.names
 
 
 def best_crops(track: Track) -> list[Seen]:

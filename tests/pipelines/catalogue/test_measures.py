@@ -24,6 +24,15 @@ MILEPOST = "information--highway-reference-location"
         (WEIGHT, "12,000 LBS", (12000, "lb")),
         (WEIGHT, "35", None),
         (WEIGHT, "3 TONS PER AXLE 16 TONS GROSS", None),
+        (WEIGHT, "7\u00b75t", (7.5, "t")),
+        (WEIGHT, "3. 5t", (3.5, "t")),
+        (WEIGHT, "3 5t", None),
+        (WEIGHT, "12t 6-22h", (12, "t")),
+        (HEIGHT, "3 5m", None),
+        (HEIGHT, "13'", (13, "ft")),
+        (DISTANCE, "1 500 m", (1500, "m")),
+        (DISTANCE, "1.000 m", (1000, "m")),
+        (MILEPOST, "MTLE 3 1 1", (311, "mi")),
         (HEIGHT, "3m50", (3.5, "m")),
         (HEIGHT, "12'-6\"", (12.5, "ft")),
         (HEIGHT, "4.4 m 14'-6\"", (4.4, "m")),
@@ -43,6 +52,10 @@ def test_a_sign_takes_the_one_plausible_number_in_its_own_units(label, text, mea
     assert measure_of(label, text) == measure
 
 
+def test_a_t_is_a_short_ton_in_the_us():
+    assert measure_of(WEIGHT, "WEIGHT LIMIT 10 T", "US") == (10, "tons")
+
+
 @given(st.integers(15, 69), st.sampled_from(".,"), st.sampled_from(["m", " m", "M"]))
 def test_a_height_is_read_with_either_decimal_mark(tenths, mark, unit):
     assert measure_of(HEIGHT, f"{tenths // 10}{mark}{tenths % 10}{unit}") == (tenths / 10, "m")
@@ -50,7 +63,7 @@ def test_a_height_is_read_with_either_decimal_mark(tenths, mark, unit):
 
 @given(st.text("0123456789.,/'\" -tmkhMILE%\u0663", max_size=30))
 def test_any_legend_gives_only_sound_numbers(text):
-    assert all(measure.value >= 0 for measure in measures_in(text))
+    assert not any(measure.value < 0 for measure in measures_in(text))
     assert (measure_of(WEIGHT, text) or (1,))[0] >= 1
     assert (measure_of(MILEPOST, text) or (0,))[0] >= 0
 

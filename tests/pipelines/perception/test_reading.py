@@ -39,10 +39,20 @@ def street(name):
     return write(picture, name, 35, 1.2, WHITE, 3)
 
 
+def milepost(digits):
+    picture = np.full((330, 110, 3), (200, 170, 140), np.uint8)
+    cv2.rectangle(picture, (11, 28), (99, 302), (70, 115, 10), -1)
+    cv2.rectangle(picture, (14, 31), (96, 299), WHITE, 2)
+    for at, digit in enumerate(digits):
+        write(picture, digit, 120 + 66 * at, 2, WHITE)
+    return write(picture, "MILE", 58, 0.9, WHITE, 2)
+
+
 @pytest.fixture(scope="module")
 def crops(tmp_path_factory):
     folder = tmp_path_factory.mktemp("crops")
     signs = {"weight": ring("25t"), "words": diamond("DEAD", "END"), "street": street("Maple Ave")}
+    signs["milepost"] = milepost("274")
     for name, picture in signs.items():
         small = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         cv2.imwrite(folder / f"{name}.png", small)
@@ -57,6 +67,7 @@ def detected(roadcap, crops, out, *options):
 
 def test_signs_are_read_and_named_by_what_they_say(roadcap, crops, tmp_path):
     rows = detected(roadcap, crops, tmp_path)
+    assert (rows["milepost"]["value"], rows["milepost"]["unit"]) == ("274", "mi")
     weight = [rows["weight"][column] for column in ("label", "value", "unit")]
     assert weight == ["regulatory--weight-limit", "25", "t"]
     assert (rows["words"]["label"], rows["words"]["text"]) == ("warning--dead-end", "DEAD END")

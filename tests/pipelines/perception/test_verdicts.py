@@ -21,6 +21,50 @@ def test_tonnes_are_never_a_speed():
     assert (found.label, found.category, found.value) == ("unknown", "regulatory", None)
 
 
+def test_a_unit_denies_a_speed_though_it_is_less_than_sure():
+    assert said({LIMIT(20): 1.0}, "20 t", score=0.85).label == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("legend", "label", "value"),
+    [
+        ("SPEED|LIMIT|45", LIMIT(45), 45),
+        ("MINIMUM|SPEED|45", "information--minimum-speed-45", 45),
+        ("TRUCK|SPEED|LIMIT|45", "regulatory--truck-speed-limit", 45),
+        ("NIGHT|45", "regulatory--night-speed-limit", 45),
+        ("SCHOOL|SPEED|LIMIT|45", "regulatory--school-speed-limit", 45),
+        ("END|SPEED|LIMIT|45", "regulatory--end-of-maximum-speed-limit", 45),
+        ("SPEED|LIMIT|45|AHEAD", "unknown", None),
+    ],
+)
+def test_words_tell_whom_and_where_a_speed_is_for(legend, label, value):
+    found = said({LIMIT(45): 1.0}, legend, region="US")
+    assert (found.label, found.value) == (label, value)
+
+
+@pytest.mark.parametrize(
+    ("name", "legend"),
+    [
+        ("regulatory--wrong-way", "WAY"),
+        ("regulatory--no-turn-on-red", "NO|RIGHT|TURN"),
+        ("regulatory--road-closed/to-through-traffic", "ROAD CLOSED"),
+        ("regulatory--my-own", "ROAD CLOSED"),
+        ("regulatory--texts", "2 WAY"),
+    ],
+)
+def test_part_of_a_legend_leaves_a_sure_name_alone(name, legend):
+    found = said({name: 1.0}, legend)
+    assert "/".join(filter(None, (found.label, found.design))) == name
+
+
+def test_a_milepost_has_no_value_if_a_digit_is_illegible():
+    post = {"information--highway-reference-location": 1.0}
+    found = said(post, "MILE|2|3|6")
+    assert (found.value, found.design) == (236, "3-digit")
+    lines = [Line("MILE", 0.99), Line("2", 0.99), Line("3", 0.6), Line("6", 0.99)]
+    assert verdict(post, [lines], 1.0, None).value is None
+
+
 def test_a_clear_number_decides_between_limits_and_a_faint_one_does_not():
     chances = {LIMIT(30): 0.8, LIMIT(80): 0.2}
     assert said(chances, "80").label == LIMIT(80)

@@ -155,7 +155,7 @@ class Reading:
 
 def measure_in(cell: str) -> Measure | None:
     """Reads one number, with or without its unit, as in `3,5 t` or `12'6"`. Zero is none."""
-    cell = re.sub(r"(?<=\d) ?st$", " tons", re.sub(r"(?<=\d)'$", " ft", cell[:60].strip()))
+    cell = re.sub(r"(?<=\d) ?st$", " tons", cell[:60].strip())
     found = measures_in(cell) if cell[:1].isdigit() else []
     return found[0] if len(found) == 1 and found[0].value else None
 
