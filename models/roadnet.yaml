@@ -1,6 +1,6 @@
 # Written by the code in models/training.
 file: roadnet.tflite
-sha256: 649495683f93b279137bdc4e9a7cfb2f435351d97c434ce5805d6f112d67a44c
+sha256: 026512519d959c2417324f5f232adfc756e67a4e11be9fa530394bbeda989f2f
 description: Finds signs and traffic lights, and marks road, kerb, paint and obstacles.
 input:
   name: image
@@ -17,7 +17,7 @@ branches:
     outputs: [surface]
     labels: [other, road, kerb, paint, obstacle]
 training:
-  steps_by_round: [6000, 6500, 5000, 3200, 10000, 3400, 700, 3300]
+  steps_by_round: [6000, 6500, 5000, 3200, 10000, 3400, 700, 3300, 10000]
   sources:
     gtsdb:
       what: German Traffic Sign Detection Benchmark (Houben et al. 2013), frames 0 to 599
@@ -109,12 +109,12 @@ scores:
   conditions: [clean, darkened, blurred, compressed]
   gtsdb_signs: 96
   gtsdb_lights: 19
-  gtsdb_sign_ap50_with_signnet: [0.875, 0.816, 0.87, 0.831]
-  gtsdb_light_ap50_with_signnet: [0.945, 0.892, 0.985, 0.936]
-  rtk_road_iou_against_people: [0.912, 0.871, 0.896, 0.868]
-  rtk_paint_iou_against_people: [0.586, 0.432, 0.499, 0.523]
-  gtsdb_road_iou_against_teacher: [0.898, 0.891, 0.903, 0.901]
-  gtsdb_paint_iou_against_teacher: [0.592, 0.603, 0.596, 0.577]
+  gtsdb_sign_ap50_with_signnet: [0.926, 0.84, 0.865, 0.865]
+  gtsdb_light_ap50_with_signnet: [1.0, 0.842, 0.968, 0.936]
+  rtk_road_iou_against_people: [0.896, 0.873, 0.869, 0.857]
+  rtk_paint_iou_against_people: [0.588, 0.465, 0.445, 0.501]
+  gtsdb_road_iou_against_teacher: [0.914, 0.903, 0.915, 0.906]
+  gtsdb_paint_iou_against_teacher: [0.603, 0.61, 0.593, 0.584]
 weaknesses:
 - Alone, it takes windows and sign backs for traffic lights. It needs signnet's check.
 - Its lights, and most of its road and paint, are model-labelled, as are those that score it here.
@@ -122,4 +122,5 @@ weaknesses:
 - It takes some smooth, blurred road for an obstacle, and doesn't know a bonnet.
 - In darkness it loses much of the paint. Real night and rain are unmeasured.
 - Most of its streets are German, and most of its boards and street names are drawn.
+- It takes a small no-entry sign in dark foliage for a traffic light.
 - Alone, it takes shop signs, gables and windows for signs. It needs signnet's check.

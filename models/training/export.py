@@ -79,7 +79,7 @@ def warm_start(
 
 
 def average_with(network: nn.Module, earlier: Graph, share: float, batch: torch.Tensor) -> None:
-    """Moves the network a `share` of the way back to its export from before a short training.
+    """Moves the network a `share` of the way back to its export from before the training.
 
     The mean keeps most of what each of the two is better at (Wortsman et al. 2022).
     """

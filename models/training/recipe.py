@@ -36,11 +36,14 @@ NAMES = ("roadnet", "signnet", "damagenet")
 class Schedule:
     steps: int
     rate: float
-    kept: float = 0.0  # It is the share of the starting weights, unless the run is lengthened.
+    kept: float = 0.0  # It is the share of the starting weights in the result.
 
 
-AFRESH = {"roadnet": Schedule(30_000, 2.5e-3), "signnet": Schedule(4500, 1.5e-3)}
-FROM_SHIPPED = {"roadnet": Schedule(5000, 1.2e-3, kept=0.3), "signnet": Schedule(4500, 1e-3)}
+AFRESH = {"roadnet": Schedule(30_000, 2.5e-3), "signnet": Schedule(10_000, 1.5e-3)}
+FROM_SHIPPED = {
+    "roadnet": Schedule(10_000, 1.2e-3, kept=0.3),
+    "signnet": Schedule(6750, 1e-3),
+}
 DAMAGE = Schedule(3000, 2.5e-3)
 
 
@@ -130,6 +133,6 @@ class Recipe:
             earlier = card["training"]["steps_by_round"]
         steps = max(round(schedule.steps * self.length), 1)
         fit(network, task, steps, schedule.rate, self.work / f"{name}.pt", on_gpu=True)
-        if schedule.kept and self.length <= 1:
+        if schedule.kept:
             average_with(network, graph, schedule.kept, batch)
         return {"steps_by_round": [*earlier, steps]}

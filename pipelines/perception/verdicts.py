@@ -27,6 +27,7 @@ _LEAST_NUMBER_SCORE = 0.8
 _SURE_NUMBER_SCORE = 0.97
 _LEAST_MISREADING = 0.004  # It is how often a number that seems sure is wrong.
 _LOST_UNIT = 0.5  # A unit is small print, and often goes unread.
+_LOST_DIGIT = 0.1
 _OTHER_TYPE = 0.1  # It is how likely a sign with no number is to be read as one.
 _LEAST_CATEGORY_SHARE = 0.8
 _SURE_NAME = 0.9
@@ -66,7 +67,8 @@ def _denies(label: str, legend: Line) -> bool:
     """A misread digit is far likelier than a misread unit or word, so it has to be surer."""
     is_other_unit = bool({one.unit for one in measures_in(legend.text)} - {None, "km", *SPEEDS})
     is_sure = legend.score >= (_LEAST_NUMBER_SCORE if is_other_unit else _SURE_NUMBER_SCORE)
-    return is_qualified(label, legend.text) or (is_sure and _contradicts(label, legend.text))
+    is_other = _contradicts(label, legend.text) and not _lacks_a_digit(label, legend.text)
+    return is_qualified(label, legend.text) or (is_sure and is_other)
 
 
 def _is_legible(line: Line) -> bool:
@@ -112,6 +114,8 @@ def _given(chances: Chances, legend: Line) -> Chances:
     units = {one.unit for one in found} - {None}
 
     def likelihood(label: str) -> float:
+        if _lacks_a_digit(label, legend.text):
+            return _LOST_DIGIT
         if _contradicts(label, legend.text):
             return misreading * (0.01 if units - {*SPEEDS, "km"} else 1)
         if own := units_of(label):
@@ -130,6 +134,12 @@ def _contradicts(label: str, text: str) -> bool:
     if (value := labelled_value(label)) is None or not (found := measures_in(text)):
         return False
     return not any(one.value == value and one.unit in (None, "km", *SPEEDS) for one in found)
+
+
+def _lacks_a_digit(label: str, text: str) -> bool:
+    """Says whether the whole legend is one digit of a longer speed, as 8 is of 80."""
+    digits = f"{labelled_value(label) or 0:.0f}"
+    return len(text) == 1 < len(digits) and text in digits
 
 
 def _likeliest(chances: Chances) -> tuple[str, float]:

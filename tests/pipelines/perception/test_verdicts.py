@@ -69,6 +69,8 @@ def test_a_clear_number_decides_between_limits_and_a_faint_one_does_not():
     chances = {LIMIT(30): 0.8, LIMIT(80): 0.2}
     assert said(chances, "80").label == LIMIT(80)
     assert said(chances, "80", score=0.6).label == LIMIT(30)
+    assert said({LIMIT(80): 1.0}, "8").label == LIMIT(80)
+    assert said({LIMIT(50): 0.6, LIMIT(5): 0.4}, "5").label == LIMIT(5)
     assert said({LIMIT(90): 1.0}, "95").label == "unknown"
 
 
