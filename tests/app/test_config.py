@@ -83,7 +83,7 @@ def test_another_model_is_a_card_and_a_line(own_card, short_world):
     sign = short_world.signs[0]
     board = short_world.board(sign.along_m, sign.left_m, sign.height_m, (sign.size_m,) * 2)
     corners = short_world.camera.lens.pixels(short_world.in_camera(board, 1.8))[[0, 2]] - (200, 0)
-    np.testing.assert_allclose(best.corners, corners.ravel(), atol=9)
+    np.testing.assert_allclose(best.corners, corners.ravel(), atol=6)
     assert perceiver.namer().of_picture(picture, best).label == sign.label
 
 
