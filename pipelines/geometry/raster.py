@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+import shapely
 from numpy.typing import DTypeLike
 
 from ..types import Array
@@ -113,3 +114,12 @@ class Raster:
             first = tile * self._side
             low, high = max(first, start), min(first + self._side, start + count)
             yield tile, slice(low - first, high - first), slice(low - start, high - start)
+
+
+def outlines_of(mask: Array) -> Iterator[shapely.Polygon]:
+    """Yields the outer edge of each connected patch of cells, in columns and rows."""
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        # A contour runs through the centres of cells, and doubles back where a patch is one wide.
+        ring = np.vstack([contour[:, 0], *[contour[0]] * 3])
+        centres = shapely.make_valid(shapely.Polygon(ring))
+        yield shapely.Polygon(centres.buffer(0.5, cap_style="square", join_style="bevel").exterior)

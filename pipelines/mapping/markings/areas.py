@@ -10,6 +10,7 @@ import shapely
 
 from ...geometry.mercator import TileGrid
 from ...geometry.outlines import as_area
+from ...geometry.raster import outlines_of
 from ...geometry.vectors import as_pairs, bearing_of
 from ...types import Array, Doubt, Element, Shape
 from .heatmaps import KINDS, Section
@@ -39,20 +40,14 @@ def areas(
         if not is_whole and max(cv2.boundingRect(inside)[2:]) * cell_m < _LONGEST_WAIT_M:
             continue
         taken |= cv2.dilate(inside, np.ones((5, 5), np.uint8)) if is_whole else inside
-        for outline in cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            corners = as_pairs(section.places(outline[:, 0] @ (1, 1j)))
-            shape = _shape(np.vstack([corners] + [corners[:1]] * 3), cell_m, kind)
+        for outline in outlines_of(inside):
+            shape = shapely.transform(outline, lambda at: as_pairs(section.places(at @ (1, 1j))))
+            if kind != "hatching" and shape.area > _CONVEX_SHARE * shape.convex_hull.area:
+                shape = shape.convex_hull
             if shape.area >= _LEAST_M2[kind]:
-                element = _element(section, kind, np.nonzero(inside), beside(corners @ (1, 1j)))
+                steps = beside(shapely.get_coordinates(shape) @ (1, 1j))
+                element = _element(section, kind, np.nonzero(inside), steps)
                 yield as_area(element, shape, lambda at: grid.lon_lat(at @ (1, 1j)), _TOLERANCE_M)
-
-
-def _shape(ring: Array, cell_m: float, kind: str) -> shapely.Polygon:
-    """The ring runs through the centres of the outermost cells."""
-    rim = shapely.LineString(ring).buffer(cell_m / 2, cap_style="square", join_style="bevel")
-    shape = shapely.Polygon(rim.exterior)
-    is_convex = shape.area > _CONVEX_SHARE * shape.convex_hull.area
-    return shape.convex_hull if is_convex and kind != "hatching" else shape
 
 
 def _element(section: Section, kind: str, cells: tuple[Array, ...], steps: Array) -> Element:

@@ -1,11 +1,13 @@
+import cv2
 import numpy as np
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
 from roadcap.pipelines.geometry.earth import Plane
 from roadcap.pipelines.geometry.mercator import TileGrid, tiles_from_lon_lat
-from roadcap.pipelines.geometry.raster import Raster, Window
+from roadcap.pipelines.geometry.raster import Raster, Window, outlines_of
 from roadcap.pipelines.geometry.rectifying import Rectification
 from roadcap.pipelines.mapping.markings.ridges import ridges
 
@@ -55,3 +57,16 @@ def test_a_ring_is_traced_once_along_its_crest(radius, across, down):
     [(cells, _)] = ridges(heat, doubled, heat >= 0, np.zeros(heat.shape, np.uint8), 0.5)
     assert np.abs(np.abs(cells - centre) - radius).max() < 0.2
     assert np.abs(np.diff(cells)).sum() == pytest.approx(2 * np.pi * radius, abs=3)
+
+
+@given(st.integers(0, 2**32), st.floats(0.4, 2))
+def test_a_ragged_patch_has_one_outline_that_holds_its_cells_and_no_others(seed, smoothness):
+    noise = cv2.GaussianBlur(np.random.default_rng(seed).random((30, 30)), (0, 0), smoothness)
+    outside = np.pad(noise > 0.5, 1).astype(np.uint8)
+    cv2.floodFill(outside, None, (0, 0), 2)
+    filled = (outside != 2)[1:-1, 1:-1]
+    outlines = list(outlines_of((noise > 0.5).view(np.uint8)))
+    assert len(outlines) == cv2.connectedComponents(filled.view(np.uint8))[0] - 1
+    rows, columns = np.indices(filled.shape)
+    held = sum(shapely.intersects_xy(outline, columns, rows) for outline in outlines)
+    assert (held == filled).all()
