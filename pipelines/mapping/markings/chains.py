@@ -27,6 +27,7 @@ _WORN_GAP_M = 2.5
 DASH_GAP_M = 11.0
 _HIDDEN_GAPS_M = {"lane_line": LONGEST_GAP_M, "road_edge": 8.0}
 _LEAST_HIDDEN_SHARE = 0.6
+_SIDE_M = 0.3  # A line shows only where the ground this far to each side of it is seen.
 _MOST_OVERLAP_M = 0.5
 _ASIDE_M = 0.35
 _ASIDE_PER_M = 0.015
@@ -126,4 +127,6 @@ def _may_bridge(
         return True
     if gap_m > _HIDDEN_GAPS_M.get(kind, 0):
         return False
-    return bool(1 - is_seen(np.linspace(start, end, 20)).mean() > _LEAST_HIDDEN_SHARE)
+    places, aside = np.linspace(start, end, 20), 1j * _SIDE_M * (end - start) / gap_m
+    is_clear = is_seen(places - aside) & is_seen(places + aside)
+    return bool(1 - is_clear.mean() > _LEAST_HIDDEN_SHARE)
