@@ -23,7 +23,8 @@ def test_a_town_drives_signs_and_stop_line_are_found(roadcap, data, tmp_path):
     with closing(sqlite3.connect(survey)) as db:  # it has one, and many bars of sunlight
         query = "SELECT length_m, last_s FROM lines WHERE kind = 'stop_line'"
         assert db.execute(query).fetchall() == [pytest.approx((4.5, 39.5), abs=1.2)]
-        assert not db.execute("SELECT * FROM areas").fetchall()
+        query = "SELECT kind, last_s FROM areas WHERE kind != 'crosswalk' OR last_s < 39"
+        assert not db.execute(query).fetchall()  # Its one crossing lies beyond that line.
 
 
 @pytest.mark.slow
