@@ -20,8 +20,9 @@ from roadcap.pipelines.store.survey import Survey
 
 OWN = str(Path(sys.executable).with_name("roadcap"))
 OBJECTS = ("crosswalk", "stop_line", "give_way_line", "arrow", "hatching")
-# All that either release spends on the road. Mapping includes the trajectory and the signs.
+# Mapping includes the trajectory and the signs, so these are also timed with the road left out.
 STAGES = ("markings", "mapping", "picture", "survey")
+NO_ROAD = ("--set", "models.roadnet.branches.segment.enabled=false")
 ROUNDS = 3
 
 
@@ -44,7 +45,7 @@ def score(folder: Path) -> None:
         found_m = lines["true_m"] * (lines["covered"] or 0)
         mapped_m = found_m / lines["precision"] if lines["precision"] else lines["extra_m"]
         styled_m = found_m * (lines["styled_right"] or 0)
-        print(f"{truth.parent.name}: {driven_m:.0f} m, {added / driven_m / 1e3:.1f} MB a km")
+        print(f"{truth.parent.name}: {driven_m:.0f} m, {added / driven_m / 1e3:.2f} MB a km")
         print(f"  lane lines {lines}\n  objects {counts}")
         totals.update(counts, true_m=lines["true_m"], found_m=found_m, mapped_m=mapped_m)
         totals.update(styled_m=styled_m)
@@ -55,15 +56,19 @@ def score(folder: Path) -> None:
     print(f"An empty survey takes {empty.stat().st_size / 1e6:.2f} MB.")
 
 
+def timed(command: str) -> tuple[float, ...]:
+    """Returns the seconds of the stages with the road and without, the job's, and its memory."""
+    runs = [roadcap(command, "bench", DATA / "drives/kitti-0009", *more) for more in ((), NO_ROAD)]
+    stages_s = (sum(r["stages"][n]["seconds"] for n in STAGES if n in r["stages"]) for r in runs)
+    return (*stages_s, runs[0]["job_s"], runs[0]["peak_memory_mb"])
+
+
 def time(commands: list[str]) -> None:
-    drive = DATA / "drives/kitti-0009"
-    rounds = [[roadcap(command, "bench", drive) for command in commands] for _ in range(ROUNDS)]
+    rounds = [list(map(timed, commands)) for _ in range(ROUNDS)]
     for command, runs in zip(commands, zip(*rounds, strict=True), strict=True):
-        road_s = [sum(r["stages"][n]["seconds"] for n in STAGES if n in r["stages"]) for r in runs]
-        job_s, peak_mb = (
-            statistics.median(r[n] for r in runs) for n in ("job_s", "peak_memory_mb")
-        )
-        print(f"{command}: {statistics.median(road_s):.2f} s of {job_s:.1f} s, in {peak_mb:.0f} MB")
+        all_s, other_s, job_s, peak_mb = map(statistics.median, zip(*runs, strict=True))
+        print(f"{command}: the road takes {all_s - other_s:.2f} s of the stages' {all_s:.2f} s,")
+        print(f"  in a job of {job_s:.1f} s and {peak_mb:.0f} MB")
 
 
 if __name__ == "__main__":

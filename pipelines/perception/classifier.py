@@ -40,6 +40,9 @@ class Classifier:
             if region and is_foreign(label.partition("/")[0], region, card.families)
         )
         self._foreign = np.fromiter(abroad, int)
+        self._names = [self._labels.get(at, UNKNOWN) for at in range(count)]
+        for at in self._foreign.tolist():
+            self._names[at] = f"{self._names[at].partition('--')[0]}--{UNKNOWN}"
 
     def probabilities(self, picture: Array, corners: Corners) -> Array:
         """Returns one for each class. Those of another region's types are weighed down."""
@@ -67,9 +70,7 @@ class Classifier:
         given = probabilities / max(self.truth(probabilities, self.kind), _LEAST_PROBABILITY)
         given[self._false] = 0
         chances: dict[str, float] = {}
-        for at in np.flatnonzero(given >= _LEAST_PROBABILITY).tolist():
-            label = self._labels.get(at, UNKNOWN)
-            if at in self._foreign:
-                label = f"{label.partition('--')[0]}--{UNKNOWN}"
-            chances[label] = chances.get(label, 0.0) + float(given[at])
+        likely = np.flatnonzero(given >= _LEAST_PROBABILITY)
+        for at, chance in zip(likely.tolist(), given[likely].tolist(), strict=True):
+            chances[self._names[at]] = chances.get(self._names[at], 0.0) + chance
         return chances

@@ -166,6 +166,7 @@ def _voted(label: str, legends: Sequence[Line], region: str | None) -> Measure |
 def _category(chances: Chances) -> str | None:
     shares: dict[str | None, float] = {None: 0.0}
     for label, chance in chances.items():
-        shares[category_of(label)] = shares.get(category_of(label), 0.0) + chance
+        category = category_of(label)
+        shares[category] = shares.get(category, 0.0) + chance
     best = max(shares, key=shares.__getitem__)
     return best if shares[best] >= _LEAST_CATEGORY_SHARE else None

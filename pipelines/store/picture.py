@@ -26,7 +26,7 @@ _WKT = (
     'PARAMETER["false_northing",0],UNIT["metre",1],AUTHORITY["EPSG","3857"]]'
 )
 _WEBP_EXTENSION = "http://www.geopackage.org/spec130/#extension_tiles_webp"
-_QUALITY = 62
+_QUALITY = 54
 _AT = "zoom_level = ? AND tile_column = ? AND tile_row = ?"
 _PARTS = "FROM road_picture_parts WHERE tile_column = ? AND tile_row = ?"
 

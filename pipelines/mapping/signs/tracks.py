@@ -1,8 +1,9 @@
 """A sign's boxes from frame to frame, and what they say of it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -198,25 +199,52 @@ def _paired(forecasts: dict[Track, Forecast], seen: list[Seen]) -> dict[Seen, Tr
     """The cheapest pairing overall. A greedy one swaps the signs on a pole at every bump."""
     if not forecasts or not seen:
         return {}
-    tracks, centres = list(forecasts), np.array([one.centre for one in seen])
+    tracks, boxes = list(forecasts), _Boxes.of(seen)
     costs = np.full((len(tracks), len(seen)), _GATE)
-    reach = _GATE**0.5 * _CUT_CENTRE_SIGMA * np.array([one.size for one in seen])
-    for row, (track, forecast) in enumerate(forecasts.items()):
-        slack = reach + _GATE**0.5 * forecast.sigma
-        near = (np.abs(forecast.centres[:, None] - centres) < slack).all(axis=2).any(axis=0)
-        for column in np.flatnonzero(near):
-            costs[row, column] = min(_cost(track, forecast, seen[column]), _GATE)
-    pairs = zip(*linear_sum_assignment(costs), strict=True)
+    for row, columns in _within_reach(list(forecasts.values()), boxes):
+        costs[row, columns] = _costs(tracks[row], forecasts[tracks[row]], boxes, columns)
+    pairs = zip(*linear_sum_assignment(np.minimum(costs, _GATE)), strict=True)
     return {seen[column]: tracks[row] for row, column in pairs if costs[row, column] < _GATE}
 
 
-def _cost(track: Track, forecast: Forecast, seen: Seen) -> float:
-    if track.kind != seen.box.kind:
-        return _GATE
-    cut = seen.cut or track.latest.cut
-    variance = forecast.sigma**2 + (seen.size * (_CUT_CENTRE_SIGMA if cut else _CENTRE_SIGMA)) ** 2
-    moved = ((forecast.centres - seen.centre) ** 2 / variance).sum(axis=1)
-    grown = (np.log(forecast.sizes / seen.size) ** 2).sum(axis=1) / 2
-    cost = (forecast.costs + moved + grown / (_CUT_SIZE_SIGMA if cut else _SIZE_SIGMA) ** 2).min()
-    youth = 1 / len(track.seen)  # so that a stray box's track doesn't take over from an old one
-    return float(cost + youth + _OTHER_NAME_COST * names_differ(track.label, seen.box.label))
+class _Boxes(NamedTuple):
+    """A frame's boxes, with a row for each."""
+
+    centres: Array
+    sizes: Array
+    cut: Array
+    kinds: Array
+    labels: Array
+
+    @classmethod
+    def of(cls, seen: list[Seen]) -> "_Boxes":
+        rows = ((one.centre, one.size, one.cut, one.box.kind, one.box.label) for one in seen)
+        return cls(*map(np.array, zip(*rows, strict=True)))
+
+
+def _within_reach(forecasts: list[Forecast], boxes: _Boxes) -> Iterator[tuple[int, Array]]:
+    """Yields each forecast's number with those of the boxes near its guesses, if there are any."""
+    reach = _GATE**0.5 * _CUT_CENTRE_SIGMA * boxes.sizes
+    lows, highs = boxes.centres - reach, boxes.centres + reach
+    for row, forecast in enumerate(forecasts):
+        if len(centres := forecast.centres):
+            slack = _GATE**0.5 * forecast.sigma
+            is_near = (lows < centres.max(axis=0) + slack) & (highs > centres.min(axis=0) - slack)
+            if len(columns := np.flatnonzero(is_near[:, 0] & is_near[:, 1])):
+                yield row, columns
+
+
+def _costs(track: Track, forecast: Forecast, boxes: _Boxes, at: Array) -> Array:
+    """Returns the cost of adding each of these boxes to the track, at its likeliest distance."""
+    sizes, cut = boxes.sizes[at, None], boxes.cut[at, None] | track.latest.cut
+    centre_sigmas = sizes * np.where(cut, _CUT_CENTRE_SIGMA, _CENTRE_SIGMA)[..., None]
+    moved = (forecast.centres - boxes.centres[at, None]) ** 2 / (
+        forecast.sigma**2 + centre_sigmas**2
+    )
+    grown = np.log(forecast.sizes / sizes) / np.where(cut, _CUT_SIZE_SIGMA, _SIZE_SIGMA)[..., None]
+    misfits = moved + grown**2 / 2
+    costs = (forecast.costs + misfits[..., 0] + misfits[..., 1]).min(axis=1)
+    costs += 1 / len(track.seen)  # so that a stray box's track doesn't take over from an old one
+    if (label := track.label) != UNKNOWN:
+        costs += [_OTHER_NAME_COST * names_differ(label, own) for own in boxes.labels[at].tolist()]
+    return np.where(boxes.kinds[at] == track.kind, costs, _GATE)

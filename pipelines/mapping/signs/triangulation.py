@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -44,20 +44,12 @@ class Rays:
 
     def forecast(self, pose: Pose) -> Forecast:
         (guesses, costs), size = self._loose_guesses, self._sights.sizes[-1]
-        (place,), (turn,) = cameras_from([pose], self._origin, self._camera)
+        place, turn, sigma = _camera_from(pose, self._origin, self._camera)
         points, depths = (guesses[:, :3] - place) @ turn, np.exp(guesses[:, 3]) / size[1]
-        ahead = points[:, 2] > NEAREST_M
-        points, depths = points[ahead], depths[ahead]
-        turned = math.dist(pose.ecef_from_vehicle[:, 0], self._origin.ecef_from_vehicle[:, 0])
-        step_m = pose.travelled_m - self._origin.travelled_m
-        sigma = (
-            0.008
-            + 0.2 * turned
-            + 0.001 * step_m
-            + 0.3 * min(pose.sigma_heading_rad + abs(pose.swing_rad), 0.05)
-        )
-        sizes = np.outer(depths / points[:, 2], size)
-        return Forecast(points[:, :2] / points[:, 2:], sizes, costs[ahead], float(sigma))
+        if not (ahead := points[:, 2] > NEAREST_M).all():
+            points, depths, costs = points[ahead], depths[ahead], costs[ahead]
+        sizes = (depths / points[:, 2])[:, None] * size
+        return Forecast(points[:, :2] / points[:, 2:], sizes, costs, sigma)
 
     def placement(self, sigma_mount_rad: float) -> Placement:
         """Solves for the point, the face's height, and a turn of the camera common to all rays."""
@@ -98,3 +90,13 @@ class Rays:
 
     def _misses(self, values: Array) -> Array:
         return misses(self._sights, values[:, None]).reshape(len(values), -1)
+
+
+@lru_cache(maxsize=32)  # Many tracks were last seen from the same pose.
+def _camera_from(pose: Pose, origin: Pose, camera: Camera) -> tuple[Array, Array, float]:
+    """Returns its place and its turn, and the error that the step adds to a box's forecast."""
+    (place,), (turn,) = cameras_from([pose], origin, camera)
+    turned = math.dist(pose.ecef_from_vehicle[:, 0], origin.ecef_from_vehicle[:, 0])
+    step_m = pose.travelled_m - origin.travelled_m
+    heading_rad = min(pose.sigma_heading_rad + abs(pose.swing_rad), 0.05)
+    return place, turn, float(0.008 + 0.2 * turned + 0.001 * step_m + 0.3 * heading_rad)
