@@ -29,7 +29,8 @@ from roadcap.pipelines.types import Array
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from streets import DAY_S, add_pass
 
-ROADS, COUNTS = 10, (1, 2, 4, 9, 16, 25)
+ROADS = 6
+COUNTS = (1, 2, 4, 9, 16, 25)
 RECEIVER = RECEIVERS[sys.argv[1] if sys.argv[1:] else "action camera"]
 
 
