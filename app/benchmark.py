@@ -1,6 +1,5 @@
 """The whole job, timed beside decoding alone."""
 
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from ..engine.system import memory_mb
 from ..pipelines.monitor import Monitor
 from ..pipelines.run import Job, run_job
+from ..pipelines.scratch import scratch_folder
 from ..pipelines.settings import Settings
 from ..pipelines.sources.discovery.clock import Corrections
 from ..pipelines.sources.video.clip import Decoder
@@ -37,9 +37,9 @@ def benchmark(
     settings: Settings,
     monitor: Monitor,
 ) -> Benchmark:
-    with tempfile.TemporaryDirectory(prefix="roadcap-") as folder:
+    with scratch_folder() as folder:
         job = Job(
-            Path(folder) / "bench.gpkg",
+            folder / "bench.gpkg",
             (video,),
             gps=gps,
             camera=camera,

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from loguru import logger
@@ -20,6 +21,7 @@ from .perception.crops import thumbnail
 from .perception.naming import SignNamer
 from .store.passes import Origin, Pass, Setup, State
 from .store.picture import StoredTile
+from .store.spool import Spool
 from .store.survey import Survey
 from .store.writer import COMMIT_EVERY_S
 from .types import Element, Fix, Observation, Span
@@ -40,6 +42,8 @@ class LogModels(NamedTuple):
 class Deriver:
     """It maps nothing until the drive has been calibrated once, and starts again if that improves.
 
+    What is on the map stays until what takes its place is whole: the passes that it `replaces`
+    until it has finished, and its own earlier elements until it has got as far as they did.
     `pause` is called between the records that it reads.
     """
 
@@ -50,6 +54,7 @@ class Deriver:
         models: LogModels,
         watch: Stopwatch,
         pause: Callable[[], None] = lambda: None,
+        replaces: Sequence[Pass] = (),
     ) -> None:
         assert mapped.setup
         self._survey, self._pass, self._setup = survey, mapped, mapped.setup
@@ -66,7 +71,10 @@ class Deriver:
         self._read_s = self._mapped_s = -math.inf
         self._elements: list[Element] = []
         self._tiles: list[StoredTile] = []
-        self._is_stale = False  # The next commit takes the earlier elements off the map.
+        self._replaces = replaces
+        self._waiting = Spool[Element | StoredTile](survey.path)
+        self._is_stale = False  # The earlier elements are yet to be taken off the map.
+        self._has_stale_crops = False
         self._committed_at = time.monotonic()
 
     @property
@@ -124,7 +132,8 @@ class Deriver:
             self._naming.take_evidence()
             mapper = self._mapper = self._new_mapper()
             self._elements, self._tiles = [], []
-            self._is_stale, self._mapped_s = True, -math.inf
+            self._waiting.clear()
+            self._is_stale, self._has_stale_crops, self._mapped_s = True, True, -math.inf
             span_s = -math.inf, span_s[1]
         for record in self._logged(span_s):
             with self._watch.timing("mapping"):
@@ -154,31 +163,52 @@ class Deriver:
             yield record
 
     def _commit(self, mapper: BaseMapper, state: State) -> None:
-        survey, spare_s = self._survey, mapper.open_since_s
+        survey, fid, spare_s = self._survey, self._pass.fid, mapper.open_since_s
         if state == "open":
             kept_s = 0 if self.calibration.knows("clock") else _SPARE_CROPS_S
             spare_s = min(spare_s, self._mapped_s - kept_s)
-        mapped = replace(self._pass.calibrated(self.calibration), state=state)
+        is_behind = self._is_stale and self._mapped_s < self._pass.until_s
         with self._watch.timing("survey"), survey.transaction():
-            if self._is_stale:
-                survey.derived.retire(mapped)
-                survey.log.release_crops(mapped.fid)
-            for element in self._elements:
-                crop = element.crop and thumbnail(element.crop)
-                survey.derived.add(mapped, self._parts, replace(element, crop=crop))
+            if self._has_stale_crops:
+                survey.log.release_crops(fid)
             evidence = self._naming.take_evidence()
-            survey.log.keep_crops(mapped.fid, evidence.crops)
-            survey.log.add_verdicts(mapped.fid, evidence.verdicts)
-            for tile in self._tiles:
-                survey.picture.add(mapped.fid, tile)
-            if state != "open":
-                survey.picture.build_overviews()
+            survey.log.keep_crops(fid, evidence.crops)
+            survey.log.keep_crops(fid, (one.best for one in self._elements if one.best))
+            survey.log.add_verdicts(fid, evidence.verdicts)
             if state != "paused":  # A sign that a pause cut short may yet pick another crop.
-                survey.log.drop_spare_crops(mapped.fid, spare_s)
-            survey.passes.update(mapped, "state", "calibration", "clock_offset_s")
+                survey.log.drop_spare_crops(fid, spare_s)
+            made = [*map(_with_thumbnail, self._elements), *self._tiles]
+            if state == "open" and (self._replaces or is_behind):
+                for one in made:
+                    self._waiting.add(one)
+            else:
+                self._publish(chain(self._waiting.take(), made), state)
         logger.debug("Committed to {:.1f} s, with {} elements", self._mapped_s, len(self._elements))
         self._elements, self._tiles = [], []
-        self._is_stale, self._committed_at = False, time.monotonic()
+        self._has_stale_crops, self._committed_at = False, time.monotonic()
+
+    def _publish(self, made: Iterable[Element | StoredTile], state: State) -> None:
+        survey, mapped = self._survey, replace(self._pass.calibrated(self.calibration), state=state)
+        for old in self._replaces:
+            survey.derived.retire(old)
+            survey.log.drop_spare_crops(old.fid, math.inf)
+            survey.log.drop_views(old.fid)
+            survey.passes.mark_replaced(old)
+        if self._is_stale:
+            survey.derived.retire(mapped)
+        for one in made:
+            if isinstance(one, StoredTile):
+                survey.picture.add(mapped.fid, one)
+            else:
+                survey.derived.add(mapped, self._parts, one)
+        if state != "open":
+            survey.picture.build_overviews()
+        survey.passes.update(mapped, "state", "calibration", "clock_offset_s")
+        self._is_stale = False
+
+
+def _with_thumbnail(element: Element) -> Element:
+    return replace(element, crop=element.crop and thumbnail(element.crop))
 
 
 def _given(mapped: Pass, setup: Setup) -> Calibration:

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import InputError, writing
+from .scratch import scratch_folder
 
-STAGING_PREFIX = ".roadcap-"
 _SAMPLE_BYTES = 1 << 18
 _SAMPLES = 16
 
@@ -22,9 +21,9 @@ def replacing(path: Path, stale: Iterable[Path] = ()) -> Iterator[Path]:
     The `stale` files are removed just before.
     """
     path = path if path.name else path.resolve()
-    with writing(path), tempfile.TemporaryDirectory("", STAGING_PREFIX, path.parent) as staging:
-        yield (staged := Path(staging) / path.name)
-        made = sorted(Path(staging).iterdir(), key=lambda file: file == staged)
+    with writing(path), scratch_folder(path.parent) as staging:
+        yield (staged := staging / path.name)
+        made = sorted(staging.iterdir(), key=lambda file: file == staged)
         for file in made:
             if (old := path.with_name(file.name)).exists() and old.is_dir() != file.is_dir():
                 raise InputError(old, "this is in the way", "Move it, or give another name.")

@@ -15,6 +15,7 @@ from urllib.parse import quote
 from ...pipelines.errors import InputError
 from ...pipelines.export.extract import Extract, Options
 from ...pipelines.export.palette import COLOURS
+from ...pipelines.scratch import scratch_folder
 from ...pipelines.store.picture import ZOOMS, encoded
 from ...pipelines.store.selection import Selection
 from ...pipelines.store.survey import Survey
@@ -134,8 +135,8 @@ class Site:
         if (suffix := asked.value("as")) not in _DOWNLOADS:
             return None
         name = f"{self._survey.stem}{'-export' * (suffix == '.gpkg')}{suffix}"
-        with tempfile.TemporaryDirectory() as folder:
-            out = Path(folder) / f"export{suffix}"
+        with scratch_folder() as folder:
+            out = folder / f"export{suffix}"
             done = export(self._survey, out, selected(asked), self._options)
             body = tempfile.TemporaryFile()  # noqa: SIM115 - the server closes it
             with out.open("rb") as file:

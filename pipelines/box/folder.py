@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import STAGING_PREFIX
+from ..scratch import PREFIX
 from ..sources.times import iso
 
 
@@ -28,7 +28,7 @@ class Folder:
 
     def sweep(self) -> None:
         """Removes what a power cut left half made."""
-        for staging in self.root.glob(f"*/{STAGING_PREFIX}*"):
+        for staging in self.root.glob(f"*/{PREFIX}*"):
             shutil.rmtree(staging, ignore_errors=True)
         # The first release staged its files under these names.
         for path in (*self.trips.glob(".*.part*"), *self.cameras.glob(".*.yaml")):

@@ -24,8 +24,8 @@ from ..sources.video.reel import Frames
 from ..store.passes import Origin, Pass, Setup
 from ..store.survey import Survey
 from ..store.writer import LogWriter
-from ..types import Observation, Span
-from .resuming import SLACK_S, claim
+from ..types import Observation
+from .resuming import SLACK_S, Claim, claim
 
 _TICK_S = 0.0005  # It is half the resolution of an observation's time.
 _MOST_OVERLAP_S = 3.0  # Dashcams repeat a second or two at each cut.
@@ -80,7 +80,7 @@ def map_recording(
         inputs = {"source": recording.path.resolve(), "gps": gps, "clock": recording.clock.how}
         run = survey.passes.add_run(fid, inputs, stages)
     watch = Stopwatch()
-    drive = _Drive(survey, needed.mapped, recording, needed.span_s, settings, models, watch)
+    drive = _Drive(survey, needed, recording, settings, models, watch)
     processed_s, warnings = drive.run(perceiver, monitor)
     monitor.watch.add(watch)
     with survey.transaction():
@@ -90,23 +90,27 @@ def map_recording(
             f"{recording.path.name} covers the same time as {other}, so the survey may hold things"
             " twice. If one is a copy or has a wrong clock, map the right one into a new survey."
         )
-    return Outcome(survey.passes.get(fid), (*needed.warnings, *warnings), processed_s, stages)
+    warnings = [*needed.warnings, *warnings]
+    if (mapped := survey.passes.get(fid)).state == "replaced":
+        mapped = needed.replaces[0]
+    return Outcome(mapped, tuple(warnings), processed_s, stages)
 
 
 class _Drive:
     def __init__(
         self,
         survey: Survey,
-        mapped: Pass,
+        needed: Claim,
         recording: Recording,
-        span_s: Span,
         settings: Settings,
         models: LogModels,
         watch: Stopwatch,
     ) -> None:
+        mapped, span_s = needed.mapped, needed.span_s
+        assert span_s
         self._recording, self._settings, self._watch = recording, settings, watch
         self._log = LogWriter(survey, mapped)
-        self._deriver = Deriver(survey, mapped, models, watch)
+        self._deriver = Deriver(survey, mapped, models, watch, replaces=needed.replaces)
         self._start_s = mapped.start_s or 0.0
         self._margin_s = lag_s(settings.gps) + MOST_OFFSET_S  # of fixes, on each side
         fixed_s = survey.log.last_s(mapped.fid, "fixes")
@@ -133,6 +137,9 @@ class _Drive:
                     break
         self._log_fixes(last_s + self._margin_s)
         self._commit()
+        if log.mapped.state == "replaced" and end_s < min(log.mapped.owed_s, recording.duration_s):
+            kept = f"{recording.path.name} keeps its earlier map until the new one is whole."
+            return max(last_s - from_s, 0), [kept]
         self._deriver.finish("ended" if end_s == recording.duration_s else "paused")
         missing_s += self._missing_s(end_s - last_s)
         is_empty = not count and last_s == from_s

@@ -24,7 +24,7 @@ from ..sources.times import iso
 from ..store.passes import Origin, Pass, State
 from ..store.survey import Survey
 from ..types import MARKINGS, Fix
-from .resuming import SLACK_S
+from .resuming import SLACK_S, discard_drafts
 from .summary import Summary, count_elements, describe_camera
 
 _FILMED = (Origin.VIDEO, Origin.LIVE)
@@ -44,7 +44,7 @@ class Changes:
 
 
 def remap(path: Path, changes: Changes, monitor: Monitor) -> Summary:
-    """A pass that can't be mapped again is left as it is, and named."""
+    """It is all one transaction. A pass that can't be mapped again is left as it is, and named."""
     camera = CameraFile.read(changes.camera) if changes.camera else None
     gps = GpsLog.joined([read_gps(log) for log in changes.gps]) if changes.gps else None
     summary, plans, refused = Summary(str(path), 0, 0, 0), [], []
@@ -62,7 +62,7 @@ def remap(path: Path, changes: Changes, monitor: Monitor) -> Summary:
     if not plans:
         empty = InputError(path, "it holds no drive", "Map one with 'roadcap run'.")
         raise InputError.joined(refused or [empty])
-    with Survey.write(path) as survey:
+    with Survey.write(path) as survey, survey.transaction():
         for number, (old, wanted, models) in enumerate(plans):
             monitor.on_progress(path.name, number, len(plans))
             new = _begin(survey, old, wanted, gps)
@@ -181,14 +181,14 @@ def _covered(gps: GpsLog, old: Pass, start_s: float, settings: Settings) -> floa
 
 
 def _begin(survey: Survey, old: Pass, wanted: Pass, gps: GpsLog | None) -> Pass:
-    """The log passes to a new pass in one transaction, so a kill leaves one that is unfinished."""
-    with survey.transaction():
-        survey.derived.retire(old)
-        new = survey.passes.add(wanted, survey.passes.parts(old.fid))
-        survey.passes.add_run(new.fid, {"remapped": old.fid, "gps": gps and gps.path.resolve()}, {})
-        survey.log.hand_over(old.fid, new.fid, with_fixes=not gps)
-        survey.log.append(new.fid, _fixes(gps, new) if gps else ())
-        survey.passes.mark_replaced(old)
+    """Returns a new pass, which takes the old one's log."""
+    discard_drafts(survey, old.fingerprint)
+    survey.derived.retire(old)
+    new = survey.passes.add(wanted, survey.passes.parts(old.fid))
+    survey.passes.add_run(new.fid, {"remapped": old.fid, "gps": gps and gps.path.resolve()}, {})
+    survey.log.hand_over(old.fid, new.fid, with_fixes=not gps)
+    survey.log.append(new.fid, _fixes(gps, new) if gps else ())
+    survey.passes.mark_replaced(old)
     return new
 
 

@@ -1,6 +1,6 @@
 """Decides what a survey needs of a job's recordings: all of one, the rest of it, or nothing."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from ..settings import Settings
 from ..sources.discovery.context import Job, Plan
 from ..sources.discovery.plan import make_plan
 from ..sources.discovery.recording import Held, Recording
-from ..store.passes import Pass
+from ..store.passes import Pass, State
 from ..store.survey import OTHER_FILE, Survey
 from ..types import Span
 
@@ -26,6 +26,7 @@ class Claim:
     mapped: Pass
     span_s: Span | None
     warnings: tuple[str, ...] = ()
+    replaces: Sequence[Pass] = ()  # They stay on the map until this one is whole.
 
 
 def plan_job(job: Job, settings: Settings, closely: bool = True) -> Plan:
@@ -54,6 +55,10 @@ def claim(survey: Survey, recording: Recording, wanted: Pass, span_s: Span, redo
     held = survey.passes.of(wanted.fingerprint)
     touching = [old for old in held if old.from_s <= to_s and from_s <= old.reach_s + SLACK_S]
     same = all(old.maps_like(wanted) for old in touching)
+    new = _replacement(wanted, touching, from_s)
+    for draft in () if recording.held else survey.passes.drafts(wanted.fingerprint):
+        if draft.maps_like(new) and (draft.from_s, draft.owed_s) == (new.from_s, new.owed_s):
+            return Claim(draft, (draft.from_s, max(to_s, draft.owed_s)), replaces=touching)
     if len(touching) == 1 and (only := touching[0]).from_s <= from_s:
         needed_s = max(to_s, only.owed_s)
         complete = only.state != "open" and needed_s <= only.reach_s + SLACK_S
@@ -69,15 +74,22 @@ def claim(survey: Survey, recording: Recording, wanted: Pass, span_s: Span, redo
     if not (same or redo):
         cause = f"the survey holds part of it {_OTHER_SETUP}"
         raise InputError(source, cause, "Give the same ones to carry on, or --redo to replace it.")
-    owed_s = 0.0
-    for old in touching:
-        survey.derived.retire(old)
-        survey.log.drop_spare_crops(old.fid, math.inf)
-        survey.log.drop_views(old.fid)
-        survey.passes.mark_replaced(old)
-        from_s, owed_s = min(from_s, old.from_s), max(owed_s, old.owed_s, old.reach_s)
-    whole_s = (from_s, max(to_s, owed_s))
+    discard_drafts(survey, wanted.fingerprint)
+    whole_s = (new.from_s, max(to_s, new.owed_s))
     wider = f"{source.name}: what the survey held on either side of this stretch was mapped again."
-    new = replace(wanted, from_s=from_s, until_s=from_s, owed_s=owed_s)
     warnings = () if whole_s == span_s else (wider,)
-    return Claim(survey.passes.add(new, recording.parts), whole_s, warnings)
+    return Claim(survey.passes.add(new, recording.parts), whole_s, warnings, touching)
+
+
+def discard_drafts(survey: Survey, fingerprint: str) -> None:
+    for draft in survey.passes.drafts(fingerprint):
+        survey.log.discard(draft.fid)
+        survey.passes.remove(draft.fid)
+
+
+def _replacement(wanted: Pass, old: Sequence[Pass], from_s: float) -> Pass:
+    """Returns the pass that covers the old ones too. With any, it is a draft until it is whole."""
+    from_s = min([from_s, *(one.from_s for one in old)])
+    owed_s = max((max(one.owed_s, one.reach_s) for one in old), default=0.0)
+    state: State = "replaced" if old else "open"
+    return replace(wanted, from_s=from_s, until_s=from_s, owed_s=owed_s, state=state)

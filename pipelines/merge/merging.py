@@ -54,14 +54,18 @@ def merge(job: Merge, progress: Progress) -> Merged:
     with _map(job.out) as survey:
         intake = Intake(survey, job.redo, " To replace it, merge this one with --redo.")
         with survey.transaction():
+            # A finished map is replaced only by a finished map. Any other has nothing to lose.
+            is_finished = survey.passes.next_fid() > 1 and not survey.estimates.stale_tiles()
             intake.take_spoken_for(MergeInput(survey))
             refused = intake.take_all(paths, progress)
             if refused and (not job.keep_going or len(refused) == len(paths)):
                 raise InputError.joined(refused)
             if control:
                 intake.take_control(control)
-        done = Merged(str(job.out), intake.added, intake.replaced, intake.held)
-        done.tiles = solve(survey, job.where, progress)
+            done = Merged(str(job.out), intake.added, intake.replaced, intake.held)
+            if not is_finished:
+                survey.commit()
+            done.tiles = solve(survey, job.where, progress, in_steps=not is_finished)
         trusted, done.doubted = survey.search.totals("kind")
         done.elements, done.warnings = dict(trusted), list(dict.fromkeys(intake.warnings))
         if survey.passes.of(LOOSE[Origin.CONTROL]):

@@ -94,15 +94,15 @@ def solutions(
         progress("tiles", done, len(stamps))
 
 
-def solve(survey: Survey, where: Where, progress: Progress) -> int:
-    """Commits as it goes, so that one that is cut off is carried on by the next."""
+def solve(survey: Survey, where: Where, progress: Progress, in_steps: bool = True) -> int:
+    """`in_steps`, it commits as it goes, so that one that is cut off is carried on by the next."""
     count, committed = 0, time.monotonic()
     with survey.transaction():
         for tile, stamp, made in solutions(survey, fuse, where, progress):
             for fused in made if survey.estimates.clear_tile(tile, stamp) else ():
                 _put(survey, tile, fused)
             count += 1
-            if time.monotonic() - committed > _COMMIT_S:
+            if in_steps and time.monotonic() - committed > _COMMIT_S:
                 survey.commit()
                 committed = time.monotonic()
     return count

@@ -15,7 +15,6 @@ from ..types import LAYERS, WITH_CROPS, Doubt, Element, Part, Review, Shape, Sig
 from . import geometry
 from .decisions import Decisions
 from .layers import Layers
-from .log import Log
 from .passes import Pass
 from .picture import Picture
 from .selection import Selection
@@ -44,8 +43,6 @@ class Derived(Table):
         Decisions(self._db).put(element)
         sightings_rows = [(mapped.fid, *box, element.id) for box in element.boxes]
         self._db.executemany("INSERT INTO sightings VALUES (?, ?, ?, ?)", sightings_rows)
-        if element.best:
-            Log(self._db).keep_crops(mapped.fid, [element.best])
 
     def retire(self, mapped: Pass) -> None:
         """Takes a pass's elements and picture off the map, keeping what hands their ids on."""

@@ -85,6 +85,10 @@ class Log(Table):
         empty = dict.fromkeys(("ground", "ground_webp", "ground_classes"))
         self._update("observations", empty, "pass", fid)
 
+    def discard(self, fid: int) -> None:
+        for table in ("observations", "crops", "verdicts", "health", "fixes"):
+            self._db.execute(f"DELETE FROM {table} WHERE pass = ?", (fid,))
+
     def release_crops(self, fid: int) -> None:
         """Those that elements had kept become spare, unless they are kept again in time."""
         self._db.execute("UPDATE crops SET kept = 0 WHERE pass = ? AND kept", (fid,))

@@ -39,6 +39,14 @@ class PassTable(Table):
         """Returns those that are running now, or were killed."""
         return self._read("state = 'open' ORDER BY fid")
 
+    def drafts(self, fingerprint: str) -> list[Pass]:
+        """Returns those that are to replace passes of this footage, and aren't whole yet.
+
+        A draft has the state of a replaced pass, so that no reader counts it, but has no successor.
+        """
+        newest = "SELECT max(fid) FROM passes WHERE fingerprint = ?1 AND state != 'replaced'"
+        return self._read("fingerprint = ?1 AND fid > (" + newest + ")", fingerprint)
+
     def get(self, fid: int) -> Pass:
         return self._read("fid = ?", fid)[0]
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from ..errors import InputError, require_file
 from ..files import replacing
+from ..scratch import clear_scratch
 from . import migrations
 from .decisions import Decisions
 from .derived import Derived
@@ -88,6 +89,7 @@ class Survey:
         """It is made if it isn't there, and must have the role if it is."""
         if not path.exists() or (path.is_file() and not path.stat().st_size):
             _create(path, role)
+        clear_scratch(path.parent)
         with cls._writing(path, OTHER_FILE) as survey:
             survey.require_role(role)
             survey._log_ahead()
@@ -109,7 +111,13 @@ class Survey:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """The first one migrates an older file, so the two are kept or undone together."""
+        """The first one migrates an older file, so the two are kept or undone together.
+
+        One that is begun within another is a part of that.
+        """
+        if self._db.in_transaction:
+            yield
+            return
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             migrations.migrate(self._db)

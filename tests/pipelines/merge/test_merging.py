@@ -9,7 +9,7 @@ from reviewing import add, decide, held, undo
 from streets import STOP, Pass, Sign, Street, daily, found
 
 from roadcap.app import api
-from roadcap.pipelines.merge import merging
+from roadcap.pipelines.merge import merging, solving
 from roadcap.pipelines.simulator.drive import write_gpx
 from roadcap.pipelines.sources.gps import read_gps
 from roadcap.pipelines.types import LAYERS
@@ -207,3 +207,19 @@ def test_a_merge_that_was_cut_off_says_so_and_is_carried_on(roadcap, surveyed, m
         merging.merge(merging.Merge([survey], own), stop)
     assert "cut off" in roadcap("export", own, tmp_path / "part.csv")["warnings"][0]
     assert len(found(merged(survey))) == 2 * len(STREET.signs)
+
+
+def test_a_finished_map_stays_as_it_is_until_a_merge_is_whole(surveyed, merged, monkeypatch):
+    def stop(task, done, total):
+        if task == "tiles" and done == total:
+            raise KeyboardInterrupt
+
+    own = merged(surveyed(Pass(STREET, 0), Pass(FAR, 0)))
+    later = surveyed(Pass(STREET, 1), Pass(FAR, 1))
+    signs = found(own)
+    monkeypatch.setattr(solving, "_COMMIT_S", 0)
+    with pytest.raises(KeyboardInterrupt):
+        merging.merge(merging.Merge([later], own), stop)
+    assert found(own) == signs
+    merged(later)
+    assert {sign["passes"] for sign in found(own)} == {2}
