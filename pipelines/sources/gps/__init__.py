@@ -8,15 +8,36 @@ from pathlib import Path
 from ...errors import InputError, require_file
 from ..text import decoded, open_text
 from ..video.atoms import Atom, is_mp4
-from . import blackvue, camm, csv_log, gopro, gpx, nmea, novatek, seventy_mai
+from . import (
+    blackvue,
+    camm,
+    columbus,
+    csv_log,
+    dji,
+    exiftool,
+    fit,
+    gnss_logger,
+    gopro,
+    gpx,
+    kml,
+    nmea,
+    novatek,
+    rtklib,
+    seventy_mai,
+    seventy_mai_box,
+    subtitles,
+    tcx,
+    transport_stream,
+)
 from .csv_columns import find_columns
 from .embedded import Embedded
-from .log import GpsLog, NoFixError
+from .log import GpsLog, NoFixError, UnreadableError
 
 __all__ = ["Embedded", "GpsLog", "NoFixError", "is_gps_log", "read_embedded", "read_gps"]
 
-_LOGS = (gpx, blackvue, seventy_mai, csv_log, nmea)  # The first that fits reads it.
-_IN_VIDEO = (gopro, camm, blackvue, novatek)
+# The first that fits reads it.
+_LOGS = (gpx, tcx, kml, rtklib, gnss_logger, columbus, dji, blackvue, seventy_mai, csv_log, nmea)
+_IN_VIDEO = (gopro, camm, blackvue, novatek, seventy_mai_box, subtitles)
 _SNIFFED_CHARS = 1 << 16
 _MOST_MB = 1000
 # JPEG, PNG, AVI, Matroska, ZIP, gzip, SQLite and MPEG-TS, any of which may have NMEA inside.
@@ -29,7 +50,9 @@ _CONTAINER = re.compile(
 def read_gps(path: Path, zone: tzinfo | None = None) -> GpsLog:
     """A log, or a video with GPS inside. `zone` is for times that state none."""
     require_file(path, "GPS log")
-    if embedded := read_embedded(path, zone):
+    if fit.looks_like(_start(path)):
+        return fit.read(path)
+    if embedded := read_embedded(path, zone, _is_video(_start(path))):
         return embedded.log
     head = _head(path)
     if not (reader := next((reader for reader in _LOGS if reader.looks_like(head)), None)):
@@ -40,19 +63,39 @@ def read_gps(path: Path, zone: tzinfo | None = None) -> GpsLog:
 
 def is_gps_log(path: Path) -> bool:
     try:
-        head = _head(path) if path.is_file() else ""
+        if not path.is_file():
+            return False
+        head, is_fit = _head(path), fit.looks_like(_start(path))
     except OSError:
         return False
-    return any(reader.looks_like(head) for reader in _LOGS)
+    return is_fit or any(reader.looks_like(head) for reader in _LOGS)
 
 
-def read_embedded(video: Path, zone: tzinfo | None = None) -> Embedded | None:
-    """None if it has no GPS track, or is no MP4. Raises NoFixError if the track has no fix."""
+def read_embedded(
+    video: Path, zone: tzinfo | None = None, thorough: bool = False
+) -> Embedded | None:
+    """Returns None if it has no GPS track. Raises NoFixError if the track has no fix.
+
+    ExifTool is asked about a track that can't be read, and if `thorough`, about a video with none.
+    """
     if not (video.is_file() and os.access(video, os.R_OK)):
         require_file(video, "video")
-    with video.open("rb") as file:
-        root = Atom.root(file)
-        return next(filter(None, (kind.extract(video, root, zone) for kind in _IN_VIDEO)), None)
+    try:
+        with video.open("rb") as file:
+            root = Atom.root(file)
+            found = next(
+                filter(None, (kind.extract(video, root, zone) for kind in _IN_VIDEO)), None
+            )
+    except UnreadableError:
+        if found := exiftool.extract(video):
+            return found
+        raise
+    found = found or transport_stream.extract(video, zone)
+    return found or (exiftool.extract(video) if thorough else None)
+
+
+def _is_video(start: bytes) -> bool:
+    return is_mp4(start) or transport_stream.is_transport_stream(start) or start[8:12] == b"AVI "
 
 
 def _start(path: Path) -> bytes:
@@ -68,11 +111,15 @@ def _head(path: Path) -> str:
 
 
 def _unknown(path: Path, head: str) -> InputError:
-    if is_mp4(_start(path)):
+    if _is_video(start := _start(path)):
         cause = "this video has no GPS fixes inside that can be read"
-        return NoFixError(path, cause, "Give the log that was recorded with it.")
+        remedy = "Give the log that was recorded with it, or a GPX from the camera's own player."
+        return NoFixError(path, cause, remedy)
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        remedy = "Unpack it, and give the log inside. Save a spreadsheet as CSV."
+        return InputError(path, "this is an archive, as a .kmz or an .xlsx is", remedy)
     if columns := find_columns(head.splitlines()):
         remedy = "Name the fixes' time so."
         return InputError(path, "no column is named time", remedy, columns.header.line)
-    cause = "this isn't GPX, NMEA, a dashcam's log, or CSV with columns named time, lat and lon"
+    cause = "this isn't GPX, NMEA, FIT, TCX, KML, a camera's log, or CSV with time, lat and lon"
     return InputError(path, cause, "Export or convert it to one of those.")

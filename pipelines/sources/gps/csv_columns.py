@@ -11,8 +11,9 @@ from ..tables.rows import Header, column_names, find_header
 NAMES = {
     "lat": "lat latitude breite breitengrad latitud latitudine",
     "lon": "lon lng long longitude länge längengrad longitud longitudine",
-    "time": "datetime timestamp time isotime unixtime unixtimestamp epoch epochtime unix utc ts t "
-    "fixtime timeofday recordedat zeitstempel zeit uhrzeit datumuhrzeit heure hora",
+    "time": "datetime datetimeoriginal timestamp time isotime unixtime unixtimestamp epoch "
+    "epochtime unix utc gpst ts t fixtime timeofday recordedat zeitstempel zeit uhrzeit "
+    "datumuhrzeit heure hora",
     "date": "date day datum fecha",
     "altitude": "altitude alt ele elevation height höhe",
     "hdop": "hdop",
@@ -20,12 +21,12 @@ NAMES = {
     "course": "course bearing cog track heading kurs",
     "valid": "valid fix fixtype fixquality",
     "status": "status",
-    "north": "ns",
-    "east": "ew",
+    "north": "ns latituderef",
+    "east": "ew longituderef",
 }
 _AFFIXES = re.compile(
     r"(?:gps|gnss|location|position|utc|local)?(.+?)"
-    r"(?:utc|gmt|local|iso|iso8601|unix|wgs84|deg|degrees|dd|e7|m|ft|feet|kmh|kph|mph|mps|knots|kn|s|ms|millis|us|ns)?"
+    r"(?:utc|gmt|gpst|local|iso|iso8601|unix|wgs84|deg|degrees|dd|e7|m|ft|feet|kmh|kph|mph|mps|knots|kn|s|ms|millis|us|ns)?"
 )
 _ROLES = {n: (role, rank) for role, names in NAMES.items() for rank, n in enumerate(names.split())}
 

@@ -1,6 +1,5 @@
 """CSV logs, as apps and spreadsheets write them."""
 
-import re
 from collections.abc import Iterator
 from datetime import tzinfo
 from pathlib import Path
@@ -15,7 +14,6 @@ from .csv_columns import find_columns
 from .csv_rows import DATE_AND_TIME, FixTable
 from .log import GpsLog, NoFixError, as_rows, is_placed
 
-_METRES_PER_FOOT = 0.3048
 _MOST_ROW_LINES = 20
 _LONGEST_STEP_S = 600
 _DAY_S = 86_400
@@ -41,8 +39,6 @@ def read(path: Path, file: TextIO, zone: tzinfo | None) -> GpsLog:
             raise InputError(path, cause, remedy, line)
         warnings.append(f"{path.name}, line {line}: {cause}. {remedy}")
     _require_seconds(path, rows[usable, 0])
-    if re.search(r"(?<![a-z])(ft|feet)\b", columns.title("altitude").lower()):
-        rows[:, 3] *= _METRES_PER_FOOT
     return GpsLog.cleaned(path, rows, warnings, "CSV")
 
 

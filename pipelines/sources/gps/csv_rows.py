@@ -16,6 +16,8 @@ _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(
     rf"([NSEW+-]?)\s*{_PART}(?:[°º\s]+(?:{_PART}(?:['\u2032\s]+(?:{_PART}[\"\u2033']*)?)?)?)?\s*([NSEW]?)"
 )
+_HEIGHT = re.compile(r"(-?[\d.,]+) ?(m|ft|feet)(?: above sea level|( below sea level))?")
+_FOOT_M = 0.3048
 _INVALID = frozenset(["v", "void", "invalid", "no fix", "nofix", "none", "false", "no", "-1"])
 _DEGREES = "Give WGS 84 degrees, such as 48.137."
 DATE_AND_TIME = f"Give a date and time, such as {times.EXAMPLE}, or seconds since 1970."
@@ -29,6 +31,8 @@ class FixTable:
         self.fault: tuple[str, str, int] | None = None
         self.faults = 0
         self._columns = columns
+        is_in_feet = re.search(r"(?<![a-z])(ft|feet)\b", columns.title("altitude").lower())
+        self._height_m = _FOOT_M if is_in_feet else 1.0
         titles = [title.lower() for title in columns.header.titles]
         used = [columns.title(role).lower() for role in ("lat", "lon")]
         require_unique(path, columns.header, used, titles)
@@ -44,7 +48,7 @@ class FixTable:
             cells.extend([""] * max(width - len(cells), 1))  # The last stands for absent columns.
             north, east, time, date, altitude, hdop, *velocity, valid, status, ns, ew = pick(cells)
             when = f"{date} {time}" if date and not _is_dated(time) else time
-            lat, lon = _degrees(north, ns) * unit, _degrees(east, ew) * unit
+            lat, lon = degrees_in(north, ns) * unit, degrees_in(east, ew) * unit
             timed = self.times.add(when, line)
             if is_too_wide:
                 lat = self._note(TOO_MANY_CELLS, QUOTE_CELLS, line)
@@ -56,7 +60,15 @@ class FixTable:
                 self._note(f"the latitude can't be {north[:40]!r}", _DEGREES, line)
             elif not abs(lon) <= 180 and east:
                 self._note(f"the longitude can't be {east[:40]!r}", _DEGREES, line)
-            yield math.nan, lat, lon, number(altitude), number(hdop), *map(number, velocity)
+            yield math.nan, lat, lon, self._metres(altitude), number(hdop), *map(number, velocity)
+
+    def _metres(self, cell: str) -> float:
+        """A unit in the cell outranks one in the title."""
+        if not math.isnan(value := number(cell)):
+            return value * self._height_m
+        if not (found := _HEIGHT.fullmatch(cell[:60].lower())):
+            return math.nan
+        return number(found[1]) * (1 if found[2][0] == "m" else _FOOT_M) * (-1 if found[3] else 1)
 
     def _note(self, cause: str, remedy: str, line: int) -> float:
         self.fault, self.faults = self.fault or (cause, remedy, line), self.faults + 1
@@ -71,13 +83,15 @@ def _is_flagged(valid: str, status: str) -> bool:
     return valid == "0" or valid.lower() in _INVALID or status.lower() in _INVALID
 
 
-def _degrees(text: str, hemisphere: str) -> float:
+def degrees_in(text: str, hemisphere: str = "") -> float:
     """Reads decimal degrees, or degrees, minutes and seconds, with or without a hemisphere."""
     if math.isnan(value := number(text)):
-        found = _ANGLE.fullmatch(text[:40].strip().upper().replace("\N{MINUS SIGN}", "-"))
+        found = _ANGLE.fullmatch(
+            text[:40].strip().upper().replace("\N{MINUS SIGN}", "-").replace("DEG", " ")
+        )
         if not found:
             return math.nan
         before, *parts, after = found.groups("0")
         value = sum(number(part) / 60**power for power, part in enumerate(parts))
         value = -value if {before, after} & {"-", "S", "W"} else value
-    return -abs(value) if hemisphere.upper() in ("S", "W") else value
+    return -abs(value) if hemisphere.upper() in ("S", "W", "SOUTH", "WEST") else value

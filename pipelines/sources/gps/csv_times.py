@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...types import Array
 from .. import times
 from ..text import number
-from . import zones
+from . import gps_time, zones
 
 _CLOCK = re.compile(
     r"(?<![\d:+])(\d\d?):([0-5]\d)(?::([0-6]\d(?:[.,]\d+)?))?\s*(?:([AP])\.?M\b\.?)?"
@@ -54,6 +54,8 @@ class TimeColumn:
                 f"{self._path.name}: {self._short_year[:8]!r} was read with its year last. "
                 "If that is wrong, write years with four digits."
             )
+        if re.search(r"(?<![A-Z])GPST(?![A-Z])", self._title):
+            return gps_time.to_utc(times_s)
         if named := re.search(r"(UTC|GMT)(\s*[+-][\d:]+)?|[+-]\d\d:\d\d", self._title):
             zone = _zone(named[0]) or zone
         times_s[local] = zones.to_utc(self._path, times_s[local], zone, warnings)
@@ -75,6 +77,11 @@ class TimeColumn:
             "Write dates as 2024-05-17, or add (DD/MM/YYYY) or (MM/DD/YYYY) to the column's name."
         )
         raise InputError(self._path, cause, remedy, line)
+
+
+def time_of(text: str) -> float:
+    """Reads one with its year first, as UTC unless it states a zone. Returns NaN otherwise."""
+    return _read(text[:100].strip().upper())[0]
 
 
 def _read(text: str) -> tuple[float, float, bool]:

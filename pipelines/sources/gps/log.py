@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,17 +12,28 @@ import numpy as np
 
 from ...errors import InputError
 from ...geometry.earth import ecef_from_lon_lat
+from ...motion.fixes import SIGMA_PER_HDOP_M
 from ...types import Array, Fix
 from .velocity import with_checked_velocity
 
 FIELDS = len(Fix._fields)
 _SPEED_SPAN_S = 1.0  # on each side: over less, the receiver's jitter passes for speed
 _LONGEST_PAUSE_S = 60.0  # in a longer one, another receiver's fixes may stand in
+_LEAST_SIGMA_M = 0.03  # RTKLIB's own deviations are often a few millimetres, which flatters.
 _LATEST_S = 7_258_118_400  # the year 2200
 
 
 class NoFixError(InputError):
     """A log, or a video's GPS track, that holds no usable fixes."""
+
+
+class UnreadableError(InputError):
+    def __init__(self, path: Path) -> None:
+        cause = "its GPS is scrambled, or in a layout that can't be read"
+        remedy = "Export a GPX log with the camera's own player, and give it with --gps."
+        if not shutil.which("exiftool"):
+            remedy += " Or install ExifTool, which reads more cameras."
+        super().__init__(path, cause, remedy)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +130,11 @@ class GpsLog:
 @lru_cache(1)  # many frames lie between the same two fixes
 def _apart_m(*lon_lats: float) -> float:
     return math.dist(*ecef_from_lon_lat(np.reshape(lon_lats, (2, 2))))
+
+
+def hdop_of(sigma_m: float) -> float:
+    """A fix that states its own radial error carries it as the HDOP that implies as much."""
+    return max(sigma_m, _LEAST_SIGMA_M) / SIGMA_PER_HDOP_M if sigma_m > 0 else math.nan
 
 
 def as_rows(fixes: Iterable[Sequence[float]], width: int = FIELDS) -> Array:

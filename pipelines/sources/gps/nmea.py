@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 import numpy as np
 
 from ...errors import InputError
-from ...types import Array
+from ...types import Array, Fix
 from ..text import number
 from . import rollover
 from .log import FIELDS, GpsLog, as_rows, is_placed
@@ -23,6 +23,7 @@ from .zones import calendar_s
 _DAY_S = 86_400
 _MEASURED_QUALITIES = ("1", "2", "3", "4", "5", "9")  # not estimated, typed in or simulated
 _MEASURED_MODES = frozenset("ADFPR")
+_WITHIN = re.compile(rb"[A-Z]{2}(?:RMC|GGA),[\w.,-]{0,160}")
 _SIGNS = {"N": 1, "E": 1, "S": -1, "W": -1}
 
 
@@ -96,6 +97,15 @@ def reports(sentences: Iterable[list[str]]) -> Iterator[tuple[float, ...]]:
                 hdop, altitude_m = number(fields[8]), number(fields[9])
         place = lat if measured else math.nan, lon, altitude_m
         yield time_of_day_s(clock), *place, hdop, knots * KNOT_MPS, course_deg, date_s
+
+
+def fix_within(content: bytes) -> Fix:
+    """Reads the RMC sentence, and any GGA, among a camera's other data, which may lack the `$`."""
+    sentences = (found.decode().split(",") for found in _WITHIN.findall(content))
+    for of_day_s, *rest, date_s in reports(sentences):
+        if math.isfinite(date_s):
+            return Fix(date_s + of_day_s, *rest)
+    return Fix(math.nan, math.nan, math.nan)
 
 
 def clock_of(fields: list[str]) -> float:

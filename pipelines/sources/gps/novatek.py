@@ -1,7 +1,6 @@
 """Novatek's freeGPS boxes, one for each second of video, as Viofo and many others write them."""
 
 import math
-import re
 import struct
 from dataclasses import replace
 from datetime import timedelta, timezone, tzinfo
@@ -11,19 +10,18 @@ import numpy as np
 
 from ...types import Array
 from ..video.atoms import Atom, Header
-from . import nmea, zones
+from . import zones
 from .embedded import LEAST_LAPSE, Embedded, tied
-from .log import FIELDS, NoFixError, as_rows, is_placed
-from .velocity import KNOT_MPS
+from .log import NoFixError, UnreadableError, as_rows, is_placed
+from .novatek_records import LAYOUTS, Layout, claims_a_fix
+from .velocity import bears_out
 
 _MARKS = (b"GPS ", b"freeGPS ")
-_READ_BYTES, _MOST_RECORDS = 256, 200_000
-# Hour, minute, second, year, month and day, then status, hemispheres, place, knots and course.
-# Its place in the box differs from one firmware to the next.
-_RECORD = re.compile(rb"(?:[\0-\x63]\0\0\0){6}(?:A[NS][EW]|V..).{17}", re.DOTALL)
-_LAYOUT = struct.Struct("<6I3sx4f")
-_NO_RECORD = (math.nan,) * FIELDS
-_CLOCKS_AGREE_S, _MOST_MISSING_S = 120, 5
+_READ_BYTES = 320
+_MOST_RECORDS = 200_000
+_CLOCKS_AGREE_S = 120
+_MOST_MISSING_S = 5
+_LEAST_READ_SHARE = 0.5
 
 
 def extract(path: Path, root: Atom, zone: tzinfo | None) -> Embedded | None:
@@ -32,15 +30,47 @@ def extract(path: Path, root: Atom, zone: tzinfo | None) -> Embedded | None:
         return None
     if not root.find(b"moov", b"gps "):
         contents = [content for content in contents if content.startswith(_MARKS)]
-    rows, warnings = as_rows(map(_fix, contents)), list[str]()
-    if np.isnan(rows[:, 0]).all():
-        cause = "its GPS has no fix, or is scrambled in a way that can't be read"
-        raise NoFixError(path, cause, "Export a GPX file with the camera's own player.")
-    video_s, placed = _video_times_s(path, root, len(rows), warnings), is_placed(rows)
+    contents = [content if content.startswith(_MARKS) else b"" for content in contents]
+    return from_records(path, contents, Header.of(root.find(b"moov", b"mvhd")).duration_s, zone)
+
+
+def from_records(
+    path: Path,
+    contents: list[bytes],
+    duration_s: float,
+    zone: tzinfo | None,
+    is_certain: bool = True,
+) -> Embedded | None:
+    """Unless they are certain to be GPS, records that can't be read give None."""
+    if not (found := _read(contents)):
+        if not is_certain:
+            return None
+        if any(map(claims_a_fix, contents)):
+            raise UnreadableError(path)
+        cause = f"its GPS has a fix in 0 of {len(contents)} reports"
+        raise NoFixError(path, cause, "Give a log from a receiver that had a lock.")
+    (layout, rows), warnings = found, list[str]()
+    video_s, placed = _video_times_s(path, duration_s, len(rows), warnings), is_placed(rows)
     shown = _zone_at_first_fix(rows, placed)
-    if shown or not _differs_from_name(path, rows[placed, 0] - video_s[placed]):
+    is_utc = layout.is_utc or _differs_from_name(path, rows[placed, 0] - video_s[placed])
+    if shown or not is_utc:
         rows[placed, 0] = zones.to_utc(path, rows[placed, 0], shown or zone, warnings)
     return replace(tied(path, rows, video_s, warnings, "Novatek"), zone=shown)
+
+
+def _read(contents: list[bytes]) -> tuple[Layout, Array] | None:
+    """Takes the first layout that the fixes bear out, or else the first that they don't deny."""
+    unproven = None
+    for layout in LAYOUTS:
+        rows = as_rows(map(layout.read, contents))
+        placed = is_placed(rows) & np.isfinite(rows[:, 0])
+        timed = (contents[at] for at in np.flatnonzero(np.isfinite(rows[:, 0])))
+        if placed.sum() > _LEAST_READ_SHARE * sum(map(claims_a_fix, timed)):
+            if is_right := bears_out(rows[placed]):
+                return layout, rows
+            if is_right is None and not layout.needs_proof:
+                unproven = unproven or (layout, rows)
+    return unproven
 
 
 def _indexed(root: Atom) -> list[bytes]:
@@ -50,22 +80,7 @@ def _indexed(root: Atom) -> list[bytes]:
     return [root.read(min(size, _READ_BYTES), offset + 8) for offset, size in entries]
 
 
-def _fix(content: bytes) -> tuple[float, ...]:
-    if not content.startswith(_MARKS) or not (found := _RECORD.search(content)):
-        return _NO_RECORD
-    hour, minute, second, year, month, day, flags, lat, lon, knots, course_deg = _LAYOUT.unpack(
-        found[0]
-    )
-    time_s = zones.calendar_s(2000 + year, month, day, hour, minute, second)
-    status, north, east = flags.decode("latin-1")
-    if status != "A":
-        return time_s, *_NO_RECORD[1:]
-    place = nmea.degrees(lat, north), nmea.degrees(lon, east), math.nan
-    return time_s, *place, math.nan, knots * KNOT_MPS, course_deg
-
-
-def _video_times_s(path: Path, root: Atom, count: int, warnings: list[str]) -> Array:
-    duration_s = Header.of(root.find(b"moov", b"mvhd")).duration_s
+def _video_times_s(path: Path, duration_s: float, count: int, warnings: list[str]) -> Array:
     if duration_s >= 1 and count > LEAST_LAPSE * duration_s + _MOST_MISSING_S:
         return np.arange(count) * duration_s / count
     if count < duration_s - _MOST_MISSING_S:

@@ -13,6 +13,8 @@ _UNITS_MPS = np.array([1, 1 / 3.6, KNOT_MPS, 1609.344 / 3600])
 _SPAN_S, _MOVING_MPS, _LEAST_PAIRS, _MOST_PAIRS = 2.0, 1.0, 3, 2000
 _MOST_SPEED_ERROR, _MOST_COURSE_ERROR_DEG = 0.12, 15.0
 _FASTEST_MPS = 150.0
+_CLEARLY_MOVING_MPS = 3.0
+_MOST_RATIO = 4.0  # It allows for km/h in place of m/s.
 
 
 def with_checked_velocity(rows: Array) -> Array:
@@ -36,6 +38,22 @@ def with_checked_velocity(rows: Array) -> Array:
     is_sound = np.median(np.abs(misses_deg)) < _MOST_COURSE_ERROR_DEG
     courses[(courses < 0) | (courses > 360) | (not is_sound)] = np.nan
     return rows
+
+
+def bears_out(rows: Array) -> bool | None:
+    """Says whether fixes move about as fast as their speeds say, in any unit, or None if unclear.
+
+    Places that were read by the wrong layout are plausible one by one, but fail this.
+    """
+    places = ecef_from_lon_lat(rows[:, [2, 1]])
+    spans_s, stated = np.diff(rows[:, 0]), (rows[1:, 5] + rows[:-1, 5]) / 2
+    driven = np.linalg.norm(np.diff(places, axis=0), axis=1) / np.maximum(spans_s, 1e-3)
+    near = (spans_s > 0) & (spans_s < 3 * _SPAN_S)
+    if near.sum() >= _LEAST_PAIRS and np.median(driven[near]) > _FASTEST_MPS:
+        return False
+    if (moving := near & (stated > _CLEARLY_MOVING_MPS)).sum() < _LEAST_PAIRS:
+        return None
+    return bool(1 / _MOST_RATIO < driven[moving].sum() / stated[moving].sum() < _MOST_RATIO)
 
 
 def _known(values: Array) -> Array:
