@@ -94,6 +94,10 @@ class ModelSettings(Section):
     branches: dict[str, BranchSettings] = {}
 
 
+class FootageSettings(Section):
+    upside_down: bool = False
+
+
 class SamplingSettings(Section):
     shortest_s: Annotated[float, Field(ge=0)]
     longest_s: Annotated[float, Field(ge=0.01)]
@@ -122,6 +126,7 @@ class Settings(Section):
     sampling: SamplingSettings
     gps: GpsSettings
     mapping: MappingSettings
+    footage: FootageSettings = FootageSettings()
 
     @classmethod
     def leniently(cls, stored: dict[str, Any]) -> "Settings":

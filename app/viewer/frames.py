@@ -9,6 +9,7 @@ from ...pipelines.errors import InputError
 from ...pipelines.export import drawing
 from ...pipelines.sources.photos import pictures
 from ...pipelines.sources.video.clip import Clip, Decoder
+from ...pipelines.sources.video.reel import turned
 from ...pipelines.store.survey import Survey
 from ...pipelines.types import Array
 from .footage import Moment
@@ -19,12 +20,12 @@ _MARGIN_PX = 5
 
 
 def frame_jpeg(survey: Survey, element: str, moment: Moment) -> bytes:
-    picture = _picture(moment)
+    setup = survey.passes.get(moment.pass_fid).setup
+    picture = _picture(moment, bool(setup and setup.settings.footage.upside_down))
     if (scale := _WIDEST_PX / picture.shape[1]) < 1:
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     at_s, fid = moment.offset_s + moment.time_s, moment.pass_fid
     for seen in survey.log.observations(fid, (at_s - _TICK_S, at_s + _TICK_S)):
-        setup = survey.passes.get(fid).setup
         assert setup
         scale = picture.shape[1] / setup.camera.lens.width
         for number, key in survey.derived.sighted(fid, seen.time_s).items():
@@ -36,11 +37,11 @@ def frame_jpeg(survey: Survey, element: str, moment: Moment) -> bytes:
     return cv2.imencode(".jpg", picture)[1].tobytes()
 
 
-def _picture(moment: Moment) -> Array:
+def _picture(moment: Moment, is_upside_down: bool) -> Array:
     if moment.path.suffix.lower() in pictures.SUFFIXES:
         return pictures.read_picture(moment.path)
     rate = moment.duration_s / Clip.probe(moment.path).duration_s  # over 1 for a time-lapse
     with Decoder(moment.path, rate if 0 < rate < math.inf else 1.0) as decoder:
         if next(decoder.times(moment.time_s - _TICK_S), None) is None:
             raise InputError(moment.path, "it has no frame at that time", "Check the file.")
-        return decoder.picture()
+        return turned(decoder.picture()) if is_upside_down else decoder.picture()

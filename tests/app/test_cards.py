@@ -93,7 +93,7 @@ def test_drives_that_are_mapped_at_once_give_the_same_map(roadcap, drive, short_
     assert maps[0] == maps[1] != []
 
 
-def photograph(world, folder, tagged):
+def photograph(world, folder, tagged, compass_deg=0):
     """Every 6 m, stored on its side, and named out of order."""
     renderer, lens = Renderer(world), world.camera.lens
     folder.mkdir()
@@ -113,7 +113,7 @@ def photograph(world, folder, tagged):
                 (int(v), int(v % 1 * 60), v * 3600 % 60)
                 for v in world.plane.lon_lat(position[:2]).tolist()
             )
-            heading_deg = float(np.degrees(np.arctan2(*turn[:2, 0])))
+            heading_deg = float(np.degrees(np.arctan2(*turn[:2, 0])) + compass_deg)
             exif.get_ifd(ExifTags.IFD.GPSInfo).update(
                 {1: "N", 2: lat, 3: "E", 4: lon, 17: heading_deg}
             )
@@ -132,6 +132,24 @@ def test_photos_are_placed_by_their_tags_or_by_a_log(roadcap, drive, short_world
     assert roadcap(*command)["warnings"] == []
     signs = roadcap("eval", tmp_path / "survey.gpkg", drive.truth)["sign"]
     assert (signs["named_right"], signs["extra"]) == (3, 0)
+
+
+@pytest.mark.slow
+def test_a_compass_that_the_pictures_contradict_is_left_aside(
+    roadcap, drive, short_world, tmp_path
+):
+    photograph(short_world, tmp_path / "photos", True, compass_deg=35)
+    (warning,) = roadcap("run", tmp_path / "photos", "-o", survey := tmp_path / "a.gpkg")[
+        "warnings"
+    ]
+    assert "compass was left aside" in warning
+    signs = roadcap("eval", survey, drive.truth)["sign"]
+    assert (signs["named_right"], signs["extra"]) == (3, 0)
+
+
+def test_heic_photos_are_one_sequence(roadcap, data):
+    (only,) = roadcap("run", *sorted((data / "cases/heic").iterdir()), "--check")["drives"]
+    assert (len(only["files"]), only["gps"]) == (4, "the photos' own tags")
 
 
 @pytest.mark.slow

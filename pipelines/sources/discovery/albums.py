@@ -13,7 +13,9 @@ from ...errors import InputError
 from ...files import fingerprint
 from ...types import Part, Viewpoint
 from ..gps import GpsLog
+from ..photos.compass import doubt_compass
 from ..photos.exif import Album, Photo, read_photo
+from ..photos.pictures import HEIC, require_heic
 from . import clock
 from .context import Context, joint_fingerprint, without_copies
 from .footage import Stamp
@@ -26,6 +28,15 @@ _Locate = Callable[[float], Viewpoint | None]
 
 def add_photos(paths: Sequence[Path], context: Context, among_clips: bool) -> None:
     """On a card of clips, photos with no position are snapshots, and no fault."""
+    if heic := [path for path in paths if path.suffix.lower() in HEIC]:
+        try:
+            require_heic(heic[0])
+        except InputError as error:
+            paths = [path for path in paths if path.suffix.lower() not in HEIC]
+            if among_clips:
+                context.plan.passed_over.append(str(error))
+            else:
+                context.plan.refused.append(error)
     read = (context.plan.attempt(partial(read_photo, path)) for path in paths)
     photos = {photo: fingerprint(photo.path) for photo in read if photo}
     kept = without_copies(((photo.path, own) for photo, own in photos.items()), context.plan)
@@ -80,7 +91,8 @@ def _recording(
         raise InputError(name, "photos can't be mapped without positions", remedy)
     when = _clock(name, photos, times[-1], gps, context)
     gap_s = context.settings.gps.longest_gap_s
-    locate = _by_tags(photos, times, Viewpoints(gps, when.start_s or 0, gap_s).at if gps else None)
+    by_log, warnings = Viewpoints(gps, when.start_s or 0, gap_s).at if gps else None, list[str]()
+    locate = _by_tags(photos, times, by_log, warnings)
     if not (placed := sum(locate(time_s) is not None for time_s in times)):
         remedy = "Give photos from several places along the road, or with GPSImgDirection."
         raise InputError(name, "it isn't known which way the camera faced", remedy)
@@ -91,7 +103,7 @@ def _recording(
     timed = zip(photos, times, strict=True)
     parts = tuple(Part(fingerprints[p], p.path, time_s, _TICK_S) for p, time_s in timed)
     joint = held.fingerprint if held else joint_fingerprint([part.fingerprint for part in parts])
-    warnings = [f"{name}: {len(photos) - placed} have no position."] * (placed < len(photos))
+    warnings += [f"{name}: {len(photos) - placed} have no position."] * (placed < len(photos))
     recording = Recording(
         parts, joint, camera, when, gps, album, viewpoint=locate, warnings=warnings
     )
@@ -102,10 +114,14 @@ def _times(photos: Sequence[Photo]) -> list[float]:
     """Always rising. Photos that have none are taken to be a second apart."""
     if any(photo.time_s is None for photo in photos):
         return [float(number) for number in range(len(photos))]
-    times = [0.0]
-    for photo in photos[1:]:
-        since_s = (photo.time_s or 0) - (photos[0].time_s or 0)
-        times.append(round(max(since_s, times[-1] + _TICK_S), 3))
+    times, first_s = list[float](), photos[0].time_s or 0
+    for time_s, same in groupby(photo.time_s or 0 for photo in photos):
+        count = len(list(same))
+        # Times with no fraction are cut to the second, so those that share one are spread over it.
+        step_s = _TICK_S if time_s % 1 else 1 / count
+        for number in range(count):
+            least_s = times[-1] + _TICK_S if times else 0.0
+            times.append(round(max(time_s - first_s + number * step_s, least_s), 3))
     return times
 
 
@@ -127,10 +143,13 @@ def _clock(
     if fits := clock.fitting(readings, gps, max(duration_s, 1), context.settings.gps.longest_gap_s):
         return clock.chosen(name, fits, lambda _: None)
     remedy = "Give these photos' log or, if the camera's clock was wrong, --start."
-    raise clock.NoOverlapError(name, stamp.time_s, stamp.time_s + duration_s, gps, remedy)
+    start_s = (readings[0].start_s or 0) if readings else stamp.time_s
+    raise clock.NoOverlapError(name, start_s, start_s + duration_s, gps, remedy)
 
 
-def _by_tags(photos: Sequence[Photo], times: Sequence[float], by_log: _Locate | None) -> _Locate:
+def _by_tags(
+    photos: Sequence[Photo], times: Sequence[float], by_log: _Locate | None, warnings: list[str]
+) -> _Locate:
     """A log's positions come before the tags', and a compass's heading before the way of travel."""
     timed = zip(photos, times, strict=True)
     tagged = [(time_s, *p.place, math.nan, math.nan) for p, time_s in timed if p.place]
@@ -140,6 +159,11 @@ def _by_tags(photos: Sequence[Photo], times: Sequence[float], by_log: _Locate | 
     else:
         along = by_log or (lambda _: None)
     has_compass = len({photo.heading_deg for photo in photos}) > 1 or len(photos) == 1
+    if has_compass:
+        courses_deg = [at and at.heading_deg for at in map(along, times)]
+        is_wrong, warning = doubt_compass(photos, courses_deg)
+        has_compass = not is_wrong
+        warnings += filter(None, [warning])
 
     def locate(time_s: float) -> Viewpoint | None:
         photo, found = own[time_s], along(time_s)

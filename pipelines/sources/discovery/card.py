@@ -9,13 +9,15 @@ from pathlib import Path
 
 from ...errors import InputError
 from ..gps import is_gps_log
+from ..photos.pictures import HEIC
 from ..times import from_fields, seconds
 
 MOST_FILES, MOST_DEPTH = 200_000, 12
 _VIDEOS = {".mp4", ".mov", ".m4v", ".avi", ".mkv", ".ts", ".mts", ".m2ts", ".webm", ".360", ".insv"}
 _VIDEOS |= {".3gp", ".asf", ".flv", ".h264", ".h265", ".mpeg", ".mpg", ".mxf", ".wmv"}
-_PHOTOS = {".jpg", ".jpeg"}
+_PHOTOS = {".jpg", ".jpeg", *HEIC}
 _LOGS = {".gpx", ".nmea", ".nme", ".nma", ".log", ".csv", ".tsv", ".gps", ".txt"}
+_LOGS |= {".fit", ".kml", ".llh", ".pos", ".srt", ".tcx"}
 _SYSTEM = ("system volume information", "$recycle.bin", "__macosx", "lost.dir")
 _TIME = re.compile(
     r"(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]|\sat\s)?(\d\d)[-_.]?(\d\d)[-_.]?(\d\d)"
@@ -23,7 +25,7 @@ _TIME = re.compile(
 # A dashcam's names end in letters after a long number: 20240517_093000_NR, 240517_093000_012_RH.
 _CODED = r"(?:\d[-_]?){4}(?<!1080)(?<!1440)(?<!2160)"
 _OTHER_CAMERA = re.compile(
-    _CODED + r"(?:[nepm]_?)?(?:[rbic]|r[hl]|back|(?:left|right)_(?:repeater|pillar))$"
+    _CODED + r"(?:[nepm]_?)?(?:[rbic]|[rb][hl]|back|(?:left|right)_(?:repeater|pillar))$"
     r"|(?:^|[-_])(?:rear|cabin|interior|ch0?[2-4])(?:$|[-_])|^(?:r|back|inside)$"
 )
 _PARKED = re.compile(_CODED + r"p_?[fa]$|^pa\d{8}|^(?:park|parking|\d{3}parkm)$")
@@ -90,10 +92,6 @@ def _add_folder(folder: Path, found: Found) -> None:
                 found.videos.append(path)
         elif path.suffix.lower() in _PHOTOS and path.with_suffix("") not in clips:  # no thumbnail
             found.photos.append(path)
-        elif path.suffix.lower() in (".heic", ".heif"):
-            found.passed_over.append(
-                f"{path}: photos are read only as JPEG, so export them as that"
-            )
         elif _is_log(path):
             found.logs.append(path)
     if count == len(found.videos) + len(found.photos):

@@ -18,6 +18,7 @@ from .logs import covered_share
 from .recording import Clock
 
 LONGEST_S = 86400  # taken for a clip that states no length
+_ORIGINS = {"name": "the file's name", "zoned name": "the file's name", "EXIF": "EXIF"}
 _ZONES_H = (*range(-12, 15), -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 9.5, 10.5)
 _ODD_ZONE_H, _ZONE_H = 1.5, 3.6  # how far from the sun's time such a zone may be; and any other
 _LEAST_SHARE, _AS_GOOD = 0.5, 0.9
@@ -68,16 +69,19 @@ def readings(
     stamp: Stamp, zone: tzinfo | None, gps: GpsLog | None, first_clip_s: float
 ) -> list[Clock]:
     """What the stamp may mean, the likeliest first."""
-    origin = {"name": "the file's name", "EXIF": "EXIF"}.get(stamp.source, "the metadata")
-    origin += ", which marks the end" * stamp.was_end
-    if stamp.source == "zoned metadata":
+    origin = _ORIGINS.get(stamp.source, "the metadata") + ", which marks the end" * stamp.was_end
+    if stamp.source.startswith("zoned"):
         return [Clock(stamp.time_s, f"from {origin}")]
-    may_be_utc = stamp.source == "metadata"
+    may_be_utc = stamp.source.endswith("metadata")
     found = [Clock(stamp.time_s, f"from {origin}, read as UTC", is_plain=True)] * may_be_utc
-    if zone:
-        local = datetime.fromtimestamp(stamp.time_s, timezone.utc).replace(tzinfo=zone)
-        found = [Clock(seconds(local), f"from {origin}, read in {zone}", is_plain=True)]
-    elif gps:
+    may_be_local = stamp.source != "UTC metadata"
+    if may_be_local and zone:
+        local_s = seconds(datetime.fromtimestamp(stamp.time_s, timezone.utc).replace(tzinfo=zone))
+        # The zone may have been given for the log's sake, so UTC is still tried.
+        found = [Clock(local_s, f"from {origin}, read in {zone}", is_plain=True)] + [
+            clock for clock in found if clock.start_s != local_s
+        ]
+    elif may_be_local and gps:
         sun_h = float(np.median(gps.columns[2])) / 15
         for hours in sorted(_ZONES_H, key=lambda hours: abs(hours - sun_h)):
             near = abs(math.remainder(hours - sun_h, 24)) < (_ODD_ZONE_H if hours % 1 else _ZONE_H)

@@ -42,8 +42,8 @@ class Drive:
     def name(self) -> str:
         return first_of(self.footage[0].clip.path, len(self.footage))
 
-    def reel(self) -> Reel:
-        return Reel([(one.clip, offset_s) for one, offset_s in self.timed])
+    def reel(self, is_upside_down: bool) -> Reel:
+        return Reel([(one.clip, offset_s) for one, offset_s in self.timed], is_upside_down)
 
 
 def ordered(footage: Sequence[Footage]) -> list[Footage]:

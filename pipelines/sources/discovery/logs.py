@@ -29,7 +29,9 @@ class Logs:
         found: Sequence[Path],
         clips: Sequence[Path],
         zone: tzinfo | None,
+        is_refused: bool = False,
     ) -> None:
+        self.is_wanted = not (given or is_refused)  # The clips' own GPS is then all that there is.
         self.warnings, self._zone = list[str](), zone
         self.given = GpsLog.joined([read_gps(path, zone) for path in given]) if given else None
         self._sidecars: dict[str, list[Path]] = {sidecar_key(clip): [] for clip in clips}

@@ -20,6 +20,7 @@ from .recording import Clock, Held, Recording
 from .videos import add_videos
 
 _MOST_STRAY_S = 600
+_MOST_NAMED = 10
 
 
 def make_plan(
@@ -31,7 +32,7 @@ def make_plan(
 ) -> Plan:
     found = find(job.footage)
     videos = [path for path in found.videos if path in found.named or not is_overlay(path)]
-    logs = Logs(job.gps, [] if job.no_gps else found.logs, videos, job.corrections.zone)
+    logs = Logs(job.gps, [] if job.no_gps else found.logs, videos, job.corrections.zone, job.no_gps)
     plan = Plan(passed_over=found.passed_over)
     context = Context(job, settings, cameras, logs, held, probe, plan)
     if job.boxes:
@@ -68,5 +69,8 @@ def _boxes_recording(path: Path, context: Context) -> Recording:
     if strays := len(boxes.frames) - len(near):
         warning = f"{path.name}: left out {strays} moments far outside the GPS log's time."
         recording.warnings.append(warning)
+    if boxes.unread:
+        names = ", ".join(name[:30] or "one with no name" for name in boxes.unread[:_MOST_NAMED])
+        recording.warnings.append(f"{path.name}: these columns aren't kept: {names}.")
     given = partial(boxes.observations, start_s, end_s, settings.sampling.longest_s)
     return replace(recording, given=given, kinds=boxes.kinds)

@@ -29,6 +29,7 @@ class Timeline:
     def __init__(self, context: Context) -> None:
         self._context, self._corrections = context, context.job.corrections
         self._gap_s = context.settings.gps.longest_gap_s
+        self._is_upside_down = context.settings.footage.upside_down
         self._given: tuple[Drive, Clock] | None = None
         self._reached_s = -math.inf  # on the camera's clock
         self._moved_s: float | None = None  # from the camera's clock to UTC, by the user's word
@@ -65,7 +66,7 @@ class Timeline:
         try:
             when = self._clock(drive, gps, camera, held)
             if gps and not self._covered(drive, gps, when):
-                raise self._no_overlap(drive, gps, when.start_s or 0)
+                raise self._no_overlap(drive, gps, when)
         except clock.NoOverlapError as error:
             if not is_loose:
                 raise
@@ -78,7 +79,13 @@ class Timeline:
         joint = joint_fingerprint([part.fingerprint for part in parts])
         fingerprint = held.fingerprint if held else joint
         recording = Recording(
-            parts, fingerprint, camera, when, gps, drive.reel(), warnings=warnings
+            parts,
+            fingerprint,
+            camera,
+            when,
+            gps,
+            drive.reel(self._is_upside_down),
+            warnings=warnings,
         )
         clip = drive.footage[0].clip
         if gps and clip.rate / clip.fps > _SPARSE_S:
@@ -114,19 +121,21 @@ class Timeline:
         if gps is None:
             return readings[0] if readings else Clock(None, "unknown")
         if not stamp or not (fits := clock.fitting(readings, gps, drive.duration_s, self._gap_s)):
-            return self._by_sidecar(drive, gps, stamp)
+            return self._by_sidecar(drive, gps, stamp, readings)
         held_s = held.start_s if held and not self._context.job.redo else None
         alike_s = None if self._found_s is None else stamp.time_s + self._found_s
         for start_s in filter(None, (held_s, alike_s)):
             same = (c for c in fits if abs((c.start_s or 0) - start_s) < _SAME_START_S)
             fits = {c: fits[c] for c in same} or fits
         probe = self._context.probe
-        evidence = (drive.reel(), camera, gps, self._context.settings.gps)
+        evidence = (drive.reel(self._is_upside_down), camera, gps, self._context.settings.gps)
         when = clock.chosen(drive.name, fits, partial(probe, *evidence) if probe else None)
         self._found_s = None if when.warning else (when.start_s or 0) - stamp.time_s
         return when
 
-    def _by_sidecar(self, drive: Drive, gps: GpsLog, stamp: Stamp | None) -> Clock:
+    def _by_sidecar(
+        self, drive: Drive, gps: GpsLog, stamp: Stamp | None, readings: list[Clock]
+    ) -> Clock:
         """For a camera whose clock was reset: its own log runs for just as long as its video."""
         is_own = not self._context.logs.given and any(one.log for one in drive.footage)
         if is_own and abs(gps.end_s - gps.start_s - drive.duration_s) < _SAME_LENGTH_S:
@@ -134,7 +143,8 @@ class Timeline:
                 gps.start_s, "from its own GPS log, since the camera's clock doesn't fit that"
             )
         if stamp:
-            raise self._no_overlap(drive, gps, stamp.time_s)
+            tried = readings[0] if readings else Clock(stamp.time_s, "its own time, read as UTC")
+            raise self._no_overlap(drive, gps, tried)
         remedy = f"Give the time of its first frame, as --start {EXAMPLE}, or add --no-gps."
         raise InputError(drive.name, "the video doesn't say when it was recorded", remedy)
 
@@ -142,7 +152,10 @@ class Timeline:
         duration_s = min(drive.duration_s, clock.LONGEST_S)
         return covered_share(gps, when.start_s or 0, duration_s, self._gap_s) > 0
 
-    def _no_overlap(self, drive: Drive, gps: GpsLog, start_s: float) -> InputError:
+    def _no_overlap(self, drive: Drive, gps: GpsLog, when: Clock) -> InputError:
+        start_s = when.start_s or 0
         end_s = start_s + min(drive.duration_s, clock.LONGEST_S)
         name = drive.footage[0].clip.path.name
-        return clock.NoOverlapError(name, start_s, end_s, gps, _WRONG_CLOCK)
+        return clock.NoOverlapError(
+            name, start_s, end_s, gps, f"That is {when.how}. {_WRONG_CLOCK}"
+        )

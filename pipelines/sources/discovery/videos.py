@@ -10,6 +10,7 @@ from .context import Context, without_copies
 from .doubles import without_doubles
 from .drives import Drive, joined, ordered
 from .footage import Footage, read_footage, with_lost_chapters_untimed
+from .pieces import with_pieces_timed
 from .recording import Held
 from .timeline import Timeline
 
@@ -38,7 +39,8 @@ def _read(paths: Sequence[Path], context: Context, zone: tzinfo | None) -> list[
     if found and found[0].after_unreadable and corrections.moves_first:
         context.plan.warnings.append(f"{found[0].clip.path.name} was taken for the first clip.")
     kept = without_copies(((one.clip.path, one.fingerprint) for one in found), context.plan)
-    return ordered(with_lost_chapters_untimed([one for one in found if one.clip.path in kept]))
+    found = with_lost_chapters_untimed([one for one in found if one.clip.path in kept])
+    return ordered(with_pieces_timed(found, context.plan.warnings))
 
 
 def _drives(footage: list[Footage], context: Context) -> list[tuple[Drive, Held | None]]:

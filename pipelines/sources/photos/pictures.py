@@ -1,6 +1,9 @@
 """Still pictures."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -10,7 +13,8 @@ from ...errors import InputError, require_file
 from ...types import Array
 from ..video.clip import silence_opencv
 
-SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".ppm", ".tif", ".tiff", ".webp")
+HEIC = (".heic", ".heif")
+SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".ppm", ".tif", ".tiff", ".webp", *HEIC)
 MOST_MB = 500
 
 
@@ -34,10 +38,36 @@ def read_picture(path: Path) -> Array:
     silence_opencv()
     picture = None
     if path.stat().st_size <= MOST_MB * 1_000_000:
-        try:  # not imread, which can't open every file name on Windows
-            picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
-        except cv2.error:
-            picture = None
+        picture = _heic(path) if path.suffix.lower() in HEIC else _decoded(path)
     if picture is None:
         raise InputError(path, "it is damaged, too large or no picture", "Give a JPEG or a PNG.")
     return picture
+
+
+def require_heic(path: Path) -> None:
+    if path.suffix.lower() in HEIC and not find_spec("pi_heif"):
+        remedy = 'Run: pip install "roadcap[heic]", or export the photos as JPEG.'
+        raise InputError(path, "HEIC needs pi-heif", remedy)
+
+
+def heic_tags(path: Path) -> BytesIO:
+    """Returns its EXIF as a TIFF file. ExifRead doesn't find that in every HEIC."""
+    import pi_heif  # noqa: PLC0415 - an extra
+
+    return BytesIO((pi_heif.open_heif(path).info["exif"] or b"").removeprefix(b"Exif\0\0"))
+
+
+def _decoded(path: Path) -> Array | None:
+    with suppress(cv2.error):  # Unlike this, imread can't open every file name on Windows.
+        return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+    return None
+
+
+def _heic(path: Path) -> Array | None:
+    require_heic(path)
+    import pi_heif  # noqa: PLC0415 - an extra
+
+    with suppress(ValueError, EOFError, SyntaxError, RuntimeError):
+        rgb = pi_heif.open_heif(path).to_pillow().convert("RGB")
+        return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)
+    return None

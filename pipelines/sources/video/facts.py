@@ -13,6 +13,8 @@ _SPHERICAL_V1 = bytes.fromhex("ffcc8263f8554a938814587a02521fdd")
 _SPHERICAL_SUFFIXES = (".360", ".insv")
 _VISUAL_FIELDS_BYTES = 78  # of a video track's description, before its own boxes
 _MOST_TAG_BYTES, _MOST_SETTINGS_BYTES = 256, 1 << 16
+_ANDROID = b"com.android.version"
+_GOPRO_ZONE = b"TZON"  # The GoPros that state their zone keep their times in UTC.
 _DATES = (b"com.apple.quicktime.creationdate", b"\xa9day")
 
 
@@ -21,6 +23,8 @@ class Facts:
     created_s: float | None = None  # by the camera's clock, and cut to the second
     zoned: bool = False  # if not, the camera may have written its local time as UTC
     spherical: bool = False
+    is_utc: bool = False  # Its maker is known to keep to the standard in this.
+    is_android: bool = False
 
 
 def describe(path: Path) -> Facts:
@@ -37,6 +41,8 @@ def describe(path: Path) -> Facts:
                 zoned_s or _created_s(root),
                 zoned_s is not None,
                 named_spherical or cube_map or any(map(_is_spherical, movie.all(b"trak"))),
+                is_utc=_ANDROID in tags or _GOPRO_ZONE in settings,
+                is_android=_ANDROID in tags,
             )
     except OSError:
         return Facts(spherical=named_spherical)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+import cv2
+
 from ...types import Array
 from .clip import Clip, Decoder
 
@@ -24,7 +26,8 @@ class Frames(Protocol):
 class Reel:
     """Each clip comes with its start. What it repeats of the one before is left out."""
 
-    def __init__(self, clips: Sequence[tuple[Clip, float]]) -> None:
+    def __init__(self, clips: Sequence[tuple[Clip, float]], is_upside_down: bool = False) -> None:
+        self._is_upside_down = is_upside_down
         self._clips, self.size, self.fps = clips, clips[0][0].size, clips[0][0].fps
 
     def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Iterator[float]:
@@ -36,4 +39,10 @@ class Reel:
                         from_s = time_s + clip.rate / clip.fps / 2
 
     def picture(self, into: Array | None = None) -> Array:
-        return self._decoder.picture(into)
+        picture = self._decoder.picture(into)
+        return turned(picture) if self._is_upside_down and picture is not None else picture
+
+
+def turned(picture: Array) -> Array:
+    """Gives it half a turn, in place."""
+    return cv2.flip(picture, -1, picture)

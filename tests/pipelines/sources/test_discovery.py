@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from gps_files import blackvue_video
+from gps_files import FTYP, blackvue_video
 
 from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.jobs.resuming import plan_job
@@ -270,3 +270,58 @@ def test_a_wait_in_a_log_that_is_kept_by_distance_is_bridged_but_a_tunnel_is_not
 def test_a_folder_with_no_footage_is_refused(settings, tmp_path):
     with pytest.raises(InputError, match="no video or JPEG"):
         plan_job(replace(Job(None), footage=(tmp_path,)), settings)
+
+
+@pytest.mark.parametrize("minutes", [15, 30, 45, 60])
+def test_an_android_clips_length_is_not_taken_for_a_zone(plan, tmp_path, minutes):
+    clip(tmp_path / "VID_20240517_113000.mp4", 0, 10, stamp=60 * minutes)
+    assert starts(plan(time_lapse=6 * minutes)) == [0]
+
+
+@pytest.mark.parametrize("stamp", [None, 10])
+def test_a_pixels_utc_stays_utc_whatever_the_zone(plan, tmp_path, stamp):
+    clip(tmp_path / "PXL_20240517_093000123.mp4", 0, 10, stamp=stamp)
+    log(tmp_path / "day.gpx", -3 * HOUR, 60)
+    assert starts(plan(zone=parse_zone("+2"))) == [0]
+
+
+def test_a_zone_may_be_the_logs_and_not_the_cameras(plan, tmp_path):
+    clip(tmp_path / "a.mp4", 0, 10, stamp=0)
+    path = log(tmp_path / "local.gpx", 2 * HOUR - 5, 2 * HOUR + 20)
+    path.write_text(path.read_text().replace("Z<", "<"))
+    assert starts(plan(zone=parse_zone("+2"))) == [0]
+
+
+def test_a_refusal_shows_the_times_that_were_compared(plan, tmp_path):
+    clip(tmp_path / "2024_0517_113000.mp4", 0, 10)
+    given = log(tmp_path / "a.gpx", 5 * HOUR, 5 * HOUR + 20)
+    (error,) = plan(gps=(given,), zone=parse_zone("+2")).refused
+    assert "09:30:00Z to 2024-05-17T09:30:10Z" in str(error)
+
+
+@pytest.mark.parametrize("names", [("GX010042", "GX030042"), ("GOPR0042", "GP020042")])
+def test_a_missing_chapter_leaves_its_time_free_and_is_named(plan, tmp_path, names):
+    for at, name in enumerate(names):
+        clip(tmp_path / f"{name}.MP4", 24 * at, 24 * at + 12, stamp=0)
+    made = plan()
+    assert starts(made) == [0, 24]
+    assert f"chapter before {names[1]}.MP4 is missing" in made.warnings[0]
+
+
+def test_pieces_that_share_a_time_are_placed_by_their_names_or_announced(plan, tmp_path):
+    clip(tmp_path / "cut/a-00.00.05.000-00.00.15.000-seg1.mp4", 5, 15, stamp=0)
+    clip(tmp_path / "cut/a-00.01.32.000-00.01.44.000-seg2.mp4", 92, 104, stamp=0)
+    assert starts(plan(tmp_path / "cut")) == [5, 92]
+    for number in (1, 2):
+        clip(tmp_path / f"other/part{number}.mp4", 50 * number, 50 * number + 4, stamp=0)
+    assert "share one time" in plan(tmp_path / "other").warnings[0]
+
+
+def test_a_log_beside_a_clip_outranks_gps_inside_it_that_lies_elsewhere(plan, tmp_path):
+    path = clip(tmp_path / "a.mp4", 0, 8, stamp=0)
+    inside = blackvue_video([(T0 + n, 20 + n / 1e4, 11.5) for n in range(8)])
+    path.write_bytes(path.read_bytes() + inside[len(FTYP) : inside.index(b"moov") - 4])
+    log(tmp_path / "a.gpx", 0, 8)
+    made = plan()
+    assert made.recordings[0].gps.format == "GPX"
+    assert "km from a.gpx" in made.warnings[0]
