@@ -32,6 +32,8 @@ def print_summary(summary: "Summary") -> None:
     rows: dict[str, object] = {}
     if summary.distance_m:
         rows["distance"] = _length(summary.distance_m)
+        if summary.seen_m < summary.distance_m - 1:
+            rows["seen"] = f"{_length(summary.seen_m)} ({summary.seen_m / summary.distance_m:.0%})"
     for kind, count in {"sign": 0, **summary.elements}.items():
         length = f" ({_length(summary.length_m[kind])})" if kind in summary.length_m else ""
         rows[f"{kind.replace('_', ' ')}s"] = f"{count}{length}"

@@ -177,7 +177,7 @@ class Deriver:
             survey.log.add_verdicts(fid, evidence.verdicts)
             if state != "paused":  # A sign that a pause cut short may yet pick another crop.
                 survey.log.drop_spare_crops(fid, spare_s)
-            made = [*map(_with_thumbnail, self._elements), *self._tiles]
+            made: list[Element | StoredTile] = [*map(_with_thumbnail, self._elements), *self._tiles]
             if state == "open" and (self._replaces or is_behind):
                 for one in made:
                     self._waiting.add(one)

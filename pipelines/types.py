@@ -84,12 +84,19 @@ class Doubt(Code):
     GONE = "not seen by the latest passes"
     UNSTEADY = "seen by no more than half of its own side's passes"
     NAME_DISPUTED = "the passes disagree on its name"
+    UNVERIFIED = "unverified: the sign there is doubted, or its type or the row's is unknown"
 
 
 class GapReason(Code):
     NO_PICTURE = "no picture: a missing or damaged clip, or a camera that stalled"
     NO_POSITION = "no position: no GPS fix, or the vehicle hadn't moved yet"
     NOTHING_SEEN = "nothing to see: too dark, dazzled, or a covered lens"
+    NO_ROAD = "no road in the picture: it is spoilt, or the camera is turned away"
+    POOR_PICTURE = "a poor picture: rain, blur or darkness may have hidden things"
+    UPSIDE_DOWN = "the picture is upside down"
+    FROZEN = "the picture is frozen, though the GPS moves"
+    BACKWARDS = "the camera looks backwards"
+    OTHER_PACE = "the picture moves faster than the GPS"
 
 
 class Review(Code):

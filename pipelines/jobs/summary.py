@@ -1,5 +1,6 @@
 """What a run did, for people and for programs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,12 +11,23 @@ from ..sources.discovery.recording import Recording, first_of
 from ..sources.times import iso
 from ..store.passes import Pass
 from ..store.survey import Survey
+from ..types import Element, GapReason
 from .drive import Outcome
 
 _NO_GPS = (
     "No GPS was given or found, so signs have a time, a name and a picture but no position,"
     " and no lines were mapped. To place them, add --gps FILE --redo."
 )
+_REMEDIES = {
+    GapReason.NOTHING_SEEN: "Drive it again by day, with the lens clear.",
+    GapReason.NO_ROAD: "Check the video for rain, darkness or noise, and the camera's mount.",
+    GapReason.POOR_PICTURE: "What was found there is mapped. Drive it again in clear daylight.",
+    GapReason.UPSIDE_DOWN: "Add --set footage.upside_down=true --redo.",
+    GapReason.FROZEN: "Check the video. If the vehicle stands in it, the clock is wrong.",
+    GapReason.BACKWARDS: "Give the front camera's clips.",
+    GapReason.OTHER_PACE: "For a time-lapse, add --time-lapse N --redo. Else check the log,"
+    " the start, and the camera's height.",
+}
 
 
 @dataclass
@@ -39,6 +51,7 @@ class Summary:
     refused: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     interrupted: bool = False
+    seen_m: float = 0.0  # It is the part of the distance that had a usable picture.
 
 
 def summarise(
@@ -72,16 +85,27 @@ def describe_camera(mapped: Pass, summary: Summary) -> None:
 
 
 def count_elements(survey: Survey, fid: int, summary: Summary) -> None:
+    before_m, blind = summary.distance_m, defaultdict[GapReason, list[Element]](list)
     for element in survey.layers.of_pass(fid):
         kind, length_m = element.kind, element.length_m
         if element.layer == "tracks":
             summary.distance_m = round(summary.distance_m + (length_m or 0), 1)
+        elif element.reason and element.reason in _REMEDIES:
+            blind[element.reason].append(element)
         elif element.is_trusted:
             summary.elements[kind] = summary.elements.get(kind, 0) + 1
             if length_m:
                 summary.length_m[kind] = round(summary.length_m.get(kind, 0) + length_m, 1)
         elif element.layer != "gaps":
             summary.doubted += 1
+    seen_m = summary.distance_m - before_m
+    for reason, gaps in blind.items():
+        seen_m -= (lost_m := sum(gap.length_m or 0 for gap in gaps))
+        summary.warnings.append(
+            f"{gaps[0].source}: {lost_m:.0f} m weren't seen, the first {gaps[0].source_s:.0f} s"
+            f" in. {reason.capitalize().replace('gps', 'GPS')}. {_REMEDIES[reason]}"
+        )
+    summary.seen_m = round(summary.seen_m + max(seen_m, 0), 1)
 
 
 def _drive(recording: Recording, mapped: Pass) -> dict[str, Any]:

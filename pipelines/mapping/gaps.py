@@ -9,6 +9,7 @@ import numpy as np
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
 from ..types import GAP, Array, Element, GapReason, Observation, Shape
+from .quality import is_filmed
 
 _LEAST_S = 2.0
 _LEAST_M = 10.0
@@ -26,8 +27,11 @@ class Gaps:
         self._last: tuple[float, Pose | None] | None = None
         self._first_s, self._points = 0.0, list[Array]()
 
-    def add(self, observation: Observation, pose: Pose | None) -> list[Element]:
-        reason, done = self._reason(observation, pose), []
+    def add(
+        self, observation: Observation, pose: Pose | None, fault: GapReason | None = None
+    ) -> list[Element]:
+        """`fault` is what is wrong with its picture, if anything is."""
+        reason, done = self._reason(observation, pose) or (fault if self._last else None), []
         if self._last and (reason != self.reason or len(self._points) > _MOST_POINTS):
             done, (self._first_s, before) = self.finish(), self._last
             self._points = [before.position] if before else []
@@ -52,8 +56,7 @@ class Gaps:
         if not (pose and before and pose.stretch == before.stretch):
             return GapReason.NO_POSITION
         shown = len(seen.flow) + len(seen.edges) + len(seen.paint) + len(seen.boxes)
-        was_looked_at = any("." in branch for branch in seen.branches)  # by a model
-        return GapReason.NOTHING_SEEN if was_looked_at and not shown else None
+        return GapReason.NOTHING_SEEN if is_filmed(seen) and not shown else None
 
 
 def gap(reason: GapReason, first_s: float, last_s: float, points: Sequence[Array]) -> list[Element]:

@@ -9,6 +9,7 @@ from ..settings import Settings
 from ..types import GROUND, Doubt, Element, Fix, GapReason, Observation, PictureTile
 from .gaps import Gaps
 from .markings.model import MarkingsModel
+from .quality import Judged, PictureJudge
 from .roadway import Roadway
 from .route import Route
 from .signs.mapper import SignMapper
@@ -55,12 +56,13 @@ class Mapper(BaseMapper):
         self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens, naming)
         self._roadway = Roadway(settings.mapping, calibration, model, self._tiles)
         self._gaps = Gaps(settings.sampling.longest_s)
+        self._judge, self._is_blind = PictureJudge(calibration.camera), False
         self._stretch: int | None = None
         self._last_s: float | None = None
 
     @property
     def open_since_s(self) -> float:
-        parts = (self._trajectory, self._signs, self._unplaced, self._roadway)
+        parts = (self._trajectory, self._judge, self._signs, self._unplaced, self._roadway)
         return min(part.open_since_s for part in parts if part)
 
     def take_tiles(self) -> list[PictureTile]:
@@ -72,20 +74,24 @@ class Mapper(BaseMapper):
         if isinstance(record, Observation) and GROUND in record.branches:
             self._roadway.has_views = True
         if self._trajectory:
-            return self._map(self._trajectory.add(record))
+            return self._map(self._judged(self._trajectory.add(record)))
         return [] if isinstance(record, Fix) else self._unplaced.add(record)
 
     def finish(self) -> list[Element]:
         if self._trajectory:
-            return self._map(self._trajectory.finish()) + self._end_stretch() + self._gaps.finish()
+            rest = [*self._judged(self._trajectory.finish()), *self._judge.finish()]
+            return self._map(rest) + self._end_stretch() + self._gaps.finish()
         return self._unplaced.finish()
 
-    def _map(self, located: list[Located]) -> list[Element]:
+    def _judged(self, located: list[Located]) -> list[Judged]:
+        return [judged for pair in located for judged in self._judge.add(*pair)]
+
+    def _map(self, judged: list[Judged]) -> list[Element]:
         done = []
-        for observation, pose in located:
+        for observation, pose, fault in judged:
             step_s = 0.0 if self._last_s is None else observation.time_s - self._last_s
             self._last_s = observation.time_s
-            done += self._gaps.add(observation, pose)
+            done += self._gaps.add(observation, pose, fault)
             if self._gaps.reason is GapReason.NO_PICTURE:
                 done += self._route.finish()
             if (stretch := pose.stretch if pose else None) != self._stretch:
@@ -95,7 +101,12 @@ class Mapper(BaseMapper):
                 self.unlocated_s += step_s
                 done += _doubted(self._unplaced.add(observation))
                 continue
-            done += self._signs.add(observation, pose) + self._roadway.add(observation, pose)
+            is_blind = fault not in (None, GapReason.POOR_PICTURE)
+            if not is_blind:
+                done += self._signs.add(observation, pose) + self._roadway.add(observation, pose)
+            elif not self._is_blind:
+                done += self._signs.finish() + self._roadway.finish()
+            self._is_blind = is_blind
             done += self._route.add(observation.time_s, pose)
         return done
 

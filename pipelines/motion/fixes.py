@@ -29,6 +29,12 @@ _JUMP_M, _JUMP_SIGMAS, _JUMPS_TO_BELIEVE = 10.0, 6.0, 3
 _FASTEST_MPS, _HARDEST_MPS2 = 90.0, 5.0
 _GRID_S, _USUAL_JERK = 0.2, 0.5  # m/s3
 
+_MOST_SPIKES = 3  # It is the most in one window.
+_LEAST_FOR_SPIKES = 10
+_LEAST_SPIKE_M = 1.0
+_SPIKE_QUARTILES = 8.0  # It is a multiple of the lower quartile of the misses.
+_HARDEST_SNAP = 4.0  # It is the fourth derivative of a position, in m/s4.
+
 
 class Sieve:
     def __init__(self, settings: GpsSettings, start_s: float) -> None:
@@ -64,7 +70,9 @@ class Sieve:
             self._times_s.popleft()
             self._kept.popleft()
         pairs = zip(self._times_s, self._kept, strict=True)
-        return np.array([row for time_s, row in pairs if time_s <= until_s], SAMPLE)
+        return _without_spikes(
+            np.array([row for time_s, row in pairs if time_s <= until_s], SAMPLE)
+        )
 
     def _is_frozen(self, since_s: float, place: Array) -> bool:
         """Some receivers repeat their last position when they lose the sky. No car stops dead."""
@@ -98,6 +106,34 @@ class Sieve:
 
     def _jitter_m(self) -> float:
         return max(median(self._jitters_m), _LEAST_JITTER_M)
+
+
+def _without_spikes(samples: Array) -> Array:
+    """Drops each lone fix that is far off the curve through its neighbours."""
+    for _ in range(_MOST_SPIKES):
+        if len(samples) < _LEAST_FOR_SPIKES or (misses := _misses(samples)).max() < 1:
+            break
+        first = int(misses.argmax())
+        tried = [np.delete(samples, at) for at in range(first, first + 5)]
+        lefts = [_misses(others)[max(first - 4, 0) : first + 4].max() for others in tried]
+        if min(lefts) > 1:
+            break  # The receiver has stepped aside and stayed there.
+        samples = tried[int(np.argmin(lefts))]
+    return samples
+
+
+def _misses(samples: Array) -> Array:
+    """Returns how far the middle of each five fixes is off the others' cubic, as shares of a limit.
+
+    That miss is the fourth divided difference, times the product of the times to the others.
+    """
+    five = np.arange(len(samples) - 4)[:, None] + np.arange(5)
+    times_s, places = samples["time_s"][five], samples["ecef"][five] - samples["ecef"][0]
+    products = (times_s[:, :, None] - times_s[:, None] + np.eye(5)).prod(axis=2)
+    misses_m = np.linalg.norm((places / products[..., None]).sum(axis=1), axis=1) * products[:, 2]
+    driven_m = _HARDEST_SNAP / math.factorial(4) * products[:, 2]
+    noise_m = _SPIKE_QUARTILES * float(np.quantile(misses_m, 0.25))
+    return np.asarray(misses_m / (driven_m + max(_LEAST_SPIKE_M, noise_m)))
 
 
 def stretches(samples: Array) -> list[Array]:

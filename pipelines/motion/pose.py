@@ -1,5 +1,6 @@
 """Where the camera was at one moment, how it lay, and how well that is known."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -32,6 +33,9 @@ class Pose:
     bend: float = 0.0  # how the road ahead curves upwards, in 1/m
     sway: Mount = field(default_factory=Mount)  # of the picture, against the vehicle on its road
     by_flow: bool = False  # or else bumps and small swerves went unseen
+    sense: float = 0.0  # The flow shows travel forwards with 1, backwards with -1, or neither.
+    upright: float = 0.0  # It shows the picture upright with 1, upside down with -1, or neither.
+    pace: float = math.nan  # It is the step that the flow shows, over the one that was taken.
     ranges_m: Array = field(default_factory=partial(np.empty, 0))  # of the flow's points, or NaN
 
     @cached_property

@@ -23,6 +23,7 @@ STEP = np.dtype(
         ("sense", float),  # 1 forwards, -1 backwards, 0 unclear
         ("stride", float),  # the signed distance, in camera heights
         ("stride_variance", float),
+        ("upright", float),  # 1 if the picture is, -1 if it is upside down, 0 unclear
     ]
 )
 _TURN_SIGMA_RAD = 0.1
@@ -30,6 +31,9 @@ _SCALES, _NEAR_SCALES, _NEIGHBOURS, _OWN_MARGIN = (8, 4, 2), (4, 2, 2), 5, 2.0
 _LEAST_VECTORS, _AGREES, _CLEAR = 12, 4.0, 4.0  # the last two in deviations
 _FARTHEST, _WIDEST = 13.0, 2.2  # of the road that is measured, in camera heights
 _STRIDE_SIGMA = 0.05  # a share, for one point
+_CLEAR_OF_WAY = 0.08  # It is the slope at which a point is plainly above or below the way.
+_LEAST_ON_A_SIDE = 4
+_NEARER_RATIO = 2.0
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).swapaxes(1, 2).reshape(3, 9)
 
 
@@ -41,6 +45,7 @@ class Points:
     strides: Array  # if it lies on the road
     variances: Array  # of those
     asides: Array  # to the left on that road, in camera heights
+    rises: Array  # the slope of its ray above the direction of travel
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +162,8 @@ class _Geometry:
         strides = np.where(on_road, nearness / down, np.nan)
         variances = np.where(on_road, (sigma / down) ** 2, np.nan)
         ranges = 1 / np.where(np.abs(clearness) > _CLEAR, np.abs(nearness), np.nan)
-        return Points(ranges, strides, variances, asides), clearness
+        rises = now[..., 2] - now[..., 0] * steady
+        return Points(ranges, strides, variances, asides, rises), clearness
 
 
 def _steps(fit: Fit, sound: Array, agree: Array, points: Points, clearness: Array) -> Array:
@@ -173,6 +179,7 @@ def _steps(fit: Fit, sound: Array, agree: Array, points: Points, clearness: Arra
     steps["aim_variance"][moving] = variances[moving, 3:]
     steps["tie"][moving] = fit.covariance[moving, 2, 3]
     steps["sense"][moving] = np.sign(ahead - behind)[moving]
+    steps["upright"][moving] = _uprightness(points)[moving]
 
     strides = weighted_median(points.strides, np.nan_to_num(points.variances**-0.25))[:, None]
     weights = np.nan_to_num(1 / (points.variances + (_STRIDE_SIGMA * strides) ** 2))
@@ -183,6 +190,14 @@ def _steps(fit: Fit, sound: Array, agree: Array, points: Points, clearness: Arra
     steps["stride"][paced] = np.nansum(weights * points.strides[paced], 1) / weights.sum(axis=1)
     steps["stride_variance"][paced] = 1 / weights.sum(axis=1)
     return steps
+
+
+def _uprightness(points: Points) -> Array:
+    """The road is nearer than what stands over it, whichever way up the picture is."""
+    sides = [np.isfinite(points.ranges) & (s * points.rises > _CLEAR_OF_WAY) for s in (1, -1)]
+    above, below = (weighted_median(np.nan_to_num(points.ranges), 1.0 * side) for side in sides)
+    is_known = np.min([side.sum(axis=1) for side in sides], axis=0) >= _LEAST_ON_A_SIDE
+    return np.asarray(is_known * (1.0 * (above > below) - (below > _NEARER_RATIO * above)))
 
 
 def _direction(values: Array) -> Array:

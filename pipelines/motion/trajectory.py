@@ -139,10 +139,18 @@ class Trajectory:
             bend=float(row["bend"]),
             sway=Mount(*row["sway_rad"].tolist()),
             by_flow=by_flow,
+            sense=float(frame.step["sense"]),
+            upright=float(frame.step["upright"]),
+            pace=self._pace(frame.step, float(row["step_m"])),
             ranges_m=frame.ranges[: len(frame.seen.flow)] * (float(row["step_m"]) or math.nan),
         )
         self._last = pose
         return pose
+
+    def _pace(self, step: Array, step_m: float) -> float:
+        if not (step_m and np.isfinite(step["stride_variance"])):
+            return math.nan
+        return abs(float(step["stride"])) * self._calibration.camera.above_road_m / step_m
 
 
 def lag_s(settings: GpsSettings) -> float:

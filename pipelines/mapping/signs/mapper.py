@@ -26,9 +26,12 @@ _LOST_AFTER_M = 12.0  # A track ends when both this and the next have passed.
 _LOST_AFTER_S = 1.0
 _STRAY_AFTER_M = 5.0  # Either this or the next ends a track that is too short to count.
 _STRAY_AFTER_S = 2.5
+_STANDING_EVERY_S = 1.9  # A standing vehicle's frames are followed only this often.
+_STANDING_RAD = 0.005
 _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
 _SIZES_M = (0.15, 14.0)
+_LARGEST_GIVEN_M = 60.0  # What a user boxed or named is kept up to this size, though doubted.
 _HEIGHTS_M = (-1.0, 12.0)
 _LOWEST_M = 0.45  # Below this, a sign or a light is more often a parked car's wheel.
 _OVERHEAD_M = 5.5  # What is higher than this and smaller than the next is more often foliage.
@@ -78,6 +81,7 @@ class SignMapper:
         self._camera, self._revisits = calibration.camera, Revisits()
         self._tracks: dict[Track, Rays] = {}  # with the latest of their rays
         self._placed: list[_Placed] = []
+        self._last: tuple[float, Pose] | None = None
 
     @property
     def open_since_s(self) -> float:
@@ -85,6 +89,9 @@ class SignMapper:
         return min((track.seen[0].sighting.time_s for track in tracks), default=math.inf)
 
     def add(self, observation: Observation, pose: Pose) -> list[Element]:
+        if self._shows_nothing_new(observation.time_s, pose):
+            return []
+        self._last = observation.time_s, pose
         for track in [t for t in self._tracks if self._lost(t, observation.time_s, pose)]:
             self._close(track)
         if seen := seen_in(observation, self._camera.lens, pose):
@@ -99,6 +106,13 @@ class SignMapper:
         for track in list(self._tracks):
             self._close(track)
         return self._release(lambda _: True)
+
+    def _shows_nothing_new(self, time_s: float, pose: Pose) -> bool:
+        if not self._last or time_s - self._last[0] > _STANDING_EVERY_S:
+            return False
+        before = self._last[1]
+        turn_rad = abs(before.ecef_from_vehicle[:, 1] @ pose.ecef_from_vehicle[:, 0])
+        return bool(pose.travelled_m == before.travelled_m and turn_rad < _STANDING_RAD)
 
     def _extend(self, track: Track | None, seen: Seen, pose: Pose) -> None:
         if track is None:
@@ -154,7 +168,8 @@ class SignMapper:
     def _place(self, track: Track) -> _Placed | None:
         """None for a track that fits no fixed point of a sign's size, as a sticker on a lorry."""
         found = Rays(track.seen, self._camera).placement(self._calibration.aim_sigma_rad)
-        sized = _SIZES_M[0] < found.size_m < _SIZES_M[1]
+        most_m = _SIZES_M[1] if self._naming.judges(track.latest.box) else _LARGEST_GIVEN_M
+        sized = _SIZES_M[0] < found.size_m < most_m
         standing = _HEIGHTS_M[0] < found.height_m < _HEIGHTS_M[1]
         fits, last = sized and standing and found.misfit < _MOST_MISFIT, track.seen[-1].pose
         return _Placed(track, found, last) if fits and last else None

@@ -46,7 +46,7 @@ class Naming:
             self._evidence.crops.extend(seen.sighting for seen in best)
             if judged := [seen for seen in track.seen if seen.box.verdict]:
                 track.verdict = max(judged, key=lambda seen: seen.quality).box.verdict
-            elif self._judges(track.latest.box):
+            elif self.judges(track.latest.box):
                 # With no crop to show for it, a track is never trusted.
                 track.verdict = Verdict(truth=settings.min_confidence)
             return
@@ -58,11 +58,11 @@ class Naming:
     def is_worth_following(self, seen: Seen, settings: MappingSettings) -> bool:
         """Most boxes are weak and false. Such a one may carry on a track, but starts none."""
         least = _STARTING_SHARE * settings.min_confidence
-        return seen.box.score >= least or not self._judges(seen.box)
+        return seen.box.score >= least or not self.judges(seen.box)
 
     def is_worth_naming(self, track: Track, settings: MappingSettings) -> bool:
         """A classifier can only lower the detector's confidence. With none, any track is."""
-        if track.verdict or not self._judges(track.latest.box):
+        if track.verdict or not self.judges(track.latest.box):
             return True
         return track.confidence >= _HOPELESS_SHARE * settings.min_confidence
 
@@ -74,7 +74,7 @@ class Naming:
         evidence, self._evidence = self._evidence, Evidence([], [])
         return evidence
 
-    def _judges(self, box: Box) -> bool:
+    def judges(self, box: Box) -> bool:
         if self._model:
             return self._model.judges(box.kind) and not box.names
         return self._has_verdicts and box.kind in ON_POSTS and not box.names
