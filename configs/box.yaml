@@ -7,7 +7,7 @@ box:
   video:
     source: null            # /dev/video0, or rtsp://, http:// or tcp://
     command: null           # in place of a source: a program that writes frames to stdout
-    format: mjpeg           # of the command's frames; or yuv420 or bgr, which need a size
+    format: mjpeg           # of the command's frames; or yuv420, yuv420-limited or bgr, with a size
     size: null              # as [1280, 720]; a V4L2 camera is asked for it
     fps: null               # to ask of a V4L2 camera
     latency_s: 0.1          # from the light to the frame's arrival
@@ -41,6 +41,8 @@ box:
     crops: false            # send each sign's picture too
     every_s: 30.0           # elements are gathered for this long, since batches compress better
     heartbeat_s: 120.0
+    message_kb: 120.0       # larger messages are split; keep it under the broker's limit
+    receipts: null          # delete a trip only once a collector has it; null: once one has answered
 
   status:
     listen: 127.0.0.1:8077  # null: no status page

@@ -31,7 +31,7 @@ class ConfigBundle:
     ) -> None:
         require_camera(box)
         require_receiver(box)
-        self.settings, self.box, self.device = settings, box, box.device or _own_name()
+        self.settings, self.box, self.device = settings, box, device_name(box)
         self.folder, self.zones = Folder(Path(box.folder)), Zones(box.zones)
         self.lenses = LearntCamera(box.video, self.folder.cameras)
         self.samples = Samples(self.folder, box.storage)
@@ -91,8 +91,10 @@ def require_receiver(box: BoxSettings) -> None:
         raise InputError("box.gps", "no receiver is configured", remedy)
 
 
-def _own_name() -> str:
-    """Many boxes have one host name."""
+def device_name(box: BoxSettings) -> str:
+    """Many boxes have one host name, so a box that has been given none adds its machine's id."""
+    if box.device:
+        return box.device
     machine = b""
     with suppress(OSError):
         machine = Path("/etc/machine-id").read_bytes()

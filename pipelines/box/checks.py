@@ -23,11 +23,12 @@ from ..settings import Settings
 from ..sources.frames import Frame
 from ..types import Array
 from . import machine
-from .bundle import USUAL_SIZE, require_camera, require_receiver
+from .bundle import USUAL_SIZE, device_name, require_camera, require_receiver
 from .folder import Folder
 from .gps_feed import GpsFeed
 from .settings import BoxSettings
 from .uplink.broker import Broker
+from .uplink.messages import ELEMENTS, HEARTBEAT
 from .video_feed import VideoFeed
 
 Verdict = Literal["ok", "weak", "fails"]
@@ -40,6 +41,10 @@ _LEAST_CONTRAST = 8
 _MOST_HDOP = 5.0
 _USABLE_APART_M = 5.0
 _TOWN_KMH = 50
+_NO_DENIALS = (
+    "It has no MQTT 5, so it won't say if it denies a message. If a collector runs, set"
+    " box.uplink.receipts to true."
+)
 
 
 @dataclass(frozen=True)
@@ -157,8 +162,11 @@ class _Checks:
         if not self._box.uplink.broker:
             return "ok", "None is configured, so trips stay on the box."
         broker = Broker(self._box.uplink)
-        with broker.link(""):
-            return "ok", f"{broker.name} lets this box in."
+        with broker.link("") as link:
+            for last in (ELEMENTS, HEARTBEAT):  # A collector passes over an empty message.
+                link.send(f"{broker.topic}/{device_name(self._box)}/{last}", b"")
+            faults = {_NO_DENIALS: not (link.tells_denials or self._box.uplink.receipts)}
+            return _judged(f"{broker.name} lets this box in.", faults)
 
 
 def _judged(text: str, faults: dict[str, bool]) -> Result:

@@ -147,7 +147,8 @@ class Follower:
     def _queue(self, survey: Survey, fid: int) -> None:
         if (bundle := self._bundle()).broker:
             mapped = survey.passes.get(fid)
-            self.outbox.queue(survey, mapped, bundle.device, bundle.box.uplink.crops)
+            uplink = bundle.box.uplink
+            self.outbox.queue(survey, mapped, bundle.device, uplink.crops, uplink.message_bytes)
 
     def _tidy(self) -> None:
         work = list(self.work)

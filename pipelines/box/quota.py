@@ -22,7 +22,7 @@ _SLACK = 0.02  # This share of the quota is freed too, so that it isn't met agai
 
 
 class Quota:
-    """Elements go last, and only with a whole trip that the broker has taken."""
+    """Elements go last, and only with a whole trip that has been delivered."""
 
     def __init__(self, folder: Folder, outbox: Outbox) -> None:
         self._folder, self._outbox = folder, outbox

@@ -116,11 +116,18 @@ class Service:
         return Sampler(self.bundle.perceiver.branches, self.bundle.settings.sampling, speed_mps)
 
     def _new_sender(self) -> Sender | None:
-        bundle = self.bundle
+        bundle, uplink, outbox = self.bundle, self.bundle.box.uplink, self._follower.outbox
+        outbox.needs_receipts = uplink.receipts
         if not bundle.broker:
             return None
-        every_s, outbox = bundle.box.uplink.heartbeat_s, self._follower.outbox
-        return Sender(bundle.broker, bundle.device, outbox, self._brief, every_s)
+        return Sender(
+            bundle.broker,
+            bundle.device,
+            outbox,
+            self._brief,
+            uplink.heartbeat_s,
+            uplink.message_bytes,
+        )
 
     def _brief(self) -> dict[str, Any]:
         return self.health.brief()
@@ -163,6 +170,7 @@ class Service:
         warnings = [f"The CPU is slow: it looks at a frame only every {apart_m:.0f} m."] * is_slow
         if (readings["temperature_c"] or 0) >= machine.HOT_C:
             warnings.append("The CPU is hot, and will slow down. Give it a fan, or shade.")
+        warnings += self._sender.warnings if self._sender else []
         return Health(
             bundle.device,
             state,

@@ -50,6 +50,12 @@ class UplinkSettings(BrokerSettings):
     crops: bool
     every_s: Seconds
     heartbeat_s: Seconds
+    message_kb: Annotated[float, Field(ge=2, le=10_000)]
+    receipts: bool | None
+
+    @property
+    def message_bytes(self) -> int:
+        return round(1000 * self.message_kb)
 
 
 class StatusSettings(Section):

@@ -58,6 +58,7 @@ json:
     elapsed_s: number
     real_time_factor: number
     distance_m: number
+    seen_m: number
     elements: {"*": integer}
     length_m: {"*": number}
     doubted: integer
@@ -304,10 +305,12 @@ settings:
   box.status: listen token_file
   box.storage: frame_every_s frames keep_free_mb parked_s quota_mb uncertain_crops
   box.uplink:
-    broker ca_file cert_file crops every_s heartbeat_s key_file password_file topic username
+    broker ca_file cert_file crops every_s heartbeat_s key_file message_kb password_file receipts
+    topic username
   box.video: camera command format fps latency_s size source stall_s
   box.zones: lat lon radius_m
   engine: backend cores device key_file memory_budget_mb options precision threads
+  footage: upside_down
   gps: find_offset longest_gap_s sigma_m
   mapping:
     keep_picture line_range_m min_confidence min_line_confidence min_sightings shortest_line_m

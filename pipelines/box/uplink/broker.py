@@ -1,16 +1,18 @@
 """One connection to an MQTT broker, driven by the caller's own thread."""
 
+import math
 import os
 import ssl
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import Client, MQTTMessage, MQTTv5
 from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
 from ...errors import InputError
@@ -21,6 +23,10 @@ _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _KEEP_ALIVE_S = 120
 _ANSWER_S = 60.0
 _POLL_S = 0.2
+
+
+class _NoHandshakeError(InputError):
+    """A broker that knows no MQTT 5 refuses the client, or just hangs up."""
 
 
 class Broker:
@@ -40,8 +46,31 @@ class Broker:
 
     @contextmanager
     def link(self, client_id: str, lasting: bool = False) -> Iterator["Link"]:
-        """The broker keeps a lasting session's messages while it is away."""
-        client = Client(CallbackAPIVersion.VERSION2, client_id, not lasting, manual_ack=True)
+        """The broker keeps a lasting session's messages while it is away.
+
+        Any other speaks MQTT 5 if the broker does, since only that tells of a denied message.
+        """
+        with ExitStack() as stack:
+            link = None
+            if not lasting:
+                with suppress(_NoHandshakeError):
+                    client = Client(
+                        CallbackAPIVersion.VERSION2,
+                        client_id,
+                        protocol=MQTTv5,
+                        manual_ack=True,
+                        reconnect_on_failure=False,
+                    )
+                    link = stack.enter_context(self._connected(client))
+            if not link:
+                client = Client(
+                    CallbackAPIVersion.VERSION2, client_id, not lasting, manual_ack=True
+                )
+                link = stack.enter_context(self._connected(client))
+            yield link
+
+    @contextmanager
+    def _connected(self, client: Client) -> Iterator["Link"]:
         client.username_pw_set(self._username, self._password)
         if self._tls:
             client.tls_set_context(self._tls)
@@ -56,7 +85,7 @@ class Broker:
             except (OSError, UnicodeError) as error:
                 cause = f"it can't be reached ({getattr(error, 'strerror', None) or error})"
                 raise InputError(self.name, cause, "Check the network and the address.") from error
-            link.wait(client.is_connected)
+            link.wait(client.is_connected, _NoHandshakeError)
             yield link
         finally:
             with suppress(OSError):
@@ -69,11 +98,13 @@ class Link:
     def __init__(self, client: Client, name: str) -> None:
         self._client, self._name = client, name
         self._inbox: deque[MQTTMessage] = deque()
-        self._taken: set[int] = set()
+        self._answers: dict[int, ReasonCode] = {}
         self._refusal: str | None = None
+        self.tells_denials = client.protocol == MQTTv5
+        self.most_bytes = math.inf  # of a packet, if the broker has said
         client.on_message = lambda _, __, message: self._inbox.append(message)
-        client.on_publish = lambda _, __, mid, *___: self._taken.add(mid)
-        client.on_connect = lambda _, __, ___, reason, ____: self._judge(reason)
+        client.on_publish = lambda _, __, mid, reason, ___: self._answers.update({mid: reason})
+        client.on_connect = lambda _, __, ___, reason, terms: self._greet(reason, terms)
         client.on_subscribe = lambda _, __, ___, reasons, ____: self._judge(*reasons)
 
     def subscribe(self, *topics: str) -> None:
@@ -82,8 +113,10 @@ class Link:
     def send(self, topic: str, payload: bytes, retain: bool = False) -> None:
         """Returns once the broker has it."""
         mid = self._client.publish(topic, payload, 1, retain).mid
-        self.wait(lambda: mid in self._taken)
-        self._taken.clear()
+        self.wait(lambda: mid in self._answers)
+        if (answer := self._answers.pop(mid)).is_failure:
+            remedy = "Let this user write there in the broker's rules, and check their size limit."
+            raise InputError(self._name, f"it denies messages on {topic} ({answer})", remedy)
 
     def received(self, within_s: float = _POLL_S) -> Iterator[MQTTMessage]:
         """Each is acknowledged when the next is asked for."""
@@ -92,24 +125,31 @@ class Link:
             yield (message := self._inbox.popleft())
             self._client.ack(message.mid, message.qos)
 
-    def wait(self, is_done: Callable[[], bool]) -> None:
+    def wait(self, is_done: Callable[[], bool], lost: type[InputError] = InputError) -> None:
         until = time.monotonic() + _ANSWER_S
         while not is_done():
-            self._turn(_POLL_S)
+            self._turn(_POLL_S, lost)
             if time.monotonic() > until:
                 raise InputError(self._name, "it doesn't answer", "Check the network.")
+
+    def _greet(self, reason: ReasonCode, terms: Properties | None) -> None:
+        self.most_bytes = getattr(terms, "MaximumPacketSize", math.inf)
+        self._judge(reason)
 
     def _judge(self, *reasons: ReasonCode) -> None:
         self._refusal = next((str(one) for one in reasons if one.is_failure), self._refusal)
 
-    def _turn(self, within_s: float) -> None:
+    def _turn(self, within_s: float, lost: type[InputError] = InputError) -> None:
         failed = self._client.loop(within_s)
         if self._refusal:
             cause = f"it refuses this client ({self._refusal})"
-            raise InputError(self._name, cause, "Check the user's name, password and rights.")
+            raise lost(self._name, cause, "Check the user's name, password and rights.")
         if failed:
-            remedy = "If that lasts, check the port, and that no other box has this one's name."
-            raise InputError(self._name, "the connection was lost", remedy)
+            remedy = (
+                "If that lasts, check the port, the broker's size limit, and that no other box has"
+                " this one's name."
+            )
+            raise lost(self._name, "the connection was lost", remedy)
 
 
 def _context(settings: BrokerSettings) -> ssl.SSLContext:

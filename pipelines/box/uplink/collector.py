@@ -13,7 +13,7 @@ from ...errors import InputError
 from ..worker import Worker
 from . import messages
 from .broker import Broker, Link
-from .messages import ELEMENTS, HEARTBEAT, RESEND, Elements, Heartbeat
+from .messages import ELEMENTS, HEARTBEAT, RECEIPT, RESEND, Elements, Heartbeat
 from .receiving import receive
 from .roster import Roster
 
@@ -47,21 +47,26 @@ class Collector:
     def _take(self, link: Link, message: MQTTMessage) -> None:
         """One box's bad message or bad survey doesn't hold the others up."""
         *_, device, last = ["", *message.topic.split("/")]
-        missing = None
+        whole_to = sent = 0
         try:
+            if not message.payload:  # It clears what was retained, or tries a box's rights.
+                return
             if last == ELEMENTS:
                 batch = messages.decoded(Elements, message.payload, device)
                 receive(self._folder, batch)
                 self.roster.note_elements(device, batch.sequence)
                 self.messages += 1
-            elif message.payload:  # an empty one clears what the broker retained
+            else:
                 beat = messages.decoded(Heartbeat, message.payload, device)
-                missing = self.roster.note_heartbeat(beat, message.retain)
+                whole_to, sent = self.roster.note_heartbeat(beat, message.retain), beat.sent
         except (ValueError, InputError) as error:
             self.refused += 1
             logger.warning("Passed over a message on {!r}: {}", message.topic[:200], error)
-        if missing and self._may_ask(device, missing):
-            link.send(f"{self._broker.topic}/{device}/{RESEND}", str(missing).encode())
+        topic = f"{self._broker.topic}/{device}/{RESEND}"
+        if min(whole_to, sent) and not message.retain:
+            link.send(topic, RECEIPT + str(min(whole_to, sent)).encode())
+        if whole_to < sent and self._may_ask(device, whole_to + 1):
+            link.send(topic, str(whole_to + 1).encode())
 
     def _may_ask(self, device: str, missing: int) -> bool:
         """Ever more seldom for the same message, since the box pays for each try."""

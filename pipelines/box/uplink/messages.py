@@ -16,6 +16,9 @@ from .settings import Name
 ELEMENTS = "elements"
 HEARTBEAT = "heartbeat"
 RESEND = "resend"
+# On the topic for resending, this is followed by the last sequence before which none is missing.
+RECEIPT = b"have "
+USUAL_MOST_BYTES = 120_000  # With its topic, a message then fits the 128 KB that AWS IoT takes.
 MOST_BYTES = 16_000_000
 Utc = Annotated[float, Field(ge=0, le=7e9)]
 
@@ -98,11 +101,7 @@ def decoded(kind: type[Kind], payload: bytes | bytearray, device: str) -> Kind:
     return message
 
 
-def under_name(payload: bytes, device: str) -> bytes:
+def under_name(payload: bytes, device: str) -> Elements:
     """A box may be renamed while its messages wait."""
     message = Elements.model_validate_json(zlib.decompress(payload))
-    return (
-        message.model_copy(update={"device": device}).encoded()
-        if message.device != device
-        else payload
-    )
+    return message.model_copy(update={"device": device})

@@ -15,7 +15,8 @@ from ...store.passes import Pass
 from ...store.survey import Survey
 from ...types import PROPERTIES, Element
 from .ledger import open_ledger
-from .messages import Elements
+from .messages import USUAL_MOST_BYTES, Elements
+from .parts import within
 from .rows import CELLS, Cells, Named, packed, unpacked
 
 _SCHEMA = """
@@ -27,6 +28,9 @@ CREATE TABLE IF NOT EXISTS told (
 CREATE TABLE IF NOT EXISTS closed (trip TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS series AS SELECT abs(random() % 1000000) AS series;
 """
+# These are the states of a message after 0, in which it waits.
+_SENT = 1
+_RECEIVED = 2
 _MOST_ROWS = 200
 _MOST_PICTURES = 20
 _KEPT_MESSAGES = 5000
@@ -46,8 +50,16 @@ class Outbox:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self.needs_receipts: bool | None = None  # If None, it does once a collector has given one.
 
-    def queue(self, survey: Survey, mapped: Pass, device: str, crops: bool) -> None:
+    def queue(
+        self,
+        survey: Survey,
+        mapped: Pass,
+        device: str,
+        crops: bool,
+        most_bytes: int = USUAL_MOST_BYTES,
+    ) -> None:
         """Queues whatever a pass has gained, changed or lost since it was last told."""
         found = (one for one in survey.layers.of_pass(mapped.fid) if one.lon_lat is not None)
         now = {uuid.UUID(e.id).hex: e for e in found if e.is_trusted or e.layer == "gaps"}
@@ -70,7 +82,9 @@ class Outbox:
                 batch = [now[key] for key in new[at : at + most]]
                 if crops:
                     batch = [replace(one, crop=survey.layers.crop(one.id)) for one in batch]
-                _add(db, mapped, device, trip, batch, [] if at else gone)
+                message = _message(db, mapped, device, trip, batch, [] if at else gone)
+                for part in within(message, most_bytes):
+                    _add(db, part)
             db.executemany(
                 "INSERT OR REPLACE INTO told VALUES (?, ?, ?, ?)",
                 [(mapped.fingerprint, key, trip, json.dumps(rows[key])) for key in new],
@@ -91,11 +105,12 @@ class Outbox:
             return bool(db.execute("SELECT 1 FROM closed WHERE trip = ?", (trip,)).fetchone())
 
     def has_sent(self, trip: str) -> bool:
+        """Where there is a collector, only its receipt counts."""
         if not self.has_all(trip):
             return False
         with self._opened() as db:
-            query = "SELECT 1 FROM messages WHERE NOT sent AND trip = ?"
-            return not db.execute(query, [trip]).fetchone()
+            query = "SELECT 1 FROM messages WHERE sent < ? AND trip = ?"
+            return not db.execute(query, [self._delivered(db), trip]).fetchone()
 
     def next(self) -> tuple[int, bytes] | None:
         with self._opened() as db:
@@ -105,9 +120,20 @@ class Outbox:
 
     def mark_sent(self, sequence: int) -> None:
         with self._opened() as db:
-            db.execute("UPDATE messages SET sent = 1 WHERE sequence = ?", (sequence,))
-            oldest = sequence - _KEPT_MESSAGES
-            db.execute("DELETE FROM messages WHERE sent AND sequence <= ?", [oldest])
+            db.execute("UPDATE messages SET sent = ? WHERE sequence = ?", (_SENT, sequence))
+            self._prune(db, sequence)
+
+    def mark_received(self, last: int) -> None:
+        with self._opened() as db:
+            query = "UPDATE messages SET sent = ? WHERE sent = ? AND sequence <= ?"
+            db.execute(query, (_RECEIVED, _SENT, last))
+
+    def first_unconfirmed(self) -> int | None:
+        """Returns the first message that the broker took, and that still needs a receipt."""
+        with self._opened() as db:
+            query = "SELECT min(sequence) FROM messages WHERE sent AND sent < ?"
+            first: int | None = db.execute(query, [self._delivered(db)]).fetchone()[0]
+            return first
 
     def send_again(self, first: int) -> None:
         with self._opened() as db:
@@ -122,31 +148,47 @@ class Outbox:
             ).fetchone()
         return Tally(oldest or 1, unsent - 1 if unsent else latest or 0, waiting)
 
+    def _delivered(self, db: sqlite3.Connection) -> int:
+        """Returns the state that a message must reach before it, or its trip, may be deleted."""
+        if (needs := self.needs_receipts) is None:
+            needs = db.execute("SELECT 1 FROM messages WHERE sent = ?", [_RECEIVED]).fetchone()
+        return _RECEIVED if needs else _SENT
+
+    def _prune(self, db: sqlite3.Connection, latest: int) -> None:
+        """The last one with a receipt stays, as the sign that there is a collector."""
+        query = """DELETE FROM messages WHERE sent >= ? AND sequence <= ?
+            AND sequence IS NOT (SELECT max(sequence) FROM messages WHERE sent = ?)"""
+        db.execute(query, (self._delivered(db), latest - _KEPT_MESSAGES, _RECEIVED))
+
     def _opened(self) -> AbstractContextManager[sqlite3.Connection]:
         return open_ledger(self._path, _SCHEMA)
 
 
-def _add(
+def _message(
     db: sqlite3.Connection,
     mapped: Pass,
     device: str,
     trip: str,
     batch: list[Element],
     gone: list[str],
-) -> None:
-    sequence = db.execute("INSERT INTO messages (trip) VALUES (?)", (trip,)).lastrowid or 0
-    message = Elements.of(
+) -> Elements:
+    return Elements.of(
         batch,
         device=device,
         series=db.execute("SELECT series FROM series").fetchone()[0],
-        sequence=sequence,
+        sequence=0,
         trip=trip,
         pass_id=mapped.fingerprint[:32],
         start_s=round(mapped.true_start_s or 0, 2),
         withdrawn=gone,
         kinds=sorted(mapped.kinds),
     )
-    db.execute("UPDATE messages SET payload = ? WHERE sequence = ?", (message.encoded(), sequence))
+
+
+def _add(db: sqlite3.Connection, message: Elements) -> None:
+    sequence = db.execute("INSERT INTO messages (trip) VALUES (?)", (message.trip,)).lastrowid
+    payload = message.model_copy(update={"sequence": sequence}).encoded()
+    db.execute("UPDATE messages SET payload = ? WHERE sequence = ?", (payload, sequence))
 
 
 def _whole(cells: Cells, named: Named) -> Cells:

@@ -40,8 +40,8 @@ class Roster:
             query = "UPDATE boxes SET whole_to = ? WHERE device = ? AND whole_to = ?"
             db.execute(query, (sequence, device, sequence - 1))
 
-    def note_heartbeat(self, beat: Heartbeat, is_retained: bool) -> int | None:
-        """The first message that the box has sent and that never came, if there is one."""
+    def note_heartbeat(self, beat: Heartbeat, is_retained: bool) -> int:
+        """Returns the last of the box's messages before which none is missing."""
         with self._opened() as db:
             now_s = time.time()
             _heard(db, beat.device, min(beat.utc_s or 0, now_s) if is_retained else now_s)
@@ -54,7 +54,7 @@ class Roster:
                 whole_to = beat.oldest - 1
             query = "UPDATE boxes SET whole_to = ?, heartbeat = ? WHERE device = ?"
             db.execute(query, (whole_to, beat.encoded().decode(), beat.device))
-        return int(whole_to) + 1 if whole_to < beat.sent else None
+        return int(whole_to)
 
     def entries(self, silent_s: float) -> list[Entry]:
         if not self._path.is_file():

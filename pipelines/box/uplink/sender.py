@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -11,12 +12,19 @@ from loguru import logger
 from ...errors import InputError
 from ..worker import Worker
 from .broker import Broker, Link
-from .messages import ELEMENTS, HEARTBEAT, RESEND, Heartbeat, under_name
+from .messages import ELEMENTS, HEARTBEAT, RECEIPT, RESEND, USUAL_MOST_BYTES, Heartbeat, under_name
 from .outbox import Outbox, Tally
+from .parts import within
 
 _MOST_WAIT_S = 30.0
 _IDLE_S = 0.5
 _MOST_DIGITS = 15
+_PATIENT_BEATS = 4
+_PACKET_OVERHEAD_BYTES = 400  # It allows for the longest topic.
+_NO_RECEIPT = (
+    "No collector has confirmed what was sent, so its trips are kept. Check that 'roadcap collect'"
+    " is running, and the broker's rules; or set box.uplink.receipts to false."
+)
 
 
 class Sender:
@@ -29,11 +37,20 @@ class Sender:
         outbox: Outbox,
         brief: Callable[[], dict[str, Any]],
         heartbeat_s: float,
+        most_bytes: int = USUAL_MOST_BYTES,
     ) -> None:
         self._broker, self._device, self._outbox = broker, device, outbox
         self._brief, self._heartbeat_s = brief, heartbeat_s
         self.worker = Worker("uplink", self._session, _MOST_WAIT_S)
         self._is_leaving, self.waiting = False, 0
+        self._most_bytes = most_bytes
+        self._unconfirmed = deque[int | None](maxlen=_PATIENT_BEATS)  # at each of the last beats
+
+    @property
+    def warnings(self) -> list[str]:
+        firsts = list(self._unconfirmed)
+        is_stuck = firsts and firsts[0] and firsts.count(firsts[0]) == _PATIENT_BEATS
+        return [_NO_RECEIPT] if is_stuck else []
 
     def close(self, within_s: float) -> None:
         """If it is connected, it has that long to send what waits, and a last heartbeat."""
@@ -46,12 +63,14 @@ class Sender:
         beat_at, self.waiting = -math.inf, self._tally().waiting
         with self._broker.link(f"roadcap-{self._device}") as link:
             link.subscribe(self._topic(RESEND))
+            if self.waiting:  # A message that can't be sent must not silence the box.
+                self._beat(link)
             while not worker.stopping.is_set():
-                worker.well()
                 is_last, sent = self._is_leaving, self._send_next(link)
                 if not sent and (is_last or time.monotonic() - beat_at > self._heartbeat_s):
                     self._beat(link)
                     beat_at = time.monotonic()
+                worker.well()
                 if is_last and not sent:
                     worker.stopping.set()
                 for request in link.received(0 if sent or is_last else _IDLE_S):
@@ -62,7 +81,9 @@ class Sender:
         self.waiting = self._tally().waiting
         if not (self.waiting and (message := self._outbox.next())):
             return False
-        link.send(self._topic(ELEMENTS), under_name(message[1], self._device))
+        most_bytes = min(self._most_bytes, link.most_bytes - _PACKET_OVERHEAD_BYTES)
+        for part in within(under_name(message[1], self._device), int(most_bytes)):
+            link.send(self._topic(ELEMENTS), part.encoded())
         try:
             self._outbox.mark_sent(message[0])
         except InputError:
@@ -73,11 +94,18 @@ class Sender:
     def _beat(self, link: Link) -> None:
         own = Heartbeat(version=1, device=self._device, **self._tally()._asdict(), **self._brief())
         link.send(self._topic(HEARTBEAT), own.encoded(), retain=True)
+        with suppress(InputError):
+            self._unconfirmed.append(self._outbox.first_unconfirmed())
 
     def _obey(self, request: bytes, is_retained: bool) -> None:
-        if request.isdigit() and len(request) <= _MOST_DIGITS and not is_retained:
-            logger.info("A collector lacks message {}, so it is sent again", int(request))
-            self._outbox.send_again(int(request))
+        number = request.removeprefix(RECEIPT)
+        if not number.isdigit() or len(number) > _MOST_DIGITS or is_retained:
+            return
+        if request.startswith(RECEIPT):
+            self._outbox.mark_received(int(number))
+        else:
+            logger.info("A collector lacks message {}, so it is sent again", int(number))
+            self._outbox.send_again(int(number))
 
     def _tally(self) -> Tally:
         with suppress(InputError):

@@ -18,7 +18,9 @@ from ..frames import RawFrame, RawFrames
 from .settings import VideoSettings
 
 _POLL_S, _CHUNK_BYTES, _KEPT_COMPLAINT_BYTES, _MOST_JPEG_BYTES = 0.2, 1 << 20, 4000, 1 << 25
-_BYTES_PER_PIXEL = {"yuv420": 1.5, "bgr": 3}
+_BYTES_PER_PIXEL = {"yuv420": 1.5, "yuv420-limited": 1.5, "bgr": 3}
+_LUMA = np.linspace(16, 235, 256).round().astype(np.uint8)
+_CHROMA = ((np.arange(256) - 128) * 224 / 255 + 128).round().astype(np.uint8)
 _START, _SCAN, _END = b"\xff\xd8\xff", 0xDA, b"\xff\xd9"
 
 
@@ -97,6 +99,9 @@ def _decoded(frame: bytearray, settings: VideoSettings, into: Array | None) -> A
     values, (width, height) = np.frombuffer(frame, np.uint8), settings.size or (0, 0)
     if settings.format == "mjpeg":
         return cv2.imdecode(values, cv2.IMREAD_COLOR)
-    if settings.format == "yuv420":
-        return cv2.cvtColor(values.reshape(-1, width), cv2.COLOR_YUV2BGR_I420, dst=into)
-    return values.reshape(height, width, 3)
+    if settings.format == "bgr":
+        return values.reshape(height, width, 3)
+    planes = values.reshape(-1, width)
+    if settings.format == "yuv420":  # OpenCV takes only the limited range.
+        planes = np.vstack([cv2.LUT(planes[:height], _LUMA), cv2.LUT(planes[height:], _CHROMA)])
+    return cv2.cvtColor(planes, cv2.COLOR_YUV2BGR_I420, dst=into)

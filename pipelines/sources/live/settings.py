@@ -44,7 +44,7 @@ def _gps_source(text: str) -> str:
 class VideoSettings(Section):
     source: Annotated[Text, BeforeValidator(_video_source)] | None
     command: Annotated[list[Text], BeforeValidator(_words), Field(min_length=1)] | None
-    format: Literal["mjpeg", "yuv420", "bgr"]
+    format: Literal["mjpeg", "yuv420", "yuv420-limited", "bgr"]
     size: Annotated[tuple[Side, Side], BeforeValidator(_size)] | None
     fps: Annotated[float, Field(ge=1, le=240)] | None
     latency_s: Latency
@@ -57,7 +57,7 @@ class VideoSettings(Section):
             raise ValueError("Give a source or a command, not both")
         if self.command and self.format != "mjpeg" and not self.size:
             raise ValueError(f"Frames in {self.format} need a size, as [1280, 720]")
-        if self.format == "yuv420" and any(side % 2 for side in self.size or ()):
+        if self.format.startswith("yuv420") and any(side % 2 for side in self.size or ()):
             raise ValueError("Frames in yuv420 have an even width and height")
         return self
 

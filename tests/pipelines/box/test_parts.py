@@ -86,12 +86,17 @@ def test_jpegs_are_found_among_chatter_thumbnails_and_stumps(tmp_path):
     assert piped_pictures(tmp_path, pieces) == [5, 10, 15]
 
 
-@pytest.mark.parametrize("form", ["bgr", "yuv420"])
+@pytest.mark.parametrize("form", ["bgr", "yuv420-limited"])
 def test_raw_frames_are_cut_by_their_size(tmp_path, form):
     frames = [flat(level) for level in (50, 100)]
     a, b = (f if form == "bgr" else cv2.cvtColor(f, cv2.COLOR_BGR2YUV_I420) for f in frames)
     pieces = [a.tobytes() + b.tobytes()[:7], b.tobytes()[7:]]
     assert piped_pictures(tmp_path, pieces, f"video.format={form}", "video.size=64x48") == [5, 10]
+
+
+def test_a_pi_cameras_yuv_is_full_range(tmp_path):
+    pieces = [bytes([level] * 64 * 48 + [128] * 32 * 48) for level in (10, 240)]
+    assert piped_pictures(tmp_path, pieces, "video.format=yuv420", "video.size=64x48") == [1, 24]
 
 
 @pytest.mark.parametrize("name", ["raspberry-pi", "jetson", "intel"])

@@ -227,3 +227,66 @@ def test_tls_and_a_password_are_checked(
     sending(undo, own, outbox, "renamed")
     until(lambda: collector.messages)
     assert held(tmp_path / "fleet/renamed/trip.gpkg").keys() == held(survey).keys()
+
+
+@pytest.mark.slow
+def test_a_denied_message_is_no_delivery(mosquitto, outbox, survey, undo, tmp_path):
+    (tmp_path / "rules").write_text("topic readwrite roadcap/van-7/heartbeat\n")
+    server = mosquitto("allow_anonymous true", "acl_file rules")
+    queue(outbox, survey)
+    outbox.close_trip("trip")
+    sender = sending(undo, broker(f"mqtt://127.0.0.1:{server.port}"), outbox)
+    until(lambda: sender.worker.failures > 1)
+    assert "denies messages on roadcap/van-7/elements" in sender.worker.problem
+    assert not outbox.has_sent("trip")
+
+
+@pytest.mark.slow
+def test_a_trip_waits_for_the_collectors_word(mosquitto, outbox, survey, undo, tmp_path):
+    own = broker(f"mqtt://127.0.0.1:{mosquitto().port}")
+    outbox.needs_receipts = True
+    queue(outbox, survey)
+    outbox.close_trip("trip")
+    sender = sending(undo, own, outbox)
+    until(lambda: sender.warnings)
+    assert (sender.waiting, outbox.has_sent("trip")) == (0, False)
+    (collector := Collector(own, tmp_path / "fleet", 60)).worker.start()
+    undo.callback(collector.worker.stop, 5)
+    until(lambda: outbox.has_sent("trip") and not sender.warnings)
+    assert held(tmp_path / "fleet/van-7/trip.gpkg").keys() == held(survey).keys()
+
+
+def test_once_a_collector_has_answered_only_its_word_counts(outbox, survey):
+    queue(outbox, survey)
+    drained(outbox)
+    outbox.mark_received(1)
+    queue(outbox, survey, REVISIONS[0])
+    outbox.close_trip("trip")
+    drained(outbox)
+    assert not outbox.has_sent("trip")
+    outbox.mark_received(2)
+    assert outbox.has_sent("trip")
+
+
+def test_messages_are_split_by_their_bytes(outbox, survey, tmp_path):
+    with Survey.read(survey) as opened:
+        outbox.queue(opened, opened.passes.all()[0], "van-7", crops=True, most_bytes=3000)
+    messages = drained(outbox)
+    assert len(messages) > 1 and max(len(one.encoded()) for one in messages) <= 3000
+    for message in messages:
+        receive(tmp_path / "fleet", message)
+    assert held(tmp_path / "fleet/van-7/trip.gpkg").keys() == held(survey).keys()
+
+
+@pytest.mark.slow
+def test_a_waiting_message_is_cut_to_the_brokers_limit(mosquitto, outbox, survey, undo, tmp_path):
+    server = mosquitto("allow_anonymous true", "max_packet_size 3000")
+    own = broker(f"mqtt://127.0.0.1:{server.port}")
+    with Survey.read(survey) as opened:
+        outbox.queue(opened, opened.passes.all()[0], "van-7", crops=True)
+    assert len(outbox.next()[1]) > 3000
+    (collector := Collector(own, tmp_path / "fleet", 60)).worker.start()
+    undo.callback(collector.worker.stop, 5)
+    sending(undo, own, outbox)
+    until(lambda: collector.messages > 1 and outbox.tally().waiting == 0)
+    until(lambda: held(tmp_path / "fleet/van-7/trip.gpkg").keys() == held(survey).keys())
