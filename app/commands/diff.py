@@ -44,6 +44,7 @@ def diff(
     from ...pipelines.merge.diff import Diff
     from ...pipelines.merge.diff import diff as compare
     from ...pipelines.pool import Where
+    from ...pipelines.sources.tables.inventory import is_inventory
 
     layout = fleet_options.layout(columns, crs, region, codes)
     with console.progress() as show:
@@ -53,13 +54,15 @@ def diff(
     if as_json:
         console.print_json(asdict(done))
     else:
-        _print(done, out.suffix.lower() == ".gpkg")
+        _print(done, out.suffix.lower() == ".gpkg", is_inventory(old))
 
 
-def _print(done: "Found", is_viewable: bool) -> None:
+def _print(done: "Found", is_viewable: bool, is_audit: bool) -> None:
     print("Wrote", done.file)
     rows: dict[str, object] = dict(done.changes) or {"changes": "none"}
-    if done.doubted:
+    if done.doubted and is_audit:
+        rows["unverified"] = f"{done.doubted}: a sign stands there, but may be another. See doubt."
+    elif done.doubted:
         rows["doubted"] = f"{done.doubted}" + ", which only a .gpkg holds" * (not is_viewable)
     console.print_table(rows)
     report.print_warnings(done.warnings)

@@ -31,6 +31,9 @@ _LOCAL_MEANINGS = {
     ("BR", "regulatory--no-heavy-goods-vehicles/plain"): "regulatory--trucks-only",
 }
 _HIGHEST_MPH = 85
+_BRITISH = ("GB", "GG", "IM", "JE")
+_HIGHEST_BRITISH_MPH = 70
+_LIMIT = "regulatory--maximum-speed-limit-"
 _SPEED = re.compile(r"(?:speed-limit|minimum-speed)-(\d+)")
 
 
@@ -55,6 +58,8 @@ def local_meaning(label: str, region: str | None) -> str:
 def is_foreign(label: str, region: str, families: Mapping[str, Collection[str]]) -> bool:
     """A label that is in no family, such as a user's own, belongs everywhere."""
     if (speed := _SPEED.search(label)) and speed_unit(label, region) == "mph":
-        return int(speed[1]) > _HIGHEST_MPH
+        return int(speed[1]) > (_HIGHEST_BRITISH_MPH if region in _BRITISH else _HIGHEST_MPH)
+    if speed and label.startswith(_LIMIT) and int(speed[1]) % 10 == 0:
+        return False  # Canada and others put km/h on American faces.
     own = families.get(_FAMILIES[region] or "")
     return own is not None and label not in own and any(label in f for f in families.values())

@@ -17,7 +17,7 @@ from ..monitor import Progress
 from ..pool import Where
 from ..sources.tables.inventory import Inventory, Record
 from ..store.survey import Survey
-from ..types import UNKNOWN, Array, Change, Doubt, Element, Review, Shape
+from ..types import ON_POSTS, UNKNOWN, Array, Change, Doubt, Element, Review, Shape
 from .change_list import ChangeList
 from .fusion import audit
 from .fusion.audit import Point
@@ -58,6 +58,8 @@ def compare_records(
                 change = Change.CHANGED if pair.differs else Change.CONFIRMED
                 was = _name(record) if pair.differs else None
                 row = replace(_sign(survey, ids[pair.sign], change), was=was, apart_m=pair.apart_m)
+                if _is_unverified(record, signs[pair.sign]):
+                    row = replace(row, doubt=Doubt.UNVERIFIED)
             else:
                 row = _unseen(record, misses.get(at, 0))
             # A row stays where its record has it.
@@ -65,15 +67,21 @@ def compare_records(
             found.add(row, after=row.crop)
         taken = {pair.sign for pair in pairs.values()}
         taken |= {pair.sign for pair in offered if placed[pair.row].is_several and not pair.differs}
-        kinds = {record.kind for record in placed}
+        kinds = {record.kind for record in placed} or set(ON_POSTS)
         for at, sign in enumerate(signs):
             if at not in taken and sign.kind in kinds and not sign.is_doubted:
                 found.add(added := _sign(survey, ids[at], Change.ADDED), after=added.crop)
-    if not pairs and not any(misses.values()):
+    if placed and not pairs and not any(misses.values()):
         found.warnings.append(
             f"No row of {inventory.path.name} lies where {new.name} went. If some should, check"
             " --crs and --column."
         )
+
+
+def _is_unverified(record: Record, sign: Point) -> bool:
+    """A row with no type at all claims no more than that a sign stands there."""
+    is_unknown = not sign.labels or bool(record.written and not record.labels)
+    return sign.is_doubted or (sign.kind == "sign" and is_unknown)
 
 
 @contextmanager

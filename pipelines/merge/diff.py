@@ -12,9 +12,9 @@ from ..files import replacing
 from ..monitor import Progress
 from ..pool import Where
 from ..sources.tables.inventory import Layout, is_inventory, read_inventory
-from ..store.selection import Selection
+from ..store.selection import REVIEWS, Selection
 from ..store.survey import OTHER_FILE, Survey
-from ..types import Change
+from ..types import TRUSTED, Change, Review
 from .auditing import compare_records
 from .change_list import ChangeList
 from .comparing import compare_drives
@@ -38,7 +38,7 @@ class Diff:
 class Found:
     file: str
     changes: dict[str, int] = field(default_factory=dict)
-    doubted: int = 0  # Only a .gpkg holds these.
+    doubted: int = 0  # Between drives, only a .gpkg holds these. In an audit they are unverified.
     beside: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -63,13 +63,15 @@ def diff(job: Diff, progress: Progress) -> Found:
             else:
                 compare_drives(job.old, job.new, found, job.where, progress)
             totals, doubted = survey.search.totals("change")
-            counts = survey.search.counts(Selection())
+            counts = survey.search.counts(Selection(reviews=REVIEWS))
         changes = {str(change): totals[change] for change in Change if totals[change]}
         if is_list:
             return Found(str(out), changes, doubted, [], found.warnings)
         kinds = tuple({count.kind for count in counts}) or ("sign",)
         options = Options(region=job.layout.region, codes=job.layout.codes)
-        done = export(path, out, Selection(kinds), options)
+        # Every row of an inventory comes back, the unverified too.
+        reviews = (*TRUSTED, Review.DOUBTED) if inventory else TRUSTED
+        done = export(path, out, Selection(kinds, reviews=reviews), options)
     return Found(
         str(out),
         changes,

@@ -16,7 +16,7 @@ ODDS = {"give-way": 0.6, "do-not-pass": 0.3, "maximum-speed-limit-100": 0.09, "m
 def name_in(roadcap, tmp_path):
     """What a classifier with these fixed odds calls a crop."""
 
-    def named(region, odds=ODDS):
+    def named(region, odds=ODDS, vienna=("give-way", "maximum-speed-limit-100")):
         net = Net()
         grey = net.op("MEAN", net.input("image", 1, 8, 8, 3), [1, 2])
         fixed = net.constant(np.log(list(odds.values())), np.float32)
@@ -34,7 +34,7 @@ def name_in(roadcap, tmp_path):
             "input": {"name": "image", "width": 8, "height": 8},
             "branches": {"name": {"head": "classifier", "outputs": scores, "labels": list(odds)}},
             "families": {
-                "vienna": ["give-way", "maximum-speed-limit-100"],
+                "vienna": list(vienna),
                 "mutcd": ["do-not-pass"],
             },
         }
@@ -86,3 +86,9 @@ def test_a_speed_limit_gets_its_regions_unit(roadcap, run_args, survey, tmp_path
     assert {label: unit for label, unit in units().items() if unit} == {
         "regulatory--maximum-speed-limit-50": "mph"
     }
+
+
+@pytest.mark.slow
+def test_canadas_limits_in_kilometres_are_its_own(name_in):
+    odds = {"regulatory--maximum-speed-limit-100": 0.9, "a": 0.05, "b": 0.03, "c": 0.02}
+    assert name_in("CA", odds, vienna=list(odds)[:1]) == "regulatory--maximum-speed-limit-100"

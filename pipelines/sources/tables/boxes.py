@@ -11,6 +11,7 @@ from ...types import Box, Observation, kind_named
 from .rows import Row, read_rows
 
 COLUMNS = ("time", "x1", "y1", "x2", "y2", "kind")
+_READ = {*COLUMNS, "label", "score"}
 BRANCH = ("boxes",)
 _MOST_BOXES_A_FRAME = 200
 
@@ -21,6 +22,7 @@ class BoxLog:
 
     frames: dict[float, list[Box]]
     kinds: frozenset[str]  # that were looked for
+    unread: tuple[str, ...] = ()  # the columns that hold something, and mean nothing here
 
     def observations(self, start_s: float, end_s: float, longest_s: float) -> Iterator[Observation]:
         """Timed from `start_s`. A moment with no row was looked at, and empty."""
@@ -36,8 +38,9 @@ class BoxLog:
 
 def read_boxes(path: Path, lens: Lens) -> BoxLog:
     frames: dict[float, list[Box]] = defaultdict(list)
-    kinds = {"sign"}
+    kinds, unread = {"sign"}, dict[str, None]()
     for row in read_rows(path, "boxes file", COLUMNS):
+        unread.update((n, None) for n, cell in row.cells.items() if cell and n not in _READ)
         kinds.add(kind_named(row.text("kind")))
         if row.text("kind") and not any(map(row.text, COLUMNS[:5])):
             continue  # The row only says that its kind was looked for.
@@ -52,7 +55,7 @@ def read_boxes(path: Path, lens: Lens) -> BoxLog:
     if all(box.corners[2] <= 1 for boxes in frames.values() for box in boxes):
         raise InputError(path, "its corners are shares of the picture", "Give them in pixels.")
     ordered = {time: sorted(boxes, key=lambda b: b.corners) for time, boxes in frames.items()}
-    return BoxLog(ordered, frozenset(kinds))
+    return BoxLog(ordered, frozenset(kinds), tuple(unread))
 
 
 def _box(row: Row, lens: Lens) -> Box:

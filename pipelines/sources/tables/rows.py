@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from functools import partial
+from itertools import accumulate, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -73,6 +74,19 @@ def read_titled(
     for _, titles, cells in _table(path, what, either, remedy):
         keys = keys or _distinct(titles)
         yield dict(zip_longest(keys, cells[: len(keys)], fillvalue=""))
+
+
+def has_more_rows(path: Path, most: int) -> bool:
+    """Counts quickly, with no need to know the encoding or the separator."""
+    with path.open(encoding="latin-1") as file:
+        lines = (
+            line.replace("\0", "")
+            for line in iter(partial(file.readline, 4 * _MOST_LINE_CHARS), "")
+        )
+        # A row whose quotes are open goes on in the next line.
+        quotes = accumulate(line.count('"') for line in lines if line.strip(_SEPARATORS + " \n"))
+        rows = (count for count in quotes if count % 2 == 0)
+        return next(islice(rows, most + _MOST_TITLE_ROWS, None), None) is not None
 
 
 def _table(

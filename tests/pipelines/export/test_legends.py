@@ -100,7 +100,8 @@ def test_osm_gets_limits_in_its_own_units_and_is_read_back(survey):
     }
     execute(survey, "UPDATE signs SET value = 15 WHERE unit = 'tons'")
     said = api.diff(out, survey, survey.with_name("audit.csv"))
-    assert said["changes"] == {"changed": 1, "confirmed": len(READ) - 1}
+    assert said["changes"] == {"changed": 1, "confirmed": len(READ) - 2}
+    assert said["doubted"] == 1  # The unknown sign verifies nothing.
 
 
 def test_the_report_shows_legends_and_counts_by_type(survey):

@@ -13,6 +13,7 @@ from reviewing import NASTY
 from streets import LIMIT_30, LIMIT_50, STOP, YIELD, Sign, Street, daily
 
 from roadcap.app import api
+from roadcap.pipelines.errors import InputError
 from roadcap.pipelines.sources.tables.inventory import Layout, read_inventory
 
 STREET = Street(
@@ -155,3 +156,43 @@ def test_any_geojson_is_read_whole_or_refused(tmp_path_factory, crs, place, role
         assert len(read_inventory(path, Layout()).records) == len(features)
     except api.InputError as error:
         assert path.name in str(error)
+
+
+@pytest.mark.parametrize(
+    ("region", "code", "labels"),
+    [
+        ("US", "W1-2", {"warning--curve-left", "warning--curve-right"}),
+        ("US", "w01-02 (L)", {"warning--curve-left"}),
+        ("US", "R6-1", {"regulatory--one-way-left", "regulatory--one-way-right"}),
+        ("US", "R6-1 Right", {"regulatory--one-way-right"}),
+        ("US", "R1 1", {STOP}),
+        ("US", "DE:265[3.8]", {"regulatory--height-limit"}),
+        ("DE", "274 (50)", {LIMIT_50}),
+        ("BR", "A-2a", {"warning--curve-left"}),
+    ],
+)
+def test_codes_are_read_as_people_write_them(tmp_path, region, code, labels):
+    (path := tmp_path / "signs.csv").write_text(f"lat,lon,code\n47,7,{code}\n")
+    assert read_inventory(path, Layout(region=region)).records[0].labels == labels
+
+
+def test_an_unknown_sign_or_type_verifies_nothing(driven, tmp_path):
+    rows = [(STREET.signs[at], code) for at, code in ((0, "206"), (1, "XY-9"), (2, "206"))]
+    text = "".join("{},{},{}\n".format(*lon_lat(sign), code) for sign, code in rows)
+    (path := tmp_path / "signs.csv").write_text("lon,lat,code\n" + text)
+    done = api.diff(path, driven, out := tmp_path / "audit.csv")
+    doubts = [row["doubt"] for row in csv.DictReader(out.open(encoding="utf-8-sig")) if row["code"]]
+    assert [doubt[:10] for doubt in doubts] == ["", "unverified", "unverified"]
+    assert (done["changes"]["confirmed"], done["doubted"]) == (1, 2)
+
+
+def test_an_extract_with_roads_and_no_signs_has_them_all_added(driven, tmp_path):
+    way = '<way id="1"><nd ref="1"/><tag k="highway" v="residential"/></way>'
+    (path := tmp_path / "a.osm").write_text(f'<osm><node id="1" lat="47" lon="7"/>{way}</osm>')
+    assert api.diff(path, driven, tmp_path / "new.csv")["changes"] == {"added": len(STREET.signs)}
+
+
+def test_too_many_rows_are_refused_before_any_is_read(tmp_path):
+    (path := tmp_path / "a.csv").write_text("no header\n" + "1\n" * 1_000_100)
+    with pytest.raises(InputError, match="over 1,000,000 rows"):
+        read_inventory(path, Layout())

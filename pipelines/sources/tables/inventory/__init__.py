@@ -10,6 +10,7 @@ from ....catalogue.names import has_number
 from ....errors import InputError, require_file
 from ....types import UNKNOWN, Array
 from ...crs import crs_named, transformer
+from ..rows import has_more_rows
 from . import geojson, osm, spreadsheet
 from .meanings import Meanings
 from .records import Inventory, Layout, Reading, Record
@@ -22,6 +23,7 @@ _READERS = {
     **dict.fromkeys((".osm", ".gz", ".bz2"), osm.read_xml),
     ".pbf": osm.read_pbf,
 }
+_OF_OSM = (osm.read_xml, osm.read_pbf)
 _MOST_NAMED = 3
 
 
@@ -34,6 +36,8 @@ def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inven
     require_file(path, what)
     if not is_inventory(path):
         raise InputError(path, "this format can't be read", "Give a .csv, .geojson, .osm or .pbf.")
+    if _READERS[path.suffix.lower()] is spreadsheet.read and has_more_rows(path, MOST_ROWS):
+        raise _too_large(path)
     reading = Reading(path, what, layout, Meanings(layout.region, layout.codes), layout.crs)
     records, said = _records(reading), []
     if reading.meanings.settle():
@@ -45,13 +49,19 @@ def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inven
         records = _records(reading)
     columns = list(dict.fromkeys(name for record in records for name in record.cells))
     if len(records) > MOST_ROWS or len(columns) > MOST_COLUMNS:
-        cause = f"it has over {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns"
-        raise InputError(path, cause, "Split it by area.")
+        raise _too_large(path)
+    if not records and what == "inventory" and _READERS[path.suffix.lower()] in _OF_OSM:
+        return Inventory(path, [], ["osm_id"], [f"{path.name} has no sign, so all are added."])
     if not records:
         raise InputError(path, "it has no sign in it", "Check that this is the right file.")
     records = _on_earth(records, reading)
     said += _warnings(records)
     return Inventory(path, records, columns, [f"{path.name}: {text}" for text in said])
+
+
+def _too_large(path: Path) -> InputError:
+    cause = f"it has over {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns"
+    return InputError(path, cause, "Split it by area.")
 
 
 def _records(reading: Reading) -> list[Record]:
@@ -95,8 +105,8 @@ def _warnings(records: list[Record]) -> list[str]:
     ]:
         some = ", ".join(repr(name[:30]) for name in list(dict.fromkeys(strange))[:_MOST_NAMED])
         said.append(
-            f"{len(strange)} rows have a type that roadcap doesn't know, such as {some}. Any sign"
-            " matches those. --codes adds types."
+            f"{len(strange)} rows have a type that roadcap doesn't know, such as {some}. A sign"
+            " there leaves those unverified. --codes adds types."
         )
     elif not any(one.written or one.labels for one in records):
         said.append(

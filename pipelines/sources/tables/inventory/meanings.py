@@ -21,6 +21,9 @@ _NO_SIGNS = (_LIGHT, *MARKINGS, TRACK, GAP)
 _OTHER_WORDS = dict.fromkeys(("traffic_lights", "traffic_signal", "signal"), _LIGHT)
 _USUAL_COUNTRIES = ("US", "DE")  # They share no code, so a file may mix them.
 _PREFIX = re.compile(r"^(?:([a-z]{2}):|(?:zeichen|vz|z|mutcd)[ .]*(?=\d|[a-z]\d))")
+_VARIANT = re.compile(r"(.*\d[a-z]?)[lr]|(\d{3,4}(?:\.\d)?)-\d+")
+_CODE = re.compile(r"([a-z]{1,2})[ -]?0*(\d+)[ -]+0*(\d+[a-z]{0,3})(?![a-z])")
+_SIDE = re.compile(r"(?<=\d)([a-z]?)[ -]?\(?(l|r)(?:eft|ight)?\)?$")
 _WITH_NUMBER = re.compile(r"(.*?)[-\s(\[]+(\d{1,3}(?:[.,]\d{1,2})?(?: ?[tm])?)[)\]]?")
 
 _Type = tuple[str, str | None]  # a label and a design
@@ -97,10 +100,15 @@ class Meanings:
 
     def _index(self, rows: Iterable[tuple[str, str]]) -> _Index:
         index: _Index = defaultdict(set)
+        stems: _Index = defaultdict(set)
         for name, code in rows:
             if code != NO_CODE:
                 index[_plain(code)].add(self._split(name))
-        return index
+        # People leave off the side or the number, as in W1-2 and 274. That stands for them all.
+        for code, types in list(index.items()):
+            if (found := _VARIANT.fullmatch(code)) and (stem := found[1] or found[2]) not in index:
+                stems[stem] |= types
+        return index | stems
 
 
 def narrowed(labels: frozenset[str], speed: str) -> frozenset[str]:
@@ -140,4 +148,7 @@ def _country_or_none(prefix: str | None) -> str | None:
 def _plain(text: str) -> str:
     text = " ".join(text.lower().replace("_", " ").split())
     text = re.sub(r"[\N{HYPHEN}-\N{EM DASH}]", "-", text)
+    if code := _CODE.match(text):  # People write R1-1 as R01-01, R1 1 or R-1-1 too.
+        text = "{}{}-{}".format(*code.groups()) + text[code.end() :]
+    text = _SIDE.sub(r"\1\2", text)
     return re.sub(r"(--g\d+|[.,]0| ?(km/h|mph)| sign)$", "", text).replace("give way", "yield")
