@@ -81,6 +81,22 @@ def test_the_wheel_runs_the_demo_on_tflite_runtime(root, tmp_path, monkeypatch):
     assert scores["lane_line"]["pieces"] >= 3
 
 
+def test_the_demo_runs_on_the_oldest_versions_that_are_allowed(root, tmp_path):
+    source, venv = tmp_path / "source", tmp_path / "venv"
+    shutil.copytree(
+        root, source, ignore=shutil.ignore_patterns(".*", "build", "demo", "*.egg-info")
+    )
+    shell(sys.executable, "-m", "uv", "venv", "--python", sys.executable, venv)
+    oldest = ("--resolution", "lowest-direct", "--only-binary", "numpy,scipy,pyproj,shapely,pyyaml")
+    shell(sys.executable, "-m", "uv", "pip", "install", "--python", venv, *oldest, source)
+    for command in ((), ("run",), ("model", "compile")):
+        assert "Usage" in shell(venv / "bin/roadcap", *command, "--help")
+    scores = json.loads(shell(venv / "bin/roadcap", "demo", "--json", cwd=tmp_path))["scores"]
+    assert scores["sign"]["named_right"] == scores["sign"]["true"]
+    for suffix in ("shp", "kml", "html", "tif"):
+        shell(venv / "bin/roadcap", "export", "demo/demo.gpkg", f"out.{suffix}", cwd=tmp_path)
+
+
 def test_every_core_dependency_has_an_arm64_wheel_for_the_oldest_python(root, tmp_path):
     declared = (root / "pyproject.toml").read_text().partition("dependencies = [")[2]
     wanted = re.findall(r'"(.+)"', declared.partition("]\n")[0])

@@ -52,11 +52,11 @@ def export(path: Path, out: Path, selection: Selection, options: Options) -> Exp
         has_photos = form.has_photos if options.photos is None else options.photos
         photos = part.with_name(f"{part.stem}_photos") if has_photos else None
         form.write(extract := Extract(survey, selection, options, photos), part)
-        warnings = [
-            *_unfinished(survey),
-            *(misses(survey, selection, extract.count) if form.has_elements else ()),
-            *extract.warnings,
-        ]
+        said = misses(survey, selection, extract.count) if form.has_elements else []
+        said += extract.warnings
+        if form.has_elements and not (said or extract.count):
+            said.append("This format holds none of the chosen kinds. Export .geojson or .gpkg.")
+        warnings = [*_unfinished(survey), *said]
         beside = sorted(file.name for file in part.parent.iterdir() if file != part)
     return Exported(str(out), extract.count, [str(out.with_name(n)) for n in beside], warnings)
 

@@ -16,6 +16,10 @@ def misses(survey: Survey, selection: Selection, written: int) -> list[str]:
     """Names that the survey doesn't have; or else, if nothing was written, the likely cause."""
     if (unknown := list(_unknown_names(survey, selection))) or written:
         return unknown
+    if not survey.search.counts(Selection(reviews=REVIEWS)):
+        reasons = dict.fromkeys(gap.reason for gap in survey.layers.select(Selection((GAP,))))
+        why = "; ".join(map(str, reasons))
+        return ["The survey has no elements." + f" Its gaps say: {why}." * bool(why)]
     if not _finds_any(survey, selection):
         return [f"Nothing passes these filters. {_advice(survey, selection)}".rstrip()]
     return []

@@ -7,6 +7,8 @@ from .base import Findings, HeadSetup, from_centres, strongest
 
 _SAME_BOX_IOU = 0.45
 _LARGEST_LOG_SIZE = 8.0
+_LARGEST_SHARE = 3.0  # A box may reach beyond the picture.
+_FINAL_COLUMNS = 6
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (16, 32))
 
 
@@ -14,7 +16,8 @@ class YoloV8:
     """Centre, size and the classes' scores. The rows may lie along either axis."""
 
     _FIRST_CLASS = 4
-    _BOXES: tuple[str, ...] = ("pixels", "shares")
+    _HAS_END_TO_END = True
+    _BOXES: tuple[str | None, ...] = (None, "pixels", "shares")
 
     def __init__(self, setup: HeadSetup) -> None:
         table = setup.outputs[0].squeeze()
@@ -28,10 +31,23 @@ class YoloV8:
         )
         self._setup, self._rows = setup, table.T if across else table
         setup.allow("boxes")
-        setup.require_classes(self._rows.shape[1] - self._FIRST_CLASS)
         self._units, self._classes = setup.option("boxes", *self._BOXES), np.array([*setup.labels])
+        is_short = table.shape[1] == _FINAL_COLUMNS and len(table) not in counts and not across
+        self._may_be_final = self._HAS_END_TO_END and is_short
+        self._has_its_classes = True
+        try:
+            setup.require_classes(self._rows.shape[1] - self._FIRST_CLASS)
+        except ValueError:
+            if not self._may_be_final:
+                raise
+            self._has_its_classes = False
 
     def read(self, into: Findings) -> None:
+        if self._is_final():
+            rows = self._rows[self._rows[:, 4] >= self._setup.min_score]
+            corners = rows[:, :4] * np.tile(self._scale(), 2)
+            into.boxes += self._setup.boxes(corners, rows[:, 4], rows[:, 5].round())
+            return
         scores = self._scores()
         best = strongest(scores, scores >= self._setup.min_score)
         cells, classes = np.unravel_index(best, scores.shape)
@@ -42,11 +58,25 @@ class YoloV8:
             _SAME_BOX_IOU,
         )
 
+    def _is_final(self) -> bool:
+        """An end-to-end export gives corners, a score and a class. Two classes are as wide."""
+        if not (self._may_be_final and self._has_its_classes):
+            return self._may_be_final
+        rows = self._rows[self._rows[:, 4:].max(axis=1) >= self._setup.min_score]
+        return bool((rows[:, 5] % 1 == 0).all() and (rows[:, 2:4] >= rows[:, :2]).all())
+
+    def _scale(self) -> tuple[int, int]:
+        """Ultralytics's .tflite gives shares of the input, and its other exports pixels."""
+        is_shares = self._units == "shares" or (
+            self._units is None and self._rows[:, :4].max() <= _LARGEST_SHARE
+        )
+        return self._setup.view.input if is_shares else (1, 1)
+
     def _scores(self) -> Array:
         return np.asarray(self._rows[:, self._FIRST_CLASS + self._classes])
 
     def _decoded(self, cells: Array) -> tuple[Array, Array]:
-        scale = self._setup.view.input if self._units == "shares" else 1
+        scale = self._scale()
         return self._rows[cells, :2] * scale, self._rows[cells, 2:4] * scale
 
 
@@ -54,6 +84,7 @@ class YoloX(YoloV8):
     """A score for any object comes before the classes. Boxes are exported in cells, undecoded."""
 
     _FIRST_CLASS = 5
+    _HAS_END_TO_END = False
     _BOXES = ("cells", "pixels", "shares")
 
     def __init__(self, setup: HeadSetup) -> None:

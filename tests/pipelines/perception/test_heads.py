@@ -129,3 +129,18 @@ def test_a_tall_map_of_one_class_is_read_at_fewer_rows(scores, off, on):
     setup = HeadSetup([output], {0: "paint"}, VIEW, 0.5, options={"scores": scores})
     paint = read(HEADS["segmentation"](setup)).paint
     np.testing.assert_allclose(paint, [[88, 128.625 + row, 16, 1] for row in range(64)], atol=1e-3)
+
+
+@pytest.mark.parametrize("scale", [1, (128, 64, 128, 64)], ids=["pixels", "shares"])
+@pytest.mark.parametrize("form", ["cells", "two classes, end to end", "many, end to end"])
+def test_ultralytics_exports_need_no_option(form, scale):
+    if form == "cells":
+        rows, classes = np.zeros((1, 168, 6), np.float32), 2
+        rows[0, 20] = *np.divide((32, 24, 32, 16), scale), 0.1, 0.8
+    else:
+        rows, classes = np.zeros((1, 300, 6), np.float32), 2 if "two" in form else 80
+        rows[0, 0] = *np.divide((16, 16, 48, 32), scale), 0.8, 1
+        rows[0, 1] = *np.divide((60, 16, 90, 32), scale), 0.1, 1
+    head = HEADS["yolov8"](HeadSetup([rows], {0: "camera", 1: "cone"}, VIEW, 0.5, classes))
+    found = [(box.corners, box.kind, box.score) for box in read(head).boxes]
+    assert found == [((32, 96, 96, 128), "cone", 0.8)]
