@@ -365,6 +365,11 @@ class Element:
         return self.heading_deg if self.facing_deg is None else self.facing_deg
 
     @property
+    def outcome(self) -> str | None:
+        """Returns its change as people should read it."""
+        return "unverified" if self.doubt is Doubt.UNVERIFIED else self.change
+
+    @property
     def is_trusted(self) -> bool:
         return self.layer != "gaps" and self.review in TRUSTED
 

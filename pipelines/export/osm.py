@@ -41,6 +41,6 @@ def _tags(feature: Feature) -> dict[str, Any]:
         "direction": None if sign.facing_deg is None else round(sign.facing_deg) % 360,
         "description": None if is_plain else feature.name,
         "note": sign.note,
-        **({} if sign.change in (None, Change.ADDED) else {"fixme": f"roadcap: {sign.change}"}),
+        **({} if sign.change in (None, Change.ADDED) else {"fixme": f"roadcap: {sign.outcome}"}),
         "survey:date": sign.time and sign.time[:10],
     }

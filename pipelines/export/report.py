@@ -84,7 +84,7 @@ def _counts(listed: list[Feature]) -> Iterator[Markup]:
     counts, metres = Counter[tuple[Any, ...]](), defaultdict[tuple[Any, ...], float](float)
     for element, _, code, *_ in listed:
         name = name_unread(element)
-        title = f"{name}: {element.change}" if element.change else name
+        title = f"{name}: {element.outcome}" if element.change else name
         counts[key := (REVIEWED.index(element.layer), title, code or "")] += 1
         metres[key] += element.length_m or 0
     for key in sorted(counts, key=lambda key: (key[0], -counts[key], key)):
@@ -98,7 +98,7 @@ def _row(extract: Extract, numbers: Mapping[str, int], feature: Feature) -> Mark
     layers, number = extract.survey.layers, numbers[element.id]
     crops = dict.fromkeys(layers.crop(element.id, before) for before in (True, False))
     sources = (f"data:image/jpeg;base64,{base64.b64encode(one).decode()}" for one in crops if one)
-    change = ", was ".join(filter(None, (element.change, element.was)))
+    change = ", was ".join(filter(None, (element.outcome, element.was)))
     legend = element.text and f'"{element.text}"'
     above = numbers.get(element.plate_of or "")
     remarks = (

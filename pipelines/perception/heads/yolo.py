@@ -9,6 +9,7 @@ _SAME_BOX_IOU = 0.45
 _LARGEST_LOG_SIZE = 8.0
 _LARGEST_SHARE = 3.0  # A box may reach beyond the picture.
 _FINAL_COLUMNS = 6
+_CLASS_TOLERANCE = 0.05  # A quantised class number is only nearly whole.
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (16, 32))
 
 
@@ -32,7 +33,7 @@ class YoloV8:
         self._setup, self._rows = setup, table.T if across else table
         setup.allow("boxes")
         self._units, self._classes = setup.option("boxes", *self._BOXES), np.array([*setup.labels])
-        is_short = table.shape[1] == _FINAL_COLUMNS and len(table) not in counts and not across
+        is_short = self._rows.shape[1] == _FINAL_COLUMNS and len(self._rows) not in counts
         self._may_be_final = self._HAS_END_TO_END and is_short
         self._has_its_classes = True
         try:
@@ -62,8 +63,9 @@ class YoloV8:
         """An end-to-end export gives corners, a score and a class. Two classes are as wide."""
         if not (self._may_be_final and self._has_its_classes):
             return self._may_be_final
-        rows = self._rows[self._rows[:, 4:].max(axis=1) >= self._setup.min_score]
-        return bool((rows[:, 5] % 1 == 0).all() and (rows[:, 2:4] >= rows[:, :2]).all())
+        rows = self._rows[(self._rows[:, 2:4] > 0).all(axis=1)]
+        has_classes = np.allclose(rows[:, 5], rows[:, 5].round(), atol=_CLASS_TOLERANCE)
+        return has_classes and 2 * (rows[:, 2:4] > rows[:, :2]).all(axis=1).sum() > len(rows)
 
     def _scale(self) -> tuple[int, int]:
         """Ultralytics's .tflite gives shares of the input, and its other exports pixels."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...geometry.earth import ecef_from_lon_lat
-from ..gps import GpsLog
+from ..gps import GpsLog, zones
 from ..times import EXAMPLE, iso, seconds
 from .drives import Drive
 from .footage import Stamp
@@ -19,7 +19,6 @@ from .recording import Clock
 
 LONGEST_S = 86400  # taken for a clip that states no length
 _ORIGINS = {"name": "the file's name", "zoned name": "the file's name", "EXIF": "EXIF"}
-_ZONES_H = (*range(-12, 15), -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 9.5, 10.5)
 _ODD_ZONE_H, _ZONE_H = 1.5, 3.6  # how far from the sun's time such a zone may be; and any other
 _LEAST_SHARE, _AS_GOOD = 0.5, 0.9
 _ANCHOR_REACH_M, _SAME_PLACE_M, _PASSING_S = 50.0, 5.0, 8.0
@@ -83,7 +82,7 @@ def readings(
         ]
     elif may_be_local and gps:
         sun_h = float(np.median(gps.columns[2])) / 15
-        for hours in sorted(_ZONES_H, key=lambda hours: abs(hours - sun_h)):
+        for hours in sorted(zones.USED_H, key=lambda hours: abs(hours - sun_h)):
             near = abs(math.remainder(hours - sun_h, 24)) < (_ODD_ZONE_H if hours % 1 else _ZONE_H)
             if near and (hours or not may_be_utc):
                 how = f"from {origin}, read as local time at UTC{f'{hours:+g}' if hours else ''}"

@@ -13,7 +13,7 @@ import numpy as np
 from ...errors import FLAT_VIEW, InputError
 from ...files import fingerprint
 from ...geometry.earth import ecef_from_lon_lat
-from ..gps import GpsLog, NoFixError, read_embedded
+from ..gps import GpsLog, NoFixError, read_embedded, zones
 from ..video.clip import Clip
 from ..video.facts import Facts, describe
 from .card import time_in_name
@@ -23,7 +23,6 @@ _TIMED_TRACKS = ("GoPro", "CAMM")
 _ANDROID_NAMES = ("VID_", "PXL_")
 _SAME_DRIVE_M = 500.0
 _HOUR_S = 3600
-_QUARTER_HOUR_S = 900
 _MOST_ZONE_S = 14 * _HOUR_S
 _SLACK_S = 3.0
 
@@ -65,6 +64,8 @@ def read_footage(path: Path, logs: Logs, zone: tzinfo | None, time_lapse: float 
         warning = f"{path.name}: its GPS receiver had no fix."
     except InputError as error:
         warning = str(error)
+    if embedded and logs.given and not embedded.has_gps_time:
+        embedded = None  # Its times are only the camera's clock, which may be read in other ways.
     if embedded and beside and (apart_m := _apart_m(embedded.log, beside)) > _SAME_DRIVE_M:
         embedded = None
         logs.warnings.append(
@@ -120,13 +121,14 @@ def _stamp(clip: Clip, facts: Facts) -> Stamp | None:
     stamp = replace(stamp, source="zoned metadata") if facts.zoned else stamp
     if named_s is None:
         return stamp
-    marks_end = facts.is_android or name.startswith(_ANDROID_NAMES)
 
     def unlikeliness(own: Stamp) -> tuple[bool, ...]:
         """A clip that lasts some quarters of an hour differs from its name by a zone either way."""
         apart_s = own.time_s - named_s
         is_odd_zone = abs(math.remainder(apart_s, _HOUR_S)) > _SLACK_S
-        return marks_end and not own.was_end, abs(apart_s) > _SLACK_S, is_odd_zone
+        is_start, differs = not own.was_end, abs(apart_s) > _SLACK_S
+        is_named_so = name.startswith(_ANDROID_NAMES)
+        return facts.is_android and is_start, differs, is_named_so and is_start, is_odd_zone
 
     if fits := [own for own in (stamp, _from_end(stamp, clip)) if _is_a_zone(own.time_s - named_s)]:
         own = min(fits, key=unlikeliness)
@@ -141,5 +143,5 @@ def _from_end(stamp: Stamp, clip: Clip) -> Stamp:
     return replace(stamp, time_s=stamp.time_s - clip.duration_s, was_end=True)
 
 
-def _is_a_zone(apart_s: float) -> bool:
-    return abs(apart_s) <= _MOST_ZONE_S and abs(math.remainder(apart_s, _QUARTER_HOUR_S)) < _SLACK_S
+def _is_a_zone(behind_s: float) -> bool:
+    return any(abs(behind_s + _HOUR_S * hours) < _SLACK_S for hours in zones.USED_H)

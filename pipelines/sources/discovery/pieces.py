@@ -1,9 +1,9 @@
 """Clips that are pieces of one recording, and all carry the time at which that began."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from .doubles import stream_of
 from .footage import Footage
@@ -12,19 +12,22 @@ from .footage import Footage
 _CHAPTER = re.compile(r"g(?:opr|(?P<kind>[hxp])(?P<number>\d\d))(?P<recording>\d{4})")
 # LosslessCut adds a piece's start and end to its name, as -00.00.05.000-00.00.15.000.
 _CUT = re.compile(r"-(\d\d)\.(\d\d)\.(\d\d\.\d{3})-\d\d\.\d\d\.\d\d\.\d{3}")
+_SAME_LENGTH_S = 2.0
 
 
 def with_pieces_timed(by_name: Sequence[Footage], warnings: list[str]) -> list[Footage]:
     """Moves each one's stamp to its own start, where names show that. Assumptions are announced."""
-    found: list[Footage] = []
-    for _, same in groupby(by_name, lambda one: (one.stamp, stream_of(one))):
-        group = list(same)
+    found, groups = list[Footage](), defaultdict[object, list[Footage]](list)
+    for one in by_name:
+        groups[one.stamp, stream_of(one), _recording(one)].append(one)
+    begun = {_recording(one) for one in by_name if _chapter(one) == 1}
+    for group in groups.values():
         if not group[0].stamp or any(one.gps_start_s is not None for one in group):
             found += group
         elif all(_CUT.search(one.clip.path.name) for one in group):
             found += (_cut(one, warnings) for one in group)
         elif all(map(_chapter, group)):
-            found += _chapters(group, warnings)
+            found += _chapters(group, _recording(group[0]) in begun, warnings)
         else:
             found += group
             if len(group) > 1:
@@ -33,7 +36,21 @@ def with_pieces_timed(by_name: Sequence[Footage], warnings: list[str]) -> list[F
                     " taken to follow one another with no break. If they were trimmed from one"
                     " video, map each alone with its --start."
                 )
+    warnings += _trimmed(found)
     return found
+
+
+def _trimmed(footage: Sequence[Footage]) -> Iterator[str]:
+    """Two cameras' clips of one moment are equally long, but pieces of one video aren't."""
+    firsts: dict[object, Footage] = {}
+    for one in (one for one in footage if one.stamp and one.gps_start_s is None):
+        first = firsts.setdefault((one.stamp, one.clip.path.parent, one.clip.size), one)
+        is_unlike = abs(first.clip.duration_s - one.clip.duration_s) > _SAME_LENGTH_S
+        if is_unlike and stream_of(first) != stream_of(one):
+            yield (
+                f"{one.clip.path.name} and {first.clip.path.name} share one time. If they were"
+                " trimmed from one video, map each alone with its --start."
+            )
 
 
 def _cut(one: Footage, warnings: list[str]) -> Footage:
@@ -48,6 +65,11 @@ def _cut(one: Footage, warnings: list[str]) -> Footage:
     return _moved(one, after_s)
 
 
+def _recording(one: Footage) -> str | None:
+    found = _CHAPTER.fullmatch(one.clip.path.stem.lower())
+    return found["recording"] if found else None
+
+
 def _chapter(one: Footage) -> int | None:
     """Returns its number, counted from 1, or None if it has no GoPro's name."""
     if not (found := _CHAPTER.fullmatch(one.clip.path.stem.lower())):
@@ -55,13 +77,14 @@ def _chapter(one: Footage) -> int | None:
     return int(found["number"] or 0) + (found["kind"] in (None, "p"))
 
 
-def _chapters(group: list[Footage], warnings: list[str]) -> list[Footage]:
+def _chapters(group: list[Footage], has_first: bool, warnings: list[str]) -> list[Footage]:
     """All but a recording's last are of about one length, which times those after a missing one."""
+    group = sorted(group, key=lambda one: _chapter(one) or 1)
     numbers = [_chapter(one) or 1 for one in group]
     if numbers == list(range(1, len(group) + 1)):
         return group
     first, name = numbers[0], group[0].clip.path.name
-    if first > 1:
+    if not has_first:
         warnings.append(
             f"{name} is chapter {first}, and may carry the time of chapter 1. Give all the"
             " chapters, or its --start."

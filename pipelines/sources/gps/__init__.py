@@ -68,6 +68,8 @@ def is_gps_log(path: Path) -> bool:
         head, is_fit = _head(path), fit.looks_like(_start(path))
     except OSError:
         return False
+    if kml.looks_like(head):
+        return "when>" in head  # Most KML files are maps, with no times.
     return is_fit or any(reader.looks_like(head) for reader in _LOGS)
 
 
@@ -87,11 +89,11 @@ def read_embedded(
                 filter(None, (kind.extract(video, root, zone) for kind in _IN_VIDEO)), None
             )
     except UnreadableError:
-        if found := exiftool.extract(video):
+        if found := exiftool.extract(video, zone):
             return found
         raise
     found = found or transport_stream.extract(video, zone)
-    return found or (exiftool.extract(video) if thorough else None)
+    return found or (exiftool.extract(video, zone) if thorough else None)
 
 
 def _is_video(start: bytes) -> bool:

@@ -42,6 +42,8 @@ def _fixes(rows: Iterator[dict[str, str]]) -> Iterator[Fix]:
         date, time, north, east = (row.get(name, "") for name in _NAMES[2:])
         day = re.fullmatch(r"(\d\d)(\d\d)(\d\d)", date.zfill(6))  # A spreadsheet drops its zeros.
         day_s = zones.calendar_s(2000 + int(day[1]), int(day[2]), int(day[3])) if day else math.nan
-        lat, lon = (degrees_in(cell) if cell[-1:].isalpha() else math.nan for cell in (north, east))
+        lat, lon = degrees_in(north), degrees_in(east)
+        if north[-1:].isalpha() != east[-1:].isalpha():  # The line was cut off.
+            continue
         rest = (number(row.get(name, "")) for name in ("height", "hdop", "speed", "heading"))
         yield Fix(day_s + time_of_day_s(number(time)), lat, lon, *rest)

@@ -13,16 +13,17 @@ NAMES = {
     "lon": "lon lng long longitude länge längengrad longitud longitudine",
     "time": "datetime datetimeoriginal timestamp time isotime unixtime unixtimestamp epoch "
     "epochtime unix utc gpst ts t fixtime timeofday recordedat zeitstempel zeit uhrzeit "
-    "datumuhrzeit heure hora",
-    "date": "date day datum fecha",
+    "datumuhrzeit heure hora createdate",
+    "date": "date datestamp day datum fecha",
     "altitude": "altitude alt ele elevation height höhe",
     "hdop": "hdop",
     "speed": "speed velocity groundspeed sog geschwindigkeit vitesse velocidad",
     "course": "course bearing cog track heading kurs",
     "valid": "valid fix fixtype fixquality",
     "status": "status",
-    "north": "ns latituderef",
-    "east": "ew longituderef",
+    "north": "ns latituderef latref latdir latitudedir latitudedirection lathemisphere",
+    "east": "ew longituderef lonref lngref londir lngdir longitudedir longitudedirection "
+    "lonhemisphere",
 }
 _AFFIXES = re.compile(
     r"(?:gps|gnss|location|position|utc|local)?(.+?)"
@@ -46,7 +47,7 @@ class Columns:
 
 def find_columns(lines: Iterable[str]) -> Columns | None:
     """Finds the first line that names a latitude and a longitude, unless it is a boxes file's."""
-    header = find_header(lines, _missing_from)
+    header = find_header(lines, _missing_from, may_be_spaced=True)
     return None if header.missing else Columns(header, _roles(header.titles))
 
 

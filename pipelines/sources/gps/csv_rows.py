@@ -9,6 +9,7 @@ from pathlib import Path
 from .. import times
 from ..tables.rows import QUOTE_CELLS, TOO_MANY_CELLS, column_names, require_unique
 from ..text import number
+from . import nmea
 from .csv_columns import NAMES, Columns
 from .csv_times import TimeColumn
 
@@ -16,6 +17,8 @@ _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(
     rf"([NSEW+-]?)\s*{_PART}(?:[°º\s]+(?:{_PART}(?:['\u2032\s]+(?:{_PART}[\"\u2033']*)?)?)?)?\s*([NSEW]?)"
 )
+# NMEA runs degrees and minutes together, as in 4900.6000N.
+_PACKED = re.compile(r"(\d{2,3}[0-5]\d[.,]\d+) ?([NSEW])")
 _HEIGHT = re.compile(r"(-?[\d.,]+) ?(m|ft|feet)(?: above sea level|( below sea level))?")
 _FOOT_M = 0.3048
 _INVALID = frozenset(["v", "void", "invalid", "no fix", "nofix", "none", "false", "no", "-1"])
@@ -85,6 +88,8 @@ def _is_flagged(valid: str, status: str) -> bool:
 
 def degrees_in(text: str, hemisphere: str = "") -> float:
     """Reads decimal degrees, or degrees, minutes and seconds, with or without a hemisphere."""
+    if packed := _PACKED.fullmatch((text[:40] + hemisphere[:1]).strip().upper()):
+        return nmea.degrees(number(packed[1]), packed[2])
     if math.isnan(value := number(text)):
         found = _ANGLE.fullmatch(
             text[:40].strip().upper().replace("\N{MINUS SIGN}", "-").replace("DEG", " ")

@@ -54,7 +54,7 @@ class TimeColumn:
                 f"{self._path.name}: {self._short_year[:8]!r} was read with its year last. "
                 "If that is wrong, write years with four digits."
             )
-        if re.search(r"(?<![A-Z])GPST(?![A-Z])", self._title):
+        if re.search(r"GPST(?![A-Z])", self._title):
             return gps_time.to_utc(times_s)
         if named := re.search(r"(UTC|GMT)(\s*[+-][\d:]+)?|[+-]\d\d:\d\d", self._title):
             zone = _zone(named[0]) or zone

@@ -8,18 +8,22 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
+
 from ...types import Fix
 from ..tables.rows import bounded_lines
 from . import zones
 from .embedded import tied
-from .log import FIELDS, GpsLog, as_rows
+from .log import FIELDS, GpsLog, NoFixError, as_rows
 
 _NUMBER = r"\s*(-?\d{1,5}(?:\.\d{1,20})?)"
 _CUE = re.compile(r"(\d\d):(\d\d):(\d\d)[,.](\d{3}) *-->")
 _TIME = re.compile(r"(20\d\d)[-.](\d\d?)[-.](\d\d?) (\d\d?):(\d\d):(\d\d)(?:[,.](\d{3}))?")
-# Some firmware spells it longtitude. The older form is GPS(longitude, latitude, satellites).
+# Some firmware spells it longtitude. The older form is GPS(longitude, latitude, satellites),
+# but a Matrice writes GPS(latitude, longitude, metres).
 _PLACES = (
     re.compile(rf"latitude ?:(?P<lat>{_NUMBER})\] ?\[longt?itude ?:(?P<lon>{_NUMBER})\]"),
+    re.compile(rf"GPS ?\((?P<lat>{_NUMBER}),(?P<lon>{_NUMBER}),{_NUMBER}M\)"),
     re.compile(rf"GPS ?\((?P<lon>{_NUMBER}),(?P<lat>{_NUMBER}),"),
 )
 _ALTITUDE = re.compile(rf"(?:\[altitude|abs_alt) ?:{_NUMBER}")
@@ -32,6 +36,9 @@ def looks_like(head: str) -> bool:
 def read(path: Path, file: TextIO, zone: tzinfo | None) -> GpsLog:
     """It has a cue for each frame, of which only those with a new place are fixes."""
     rows, warnings = as_rows(_fixes(bounded_lines(path, file)), FIELDS + 1), list[str]()
+    if np.isnan(rows[:, 0]).all():
+        remedy = "Give the flight's or the drive's own log, as GPX or CSV."
+        raise NoFixError(path, "its subtitles have places but no dates", remedy)
     rows[:, 0] = zones.to_utc(path, rows[:, 0], zone, warnings)
     found = tied(path, rows[:, :FIELDS], rows[:, FIELDS], warnings, "DJI")
     return replace(found.log, clip_starts={"": found.start_s})

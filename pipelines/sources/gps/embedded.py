@@ -23,6 +23,7 @@ class Embedded:
     start_s: float  # of the first frame, on the log's clock
     rate: float = 1.0  # real seconds to a video second
     zone: tzinfo | None = None  # the camera's, where this clip shows it: good for its others too
+    has_gps_time: bool = True  # If it hasn't, its fixes are timed by the camera's clock.
 
 
 def tied(path: Path, rows: Array, video_s: Array, warnings: list[str], name: str) -> Embedded:

@@ -13,6 +13,7 @@ from ..text import number
 from .log import GpsLog, hdop_of
 
 _TITLES = re.compile(r"^#\s*(Fix,Provider,.*)", re.MULTILINE)
+_LEAST_OWN_SHARE = 0.1
 # Each has its name since version 3, and the one that it had before.
 _COLUMNS = (
     ("unixtimemillis", "timeinms"),
@@ -42,4 +43,6 @@ def read(path: Path, file: TextIO, _: tzinfo | None) -> GpsLog:
             )
             fix = Fix(ms / 1000, lat, lon, altitude_m, hdop_of(sigma_m), speed_mps, course_deg)
             fixes[row.get("provider", "").lower()].append(fix)
-    return GpsLog.cleaned(path, fixes["gps"] or fixes["flp"] or fixes["fused"], [], "GnssLogger")
+    fused = fixes["flp"] or fixes["fused"]
+    has_enough = len(fixes["gps"]) > _LEAST_OWN_SHARE * len(fused)
+    return GpsLog.cleaned(path, fixes["gps"] if has_enough else fused, [], "GnssLogger")

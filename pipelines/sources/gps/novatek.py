@@ -50,7 +50,7 @@ def from_records(
         cause = f"its GPS has a fix in 0 of {len(contents)} reports"
         raise NoFixError(path, cause, "Give a log from a receiver that had a lock.")
     (layout, rows), warnings = found, list[str]()
-    video_s, placed = _video_times_s(path, duration_s, len(rows), warnings), is_placed(rows)
+    video_s, placed = _video_times_s(path, duration_s, rows[:, 0], warnings), is_placed(rows)
     shown = _zone_at_first_fix(rows, placed)
     is_utc = layout.is_utc or _differs_from_name(path, rows[placed, 0] - video_s[placed])
     if shown or not is_utc:
@@ -80,10 +80,13 @@ def _indexed(root: Atom) -> list[bytes]:
     return [root.read(min(size, _READ_BYTES), offset + 8) for offset, size in entries]
 
 
-def _video_times_s(path: Path, duration_s: float, count: int, warnings: list[str]) -> Array:
+def _video_times_s(path: Path, duration_s: float, times_s: Array, warnings: list[str]) -> Array:
+    count = len(times_s)
     if duration_s >= 1 and count > LEAST_LAPSE * duration_s + _MOST_MISSING_S:
         return np.arange(count) * duration_s / count
     if count < duration_s - _MOST_MISSING_S:
+        if abs(times_s[-1] - times_s[0] - duration_s) < _MOST_MISSING_S:
+            return np.asarray(times_s - times_s[0])  # The missing ones lie between, as in a tunnel.
         warnings.append(
             f"{path.name}: it has GPS for {count} of its {duration_s:.0f} seconds, taken to be the "
             "first. If they aren't, give --start."

@@ -39,7 +39,7 @@ _MASKED = re.compile(
 )
 _MASK = bytes(level ^ 0xAA for level in range(256))
 _KMH_MPS = 1 / 3.6
-_LEAST_RECORD_BYTES = 32  # They are those that are not zero.
+_LEAST_RECORD_BYTES = 20  # They are those that are not zero.
 _LEAST_PACKED = 200  # Degrees and minutes under this in both lie in the Gulf of Guinea.
 # Rexing multiplies its degrees by the first of each pair, and adds the second.
 _REXING = ((3, 187.982162849635), (2, 2199.19873715495))

@@ -26,12 +26,13 @@ _TITLES = re.compile(r"%\s+(GPST|UTC|JST)\b[\s,]+(latitude\(deg|latitude\(d'|x-e
 _UNTITLED = re.compile(
     r"\s*\d{4}/\d\d/\d\d [\d:.]+(?: +-?\d+\.\d+){3} +[0-7] +\d+(?: +-?\d+\.\d+){3}"
 )
+_USED_CELLS = 10  # A last line with no more may have been cut off inside one of them.
 _JST_S = 9 * 3600
 _MEASURED = range(1, 7)  # These qualities run from a fixed solution to a precise point.
 
 
 def looks_like(head: str) -> bool:
-    return bool(_TITLES.search(head) or _UNTITLED.match(head))
+    return bool(_TITLES.search(head) or _UNTITLED.search(head))
 
 
 def read(path: Path, file: TextIO, _: tzinfo | None) -> GpsLog:
@@ -48,24 +49,27 @@ def read(path: Path, file: TextIO, _: tzinfo | None) -> GpsLog:
 
 
 def _fixes(lines: Iterator[str], form: str) -> Iterator[Fix]:
-    for found in filter(None, map(_ROW.match, lines)):
+    whole = (line for line in lines if line.endswith("\n") or len(_cells(line)) > _USED_CELLS)
+    for found in filter(None, map(_ROW.match, whole)):
         *calendar, second, week, of_week, rest = found.groups()
         if week:
             time_s = gps_time.EPOCH_S + int(week) * gps_time.WEEK_S + float(of_week)
         else:
             time_s = calendar_s(*map(int, calendar)) + number(second)
-        values = [number(cell) for cell in re.split(r"[\s,]+", rest.strip())]
+        values = list(map(number, _cells(rest)))
         if form == "latitude(d'":
             values[:6] = _degrees(values[:3]), _degrees(values[3:6])
-        if len(values) < 8:  # A line that was cut off may end inside a number.
-            continue
+        values += [math.nan] * _USED_CELLS
         lat, lon, height_m, quality, _, *sigmas_m = values[:8]
+        is_measured = quality in _MEASURED or math.isnan(quality)
         if form == "x-ecef":
             (lon, lat), height_m = lon_lat_from_ecef(np.array(values[:3])).tolist(), math.nan
         sigma_m = math.hypot(*sigmas_m[: 3 if form == "x-ecef" else 2])
-        yield Fix(
-            time_s, lat if quality in _MEASURED else math.nan, lon, height_m, hdop_of(sigma_m)
-        )
+        yield Fix(time_s, lat if is_measured else math.nan, lon, height_m, hdop_of(sigma_m))
+
+
+def _cells(text: str) -> list[str]:
+    return re.split(r"[\s,]+", text.strip())
 
 
 def _degrees(parts: list[float]) -> float:

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from dataclasses import replace
 from datetime import tzinfo
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def extract(path: Path, root: Atom, zone: tzinfo | None) -> Embedded | None:
     if math.isnan(named_s := zones.named_s(path.stem)) or bears_out(rows[is_placed(rows)]) is False:
         raise UnreadableError(path)
     rows[:, 0] += zones.to_utc(path, np.array([named_s]), zone, warnings)
-    return tied(path, rows, video_s, warnings, "70mai")
+    return replace(tied(path, rows, video_s, warnings, "70mai"), has_gps_time=False)
 
 
 def _fix(second: int, speed: int, north: bytes, lat: int, east: bytes, lon: int) -> Fix:

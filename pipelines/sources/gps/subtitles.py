@@ -2,14 +2,17 @@
 
 import math
 import struct
+from dataclasses import replace
 from datetime import tzinfo
 from pathlib import Path
+
+import numpy as np
 
 from ...types import Fix
 from ..video import tracks
 from ..video.atoms import Atom
 from ..video.facts import describe
-from . import nmea
+from . import nmea, zones
 from .embedded import Embedded, tied
 from .log import FIELDS, as_rows
 
@@ -19,7 +22,7 @@ _MPH_MPS = 0.44704
 _DEGREES_PER_SEMICIRCLE = 180 / 2**31
 
 
-def extract(path: Path, root: Atom, _: tzinfo | None) -> Embedded | None:
+def extract(path: Path, root: Atom, zone: tzinfo | None) -> Embedded | None:
     for track in root.all(b"moov", b"trak"):
         if (entry := tracks.description(track)) and entry.kind in _KINDS:
             samples = list(tracks.samples(root, track, _GARMIN.size))
@@ -27,9 +30,11 @@ def extract(path: Path, root: Atom, _: tzinfo | None) -> Embedded | None:
                 rows = as_rows(((*nmea.fix_within(s.content), s.time_s) for s in own), FIELDS + 1)
                 return tied(path, rows[:, :FIELDS], rows[:, FIELDS], [], "NMEA in subtitles")
             if own := [one for one in samples if b"PNDM" in one.content[:8]]:
-                start_s = describe(path).created_s or math.nan
+                created_s, warnings = describe(path).created_s or math.nan, list[str]()
+                (start_s,) = zones.to_utc(path, np.array([created_s]), zone, warnings)
                 rows = as_rows(_garmin(one.content, start_s + one.time_s) for one in own)
-                return tied(path, rows, rows[:, 0] - start_s, [], "Garmin")
+                found = tied(path, rows, rows[:, 0] - start_s, warnings, "Garmin")
+                return replace(found, has_gps_time=False)
     return None
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...types import Array
 
+USED_H = (*range(-12, 15), -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 9.5, 10.5)
 _STEP_S = 900  # every zone's offset, and every change of the clocks, is a multiple of this
 _MOST_OFFSET_S = 14 * 3600
 _NAMED_TIME = re.compile(r"(20\d\d)[_-]?(\d\d)[_-]?(\d\d)[_-]?(\d\d)(\d\d)(\d\d)")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -14,6 +13,7 @@ from .exif import Photo
 from .pictures import read_picture
 
 _SUSPECT_DEG = 20.0
+_LEAST_SHARE = 0.25
 _AHEAD_DEG = 12.0
 _LEAST_PHOTOS = 4
 _LEAST_PAIRS = 2
@@ -27,15 +27,17 @@ _USUAL_FOCAL = 0.8  # It is a share of the longer side.
 
 def doubt_compass(photos: Sequence[Photo], courses_deg: Sequence[float | None]) -> tuple[bool, str]:
     """Returns whether the compass is shown to be wrong, and a warning unless it is borne out."""
-    offsets_deg = [
-        abs(math.remainder(photo.heading_deg - course_deg, 360))
-        for photo, course_deg in zip(photos, courses_deg, strict=True)
+    offsets_deg = {
+        at: abs(math.remainder(photo.heading_deg - course_deg, 360))
+        for at, (photo, course_deg) in enumerate(zip(photos, courses_deg, strict=True))
         if photo.heading_deg is not None and course_deg is not None
-    ]
-    if len(offsets_deg) < _LEAST_PHOTOS or (off_deg := np.median(offsets_deg)) < _SUSPECT_DEG:
+    }
+    suspects = [at for at, offset_deg in offsets_deg.items() if offset_deg > _SUSPECT_DEG]
+    if len(suspects) < max(_LEAST_PHOTOS, _LEAST_SHARE * len(offsets_deg)):
         return False, ""
+    off_deg = np.median([offsets_deg[at] for at in suspects])
     said = f"{photos[0].path.name}: its compass is {off_deg:.0f} degrees off the way of travel"
-    pairs = list(pairwise(photos))
+    pairs = [photos[at : at + 2] for at in suspects if at + 1 < len(photos)]
     aims = (_aim_deg(*pair) for pair in pairs[:: len(pairs) // _MOST_PAIRS + 1])
     if len(aims_deg := [aim for aim in aims if aim is not None]) < _LEAST_PAIRS:
         return False, f"{said}. If the photos look ahead, remove their GPSImgDirection."

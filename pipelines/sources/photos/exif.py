@@ -15,7 +15,7 @@ import exifread
 from ...errors import FLAT_VIEW, InputError, require_file
 from ...types import Array
 from ..times import from_fields, parse_zone, seconds
-from .pictures import HEIC, heic_tags, read_picture
+from .pictures import heic_tags, is_heic, read_picture
 
 _FILM_DIAGONAL_MM, _SPHERE_MM = 43.27, 8
 _FRESH_S = 60  # a fix no older than this can show a zone that isn't whole hours
@@ -44,7 +44,7 @@ def read_photo(path: Path) -> Photo:
     with path.open("rb") as file:
         xmp, tags = file.read(_SNIFFED_BYTES).decode("latin-1"), {}
         with suppress(Exception):  # damaged EXIF is no EXIF
-            source = heic_tags(path) if path.suffix.lower() in HEIC else file
+            source = heic_tags(path) if is_heic(path) else file
             tags = exifread.process_file(
                 source, details=False, extract_thumbnail=False, builtin_types=True
             )

@@ -38,10 +38,16 @@ def read_picture(path: Path) -> Array:
     silence_opencv()
     picture = None
     if path.stat().st_size <= MOST_MB * 1_000_000:
-        picture = _heic(path) if path.suffix.lower() in HEIC else _decoded(path)
+        picture = _heic(path) if is_heic(path) else _decoded(path)
     if picture is None:
         raise InputError(path, "it is damaged, too large or no picture", "Give a JPEG or a PNG.")
     return picture
+
+
+def is_heic(path: Path) -> bool:
+    """A phone that converts its photos as it sends them may leave their names as they were."""
+    with path.open("rb") as file:
+        return path.suffix.lower() in HEIC and file.read(8).endswith(b"ftyp")
 
 
 def require_heic(path: Path) -> None:

@@ -18,6 +18,7 @@ from ..text import number, open_text
 TOO_MANY_CELLS = "the row has more cells than the header"
 QUOTE_CELLS = "Put quotes round any cell that holds the separator."
 _SEPARATORS = ",;\t|"
+_SPACED_TITLES = re.compile(r"(?: *[\w()/\[\]]{1,30}(?= |$)){3,20} *\n?")
 _MOST_TITLE_ROWS = 50
 _MOST_LINE_CHARS = 100_000
 _MOST_MB = 1000
@@ -112,11 +113,16 @@ def _table(
         yield line, header.titles, cells
 
 
-def find_header(lines: Iterable[str], missing_from: Callable[[list[str]], list[str]]) -> Header:
+def find_header(
+    lines: Iterable[str],
+    missing_from: Callable[[list[str]], list[str]],
+    may_be_spaced: bool = False,
+) -> Header:
     """Returns the first line that misses no column, with any separator, or else the closest."""
     closest = Header(0, ",", [], missing_from([]))
     for line, text in enumerate(islice(lines, _MOST_TITLE_ROWS), start=1):
-        for separator in _SEPARATORS:
+        is_spaced = may_be_spaced and _SPACED_TITLES.fullmatch(text)
+        for separator in " " if is_spaced else _SEPARATORS:
             with suppress(csv.Error):
                 cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
                 titles = [cell.strip() for cell in cells]

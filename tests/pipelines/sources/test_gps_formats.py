@@ -1,5 +1,6 @@
 """Logs of receivers, watches and apps, and GPS in the layouts of many dashcams."""
 
+import re
 import struct
 from io import BytesIO
 
@@ -81,6 +82,17 @@ LOGS = {
         lambda t, y, x: f"a.jpg,{utc(t):%Y:%m:%d %TZ},{sexagesimal(y)},{sexagesimal(x)},West,5 m",
     ),
     "DJI": lines("", cue),
+    "DJI Matrice": lines(
+        "", lambda t, y, x: re.sub(r"\[lat.*\]", f"GPS({y:.6f},{x:.6f},0.0M)", cue(t, y, x))
+    ),
+    "RTKLIB, bare": lines(
+        "%  UTC,latitude(deg),longitude(deg)\n", lambda t, y, x: f"{utc(t):%Y/%m/%d %T},{y},{x}"
+    ),
+    "spaces": lines("time  lat lon\n", lambda t, y, x: f"{utc(t):%FT%TZ}  {y} {x}"),
+    "minutes": lines(
+        "TimeGPST,lat,lat_dir,lon,lon_dir\n",
+        lambda t, y, x: f"{t + 18},{packed(y):.5f},N,{packed(-x):011.5f},W",
+    ),
     "TCX": lines(
         "<TrainingCenterDatabase><Track>",
         lambda t, y, x: (
@@ -270,6 +282,19 @@ def test_a_70mai_box_is_dated_by_its_clips_name(tmp_path):
     path = tmp_path / f"NO{utc(NOON_S + 7200):%Y%m%d-%H%M%S}-000082.MP4"
     path.write_bytes(FTYP + movie(duration_s=8) + box(b"GPS ", *records))
     assert_is_the_track(read_gps(path, parse_zone("+2")), 1e-5)
+
+
+def test_a_slow_drive_still_shows_its_layout(saved):
+    slow = [(NOON_S + n, 40.7 + n * 2.25e-5, -74.0) for n in range(30)]
+    record = usual("<4f", lambda y, x: (3 * y + 187.98216285, 2 * x + 2199.19873715, 4.9, 0))
+    assert read_gps(saved(novatek(record, slow)), UTC).columns[1:3, 0] == pytest.approx(
+        [40.7, -74], abs=1e-3
+    )
+
+
+def test_a_garmins_times_are_the_cameras_own(saved):
+    found = read_embedded(saved(garmin(track())), parse_zone("+1"))
+    assert (found.start_s, found.has_gps_time) == (NOON_S - 3600, False)
 
 
 def test_joined_recordings_are_announced_and_are_no_time_lapse(saved):

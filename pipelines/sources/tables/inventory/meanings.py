@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....catalogue.codes import NO_CODE, SignCodes
+from ....catalogue.measures import labelled_value
 from ....catalogue.names import known_labels, name_of_type, plain_words
 from ....catalogue.osm_tags import sign_tags
 from ....catalogue.regions import country
@@ -20,10 +21,13 @@ _LIGHT = "traffic_light"
 _NO_SIGNS = (_LIGHT, *MARKINGS, TRACK, GAP)
 _OTHER_WORDS = dict.fromkeys(("traffic_lights", "traffic_signal", "signal"), _LIGHT)
 _USUAL_COUNTRIES = ("US", "DE")  # They share no code, so a file may mix them.
-_PREFIX = re.compile(r"^(?:([a-z]{2}):|(?:zeichen|vz|z|mutcd)[ .]*(?=\d|[a-z]\d))")
+_PREFIX = re.compile(r"^(?:([a-z]{2}):|(?:zeichen|vz|z|stvo|mutcd)[ .]*(?=\d|[a-z]\d))")
 _VARIANT = re.compile(r"(.*\d[a-z]?)[lr]|(\d{3,4}(?:\.\d)?)-\d+")
 _CODE = re.compile(r"([a-z]{1,2})[ -]?0*(\d+)[ -]+0*(\d+[a-z]{0,3})(?![a-z])")
-_SIDE = re.compile(r"(?<=\d)([a-z]?)[ -]?\(?(l|r)(?:eft|ight)?\)?$")
+_SIDE = re.compile(r"(?<=\d)([a-z]?)[ -]?\(?(l|r)(?:eft|ight|t)?\)?$")
+_SPEED = re.compile(r"\d{1,3}")
+# People add a name or a size to a code, as in R1-1 STOP, STOP (R1-1) and R1-1 (30x30).
+_CODE_WITHIN = re.compile(r"(?<![\w-])[a-z]{1,2}\d{1,2}-\d{1,2}[a-z]{0,3}(?![\w-])")
 _WITH_NUMBER = re.compile(r"(.*?)[-\s(\[]+(\d{1,3}(?:[.,]\d{1,2})?(?: ?[tm])?)[)\]]?")
 
 _Type = tuple[str, str | None]  # a label and a design
@@ -91,6 +95,8 @@ class Meanings:
         indexes = [self._words, self._own, *(self._codes.get(key, {}) for key in countries)]
         types, number = _found(text, indexes)
         labels = narrowed(frozenset(label for label, _ in types), number or speed)
+        if not number and any(map(labelled_value, labels)) and (digits := _SPEED.search(speed)):
+            number = digits[0]
         return Meaning("sign", labels, next(iter(types))[1] if len(types) == 1 else None, number)
 
     def _split(self, name: str) -> _Type:
@@ -113,8 +119,8 @@ class Meanings:
 
 def narrowed(labels: frozenset[str], speed: str) -> frozenset[str]:
     """Returns those that give this speed, or all if none does."""
-    digits = re.match(r"\s*(\d+)", speed)
-    return frozenset(one for one in labels if digits and one.endswith(f"-{digits[1]}")) or labels
+    digits = _SPEED.search(speed)
+    return frozenset(one for one in labels if digits and one.endswith(f"-{digits[0]}")) or labels
 
 
 def _words(labels: Iterable[str]) -> _Index:
@@ -133,6 +139,9 @@ def _found(text: str, indexes: list[_Index]) -> tuple[set[_Type], str]:
     tries = [(text, "")]
     if parts := _WITH_NUMBER.fullmatch(text):
         tries += [(f"{parts[1]}-{parts[2]}", parts[2]), (parts[1], parts[2])]
+    if len(codes := _CODE_WITHIN.findall(text)) == 1:
+        speed = re.search(r"(?<![\w.-])\d{1,3}(?![\w.\"])", text.replace(codes[0], ""))
+        tries.append((codes[0], speed[0] if speed else ""))
     for key, number in tries:
         if types := {one for index in indexes for one in index.get(key, ())}:
             return types, number
