@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -11,9 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 
 PREFIX = ".roadcap-"
-_LOCK = "lock"
+_LOCK = "scratch.lock"
 _FILES = "files"  # It is made once the lock is held.
-_ABANDONED_S = 24 * 3600  # After this long, one with no such folder isn't just being set up.
 
 
 @contextmanager
@@ -29,9 +27,8 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 def clear_scratch(parent: Path) -> None:
     for left in parent.glob(f"{PREFIX}*"):
         with suppress(OSError):  # It may be in use, another user's, or gone by now.
-            if left.is_symlink() or not left.is_dir():
-                continue
-            if (left / _FILES).is_dir() or time.time() - left.stat().st_mtime > _ABANDONED_S:
+            is_ours = {path.name for path in left.iterdir()} == {_LOCK, _FILES}
+            if is_ours and not left.is_symlink():
                 with FileLock(left / _LOCK, timeout=0):
                     pass
                 shutil.rmtree(left)

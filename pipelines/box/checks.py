@@ -28,7 +28,7 @@ from .folder import Folder
 from .gps_feed import GpsFeed
 from .settings import BoxSettings
 from .uplink.broker import Broker
-from .uplink.messages import ELEMENTS, HEARTBEAT
+from .uplink.messages import ELEMENTS, probe
 from .video_feed import VideoFeed
 
 Verdict = Literal["ok", "weak", "fails"]
@@ -163,8 +163,8 @@ class _Checks:
             return "ok", "None is configured, so trips stay on the box."
         broker = Broker(self._box.uplink)
         with broker.link("") as link:
-            for last in (ELEMENTS, HEARTBEAT):  # A collector passes over an empty message.
-                link.send(f"{broker.topic}/{device_name(self._box)}/{last}", b"")
+            device = device_name(self._box)
+            link.send(f"{broker.topic}/{device}/{ELEMENTS}", probe(device).encoded())
             faults = {_NO_DENIALS: not (link.tells_denials or self._box.uplink.receipts)}
             return _judged(f"{broker.name} lets this box in.", faults)
 

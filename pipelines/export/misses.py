@@ -1,25 +1,25 @@
 """Why filters found less than a person may have meant them to."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ..catalogue.names import name_of_type
 from ..errors import did_you_mean
 from ..store.selection import REVIEWS, Selection
 from ..store.survey import Survey
-from ..types import GAP, TRACK
+from ..types import GAP, LAYERS, REVIEWED, TRACK
 
 _MOST_OFFERED = 8
 
 
 def misses(survey: Survey, selection: Selection, written: int) -> list[str]:
     """Names that the survey doesn't have; or else, if nothing was written, the likely cause."""
-    if (unknown := list(_unknown_names(survey, selection))) or written:
-        return unknown
-    if not survey.search.counts(Selection(reviews=REVIEWS)):
+    if not (selection.kinds or _finds_any(survey, Selection(reviews=REVIEWS), REVIEWED)):
         reasons = dict.fromkeys(gap.reason for gap in survey.layers.select(Selection((GAP,))))
         why = "; ".join(map(str, reasons))
         return ["The survey has no elements." + f" Its gaps say: {why}." * bool(why)]
+    if (unknown := list(_unknown_names(survey, selection))) or written:
+        return unknown
     if not _finds_any(survey, selection):
         return [f"Nothing passes these filters. {_advice(survey, selection)}".rstrip()]
     return []
@@ -56,5 +56,5 @@ def _advice(survey: Survey, selection: Selection) -> str:
     return ""
 
 
-def _finds_any(survey: Survey, selection: Selection) -> bool:
-    return next(survey.layers.select(selection), None) is not None
+def _finds_any(survey: Survey, selection: Selection, layers: Collection[str] = LAYERS) -> bool:
+    return next(survey.layers.select(selection, layers), None) is not None

@@ -22,7 +22,7 @@ _REMEDIES = {
     GapReason.NOTHING_SEEN: "Drive it again by day, with the lens clear.",
     GapReason.NO_ROAD: "Check the video for rain, darkness or noise, and the camera's mount.",
     GapReason.POOR_PICTURE: "What was found there is mapped. Drive it again in clear daylight.",
-    GapReason.UPSIDE_DOWN: "Add --set footage.upside_down=true --redo.",
+    GapReason.UPSIDE_DOWN: "Add --redo, with --set footage.upside_down=true unless that was set.",
     GapReason.FROZEN: "Check the video. If the vehicle stands in it, the clock is wrong.",
     GapReason.BACKWARDS: "Give the front camera's clips.",
     GapReason.OTHER_PACE: "For a time-lapse, add --time-lapse N --redo. Else check the log,"

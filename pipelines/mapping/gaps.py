@@ -31,7 +31,7 @@ class Gaps:
         self, observation: Observation, pose: Pose | None, fault: GapReason | None = None
     ) -> list[Element]:
         """`fault` is what is wrong with its picture, if anything is."""
-        reason, done = self._reason(observation, pose) or (fault if self._last else None), []
+        reason, done = self._reason(observation, pose, fault), []
         if self._last and (reason != self.reason or len(self._points) > _MOST_POINTS):
             done, (self._first_s, before) = self.finish(), self._last
             self._points = [before.position] if before else []
@@ -46,7 +46,9 @@ class Gaps:
             gap(reason, self._first_s, self._last[0], self._points) if reason and self._last else []
         )
 
-    def _reason(self, seen: Observation, pose: Pose | None) -> GapReason | None:
+    def _reason(
+        self, seen: Observation, pose: Pose | None, fault: GapReason | None
+    ) -> GapReason | None:
         if not self._last:
             return None
         (last_s, before), usual_s = self._last, self._step_s
@@ -56,7 +58,7 @@ class Gaps:
         if not (pose and before and pose.stretch == before.stretch):
             return GapReason.NO_POSITION
         shown = len(seen.flow) + len(seen.edges) + len(seen.paint) + len(seen.boxes)
-        return GapReason.NOTHING_SEEN if is_filmed(seen) and not shown else None
+        return fault or (GapReason.NOTHING_SEEN if is_filmed(seen) and not shown else None)
 
 
 def gap(reason: GapReason, first_s: float, last_s: float, points: Sequence[Array]) -> list[Element]:

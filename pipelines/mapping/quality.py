@@ -19,6 +19,7 @@ _MOVING_MPS = 2.5
 _FASTEST_REVERSING_MPS = 4.5
 _LEAST_POINTS = 8
 _LEAST_SHOWN = 3
+_AMPLE_POINTS = 24  # A poor picture has cleared only once this many can be followed.
 _STILL_SHARE = 0.0003  # It is a share of the picture's width.
 _STILL_PERCENTILE = 90
 _LOST_SHARE = 0.015  # Points that move by this share of the width are too fast to follow well.
@@ -26,6 +27,7 @@ _LONGEST_STEP_M = 3.0
 _MOST_TURN_RAD = 0.04
 _MOST_PACE = 2.2  # It is the picture's speed over the GPS's. A wrong lens or height gives less.
 _REMEMBERED_PACES = 60
+_FITTING_SHARE = 0.8
 _REMEMBERED_WAYS_UP = 300
 _SOUND = "sound"
 _Vote = GapReason | str | None
@@ -45,7 +47,7 @@ class PictureJudge:
         self._waiting: deque[tuple[Observation, Pose | None]] = deque()
         self._votes: deque[tuple[float, _Vote]] = deque()
         self._fault: GapReason | None = None
-        self._has_road = True
+        self._has_road, self._is_fast = True, False
         self._before: Pose | None = None
         # These two are of the whole recording, so a moment's evidence doesn't change them.
         self._paces: deque[float] = deque(maxlen=_REMEMBERED_PACES)
@@ -74,14 +76,23 @@ class PictureJudge:
             if votes.total() >= _LEAST_VOTES:
                 faults = [vote for vote, _ in votes.most_common() if isinstance(vote, GapReason)]
                 is_bad = votes[_SOUND] <= (1 - _MAJORITY) * votes.total()
-                self._fault = faults[0] if is_bad else None
+                if not is_bad or self._fault in (None, GapReason.POOR_PICTURE):
+                    self._fault = faults[0] if is_bad else None  # A blind stretch keeps one reason.
             yield Judged(seen, pose, self._lasting_fault() or self._fault)
 
     def _lasting_fault(self) -> GapReason | None:
         if sum(self._ways_up) <= -_LEAST_VOTES:
             return GapReason.UPSIDE_DOWN
-        is_fast = len(self._paces) >= _LEAST_VOTES and median(self._paces) > _MOST_PACE
-        return GapReason.OTHER_PACE if is_fast else None
+        return GapReason.OTHER_PACE if self._is_fast else None
+
+    def _note_pace(self, pace: float) -> None:
+        """A time-lapse's pace fits the GPS now and then by chance, so it must do so for long."""
+        self._paces.append(pace)
+        if self._is_fast:
+            fitting = sum(1 / _MOST_PACE < one < _MOST_PACE for one in self._paces)
+            self._is_fast = fitting < _FITTING_SHARE * _REMEMBERED_PACES
+        else:
+            self._is_fast = len(self._paces) >= _LEAST_VOTES and median(self._paces) > _MOST_PACE
 
     def _vote(self, seen: Observation, pose: Pose) -> _Vote:
         if GROUND in seen.branches:
@@ -91,12 +102,14 @@ class PictureJudge:
         if pose.upright:
             self._ways_up.append(pose.upright)
         if pose.sense and math.isfinite(pose.pace):
-            self._paces.append(pose.pace)
+            self._note_pace(pose.pace)
         moved = np.linalg.norm(seen.flow[:, 2:] - seen.flow[:, :2], axis=1) / self._width_px
         if len(moved) >= _LEAST_POINTS and np.percentile(moved, _STILL_PERCENTILE) < _STILL_SHARE:
             return GapReason.FROZEN
         if pose.sense < 0:
             return GapReason.BACKWARDS if speed_mps > _FASTEST_REVERSING_MPS else None
+        if pose.by_flow and self._fault is GapReason.POOR_PICTURE and len(moved) < _AMPLE_POINTS:
+            return self._fault
         return _SOUND if pose.by_flow else self._why_unfollowed(seen, moved, pose)
 
     def _why_unfollowed(self, seen: Observation, moved: Array, pose: Pose) -> _Vote:

@@ -42,3 +42,9 @@ def test_a_running_commands_folder_is_left_alone(writer, tmp_path):
     clear_scratch(tmp_path)
     writer.communicate()
     assert names(tmp_path) == ["theirs.txt"]
+
+
+def test_a_users_folder_of_a_like_name_is_left_alone(tmp_path):
+    (tmp_path / ".roadcap-models/files").mkdir(parents=True)
+    clear_scratch(tmp_path)
+    assert names(tmp_path / ".roadcap-models") == ["files"]

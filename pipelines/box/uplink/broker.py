@@ -23,10 +23,15 @@ _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _KEEP_ALIVE_S = 120
 _ANSWER_S = 60.0
 _POLL_S = 0.2
+_HANDSHAKES = 3
 
 
 class _NoHandshakeError(InputError):
     """A broker that knows no MQTT 5 refuses the client, or just hangs up."""
+
+
+class DeniedError(InputError):
+    """The broker refused one message, and the link still stands."""
 
 
 class Broker:
@@ -39,6 +44,7 @@ class Broker:
         self._username = settings.username or os.environ.get("ROADCAP_MQTT_USERNAME")
         self._password = secret(settings.password_file, "ROADCAP_MQTT_PASSWORD")
         self._tls = _context(settings) if parts.scheme == "mqtts" else None
+        self._has_mqtt_5 = False
         if self._password and not self._username:
             raise InputError(self.name, "it has a password but no user", "Give the user's name.")
         if not self._tls and (settings.ca_file or settings.cert_file):
@@ -51,23 +57,33 @@ class Broker:
         Any other speaks MQTT 5 if the broker does, since only that tells of a denied message.
         """
         with ExitStack() as stack:
-            link = None
-            if not lasting:
-                with suppress(_NoHandshakeError):
-                    client = Client(
-                        CallbackAPIVersion.VERSION2,
-                        client_id,
-                        protocol=MQTTv5,
-                        manual_ack=True,
-                        reconnect_on_failure=False,
-                    )
-                    link = stack.enter_context(self._connected(client))
+            link = None if lasting else self._by_mqtt_5(client_id, stack)
             if not link:
                 client = Client(
                     CallbackAPIVersion.VERSION2, client_id, not lasting, manual_ack=True
                 )
                 link = stack.enter_context(self._connected(client))
             yield link
+
+    def _by_mqtt_5(self, client_id: str, stack: ExitStack) -> "Link | None":
+        """A handshake that the network lost must not pass for a broker that has no MQTT 5."""
+        for _ in range(_HANDSHAKES):
+            client = Client(
+                CallbackAPIVersion.VERSION2,
+                client_id,
+                protocol=MQTTv5,
+                manual_ack=True,
+                reconnect_on_failure=False,
+            )
+            try:
+                link = stack.enter_context(self._connected(client))
+            except _NoHandshakeError:
+                if self._has_mqtt_5:
+                    raise
+            else:
+                self._has_mqtt_5 = True
+                return link
+        return None
 
     @contextmanager
     def _connected(self, client: Client) -> Iterator["Link"]:
@@ -102,6 +118,7 @@ class Link:
         self._refusal: str | None = None
         self.tells_denials = client.protocol == MQTTv5
         self.most_bytes = math.inf  # of a packet, if the broker has said
+        self._retains = True
         client.on_message = lambda _, __, message: self._inbox.append(message)
         client.on_publish = lambda _, __, mid, reason, ___: self._answers.update({mid: reason})
         client.on_connect = lambda _, __, ___, reason, terms: self._greet(reason, terms)
@@ -112,11 +129,11 @@ class Link:
 
     def send(self, topic: str, payload: bytes, retain: bool = False) -> None:
         """Returns once the broker has it."""
-        mid = self._client.publish(topic, payload, 1, retain).mid
+        mid = self._client.publish(topic, payload, 1, retain and self._retains).mid
         self.wait(lambda: mid in self._answers)
         if (answer := self._answers.pop(mid)).is_failure:
-            remedy = "Let this user write there in the broker's rules, and check their size limit."
-            raise InputError(self._name, f"it denies messages on {topic} ({answer})", remedy)
+            remedy = "Let this user write there, and keep box.uplink.message_kb under its limit."
+            raise DeniedError(self._name, f"it denies messages on {topic} ({answer})", remedy)
 
     def received(self, within_s: float = _POLL_S) -> Iterator[MQTTMessage]:
         """Each is acknowledged when the next is asked for."""
@@ -134,6 +151,7 @@ class Link:
 
     def _greet(self, reason: ReasonCode, terms: Properties | None) -> None:
         self.most_bytes = getattr(terms, "MaximumPacketSize", math.inf)
+        self._retains = bool(getattr(terms, "RetainAvailable", True))
         self._judge(reason)
 
     def _judge(self, *reasons: ReasonCode) -> None:

@@ -28,6 +28,7 @@ class Collector:
         self.roster.create()
         self.messages, self.refused, self.has_connected = 0, 0, False
         self._silent: set[str] = set()
+        self._parts: dict[str, tuple[int, int]] = {}  # by box: the last message and part in order
         self._asked: dict[str, tuple[int, int]] = {}  # by box: for which message, and how often
 
     def _session(self, worker: Worker) -> None:
@@ -49,13 +50,10 @@ class Collector:
         *_, device, last = ["", *message.topic.split("/")]
         whole_to = sent = 0
         try:
-            if not message.payload:  # It clears what was retained, or tries a box's rights.
+            if not message.payload:  # It clears what the broker retained.
                 return
             if last == ELEMENTS:
-                batch = messages.decoded(Elements, message.payload, device)
-                receive(self._folder, batch)
-                self.roster.note_elements(device, batch.sequence)
-                self.messages += 1
+                self._take_elements(messages.decoded(Elements, message.payload, device))
             else:
                 beat = messages.decoded(Heartbeat, message.payload, device)
                 whole_to, sent = self.roster.note_heartbeat(beat, message.retain), beat.sent
@@ -67,6 +65,16 @@ class Collector:
             link.send(topic, RECEIPT + str(min(whole_to, sent)).encode())
         if whole_to < sent and self._may_ask(device, whole_to + 1):
             link.send(topic, str(whole_to + 1).encode())
+
+    def _take_elements(self, batch: Elements) -> None:
+        if not batch.sequence:  # It only tries the box's rights.
+            return
+        receive(self._folder, batch)
+        self.messages += 1
+        if batch.part == 1 or self._parts.get(batch.device) == (batch.sequence, batch.part - 1):
+            self._parts[batch.device] = batch.sequence, batch.part
+        is_whole = self._parts.get(batch.device) == (batch.sequence, batch.parts)
+        self.roster.note_elements(batch.device, batch.sequence if is_whole else 0)
 
     def _may_ask(self, device: str, missing: int) -> bool:
         """Ever more seldom for the same message, since the box pays for each try."""

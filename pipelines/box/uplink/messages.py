@@ -42,6 +42,9 @@ class Elements(_Message):
     kinds: list[Text] = [*V1_SIGNS, *V1_MARKINGS]
     more_rows: list[Cells] = []  # Those collectors would misread these.
     properties: list[Named] = []  # for each of `rows`, and then for each of `more_rows`
+    # A message that was cut up as it was sent is whole once all of its parts have come.
+    part: Count = 1
+    parts: Count = 1
 
     @classmethod
     def of(cls, elements: Sequence[Element], **header: Any) -> "Elements":
@@ -74,6 +77,7 @@ class Heartbeat(_Message):
     temperature_c: float | None = None
     free_mb: float | None = None
     gps_hdop: float | None = None
+    series: Count | None = None
 
     def encoded(self) -> bytes:
         return self.model_dump_json(exclude_defaults=True).encode()
@@ -99,6 +103,12 @@ def decoded(kind: type[Kind], payload: bytes | bytearray, device: str) -> Kind:
     if message.device != device:
         raise ValueError("it names another box than its topic does")
     return message
+
+
+def probe(device: str) -> Elements:
+    """Returns a sound message that says nothing, with which a box's rights can be tried."""
+    header = {"series": 0, "sequence": 0, "trip": "doctor", "pass_id": "0" * 32, "start_s": 0}
+    return Elements.of([], device=device, withdrawn=[], **header)
 
 
 def under_name(payload: bytes, device: str) -> Elements:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import shapely
 
+from ...errors import writing
 from ...geometry.earth import Plane
 from ...store.passes import Pass
 from ...store.survey import Survey
@@ -49,7 +50,7 @@ class Outbox:
     """Any thread may call it."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._collector_mark = path, path.with_suffix(".collected")
         self.needs_receipts: bool | None = None  # If None, it does once a collector has given one.
 
     def queue(
@@ -110,7 +111,7 @@ class Outbox:
             return False
         with self._opened() as db:
             query = "SELECT 1 FROM messages WHERE sent < ? AND trip = ?"
-            return not db.execute(query, [self._delivered(db), trip]).fetchone()
+            return not db.execute(query, [self._delivered(), trip]).fetchone()
 
     def next(self) -> tuple[int, bytes] | None:
         with self._opened() as db:
@@ -121,18 +122,22 @@ class Outbox:
     def mark_sent(self, sequence: int) -> None:
         with self._opened() as db:
             db.execute("UPDATE messages SET sent = ? WHERE sequence = ?", (_SENT, sequence))
-            self._prune(db, sequence)
+            query = "DELETE FROM messages WHERE sent >= ? AND sequence <= ?"
+            db.execute(query, (self._delivered(), sequence - _KEPT_MESSAGES))
 
     def mark_received(self, last: int) -> None:
         with self._opened() as db:
             query = "UPDATE messages SET sent = ? WHERE sent = ? AND sequence <= ?"
             db.execute(query, (_RECEIVED, _SENT, last))
+        if not self._collector_mark.exists():
+            with writing(self._collector_mark):
+                self._collector_mark.touch()
 
     def first_unconfirmed(self) -> int | None:
         """Returns the first message that the broker took, and that still needs a receipt."""
         with self._opened() as db:
             query = "SELECT min(sequence) FROM messages WHERE sent AND sent < ?"
-            first: int | None = db.execute(query, [self._delivered(db)]).fetchone()[0]
+            first: int | None = db.execute(query, [self._delivered()]).fetchone()[0]
             return first
 
     def send_again(self, first: int) -> None:
@@ -148,20 +153,21 @@ class Outbox:
             ).fetchone()
         return Tally(oldest or 1, unsent - 1 if unsent else latest or 0, waiting)
 
-    def _delivered(self, db: sqlite3.Connection) -> int:
-        """Returns the state that a message must reach before it, or its trip, may be deleted."""
-        if (needs := self.needs_receipts) is None:
-            needs = db.execute("SELECT 1 FROM messages WHERE sent = ?", [_RECEIVED]).fetchone()
-        return _RECEIVED if needs else _SENT
+    def series(self) -> int:
+        with self._opened() as db:
+            return _series(db)
 
-    def _prune(self, db: sqlite3.Connection, latest: int) -> None:
-        """The last one with a receipt stays, as the sign that there is a collector."""
-        query = """DELETE FROM messages WHERE sent >= ? AND sequence <= ?
-            AND sequence IS NOT (SELECT max(sequence) FROM messages WHERE sent = ?)"""
-        db.execute(query, (self._delivered(db), latest - _KEPT_MESSAGES, _RECEIVED))
+    def _delivered(self) -> int:
+        """Returns the state that a message must reach before it, or its trip, may be deleted."""
+        needs = self.needs_receipts
+        return _RECEIVED if needs or (needs is None and self._collector_mark.exists()) else _SENT
 
     def _opened(self) -> AbstractContextManager[sqlite3.Connection]:
         return open_ledger(self._path, _SCHEMA)
+
+
+def _series(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT series FROM series").fetchone()[0])
 
 
 def _message(
@@ -175,7 +181,7 @@ def _message(
     return Elements.of(
         batch,
         device=device,
-        series=db.execute("SELECT series FROM series").fetchone()[0],
+        series=_series(db),
         sequence=0,
         trip=trip,
         pass_id=mapped.fingerprint[:32],

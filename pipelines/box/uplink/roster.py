@@ -45,10 +45,12 @@ class Roster:
         with self._opened() as db:
             now_s = time.time()
             _heard(db, beat.device, min(beat.utc_s or 0, now_s) if is_retained else now_s)
-            query = "SELECT whole_to FROM boxes WHERE device = ?"
-            (whole_to,) = db.execute(query, (beat.device,)).fetchone()
-            if not is_retained and whole_to > beat.sent + beat.waiting > 0:  # it has begun anew
-                whole_to = beat.oldest - 1
+            query = "SELECT whole_to, heartbeat FROM boxes WHERE device = ?"
+            whole_to, last = db.execute(query, (beat.device,)).fetchone()
+            series = Heartbeat.model_validate_json(last).series if last else None
+            is_other = None not in (series, beat.series) and series != beat.series
+            if is_other or (not is_retained and whole_to > beat.sent + beat.waiting > 0):
+                whole_to = beat.oldest - 1  # It has begun anew.
             if whole_to < beat.oldest - 1:
                 logger.warning("{} no longer has its messages before {}", beat.device, beat.oldest)
                 whole_to = beat.oldest - 1

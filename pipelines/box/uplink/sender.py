@@ -11,7 +11,7 @@ from loguru import logger
 
 from ...errors import InputError
 from ..worker import Worker
-from .broker import Broker, Link
+from .broker import Broker, DeniedError, Link
 from .messages import ELEMENTS, HEARTBEAT, RECEIPT, RESEND, USUAL_MOST_BYTES, Heartbeat, under_name
 from .outbox import Outbox, Tally
 from .parts import within
@@ -20,6 +20,7 @@ _MOST_WAIT_S = 30.0
 _IDLE_S = 0.5
 _MOST_DIGITS = 15
 _PATIENT_BEATS = 4
+_LEAST_BYTES = 5000  # An element with its crop fits this.
 _PACKET_OVERHEAD_BYTES = 400  # It allows for the longest topic.
 _NO_RECEIPT = (
     "No collector has confirmed what was sent, so its trips are kept. Check that 'roadcap collect'"
@@ -44,13 +45,18 @@ class Sender:
         self.worker = Worker("uplink", self._session, _MOST_WAIT_S)
         self._is_leaving, self.waiting = False, 0
         self._most_bytes = most_bytes
+        self._trying = (
+            0,
+            0,
+        )  # It is the last sequence that was tried, and how often it was before.
+        self._denial: list[str] = []
         self._unconfirmed = deque[int | None](maxlen=_PATIENT_BEATS)  # at each of the last beats
 
     @property
     def warnings(self) -> list[str]:
         firsts = list(self._unconfirmed)
         is_stuck = firsts and firsts[0] and firsts.count(firsts[0]) == _PATIENT_BEATS
-        return [_NO_RECEIPT] if is_stuck else []
+        return self._denial or [_NO_RECEIPT] * bool(is_stuck)
 
     def close(self, within_s: float) -> None:
         """If it is connected, it has that long to send what waits, and a last heartbeat."""
@@ -81,9 +87,11 @@ class Sender:
         self.waiting = self._tally().waiting
         if not (self.waiting and (message := self._outbox.next())):
             return False
-        most_bytes = min(self._most_bytes, link.most_bytes - _PACKET_OVERHEAD_BYTES)
-        for part in within(under_name(message[1], self._device), int(most_bytes)):
-            link.send(self._topic(ELEMENTS), part.encoded())
+        parts = list(within(under_name(message[1], self._device), self._room(link, *message)))
+        for number, part in enumerate(parts, 1):
+            numbered = {"part": number, "parts": len(parts)} if len(parts) > 1 else {}
+            link.send(self._topic(ELEMENTS), part.model_copy(update=numbered).encoded())
+        self._trying = (0, 0)
         try:
             self._outbox.mark_sent(message[0])
         except InputError:
@@ -91,11 +99,24 @@ class Sender:
             raise
         return True
 
+    def _room(self, link: Link, sequence: int, payload: bytes) -> int:
+        """Many brokers don't announce their limit, so a message that keeps failing is halved."""
+        failures = self._trying[1] + 1 if self._trying[0] == sequence else 0
+        self._trying = sequence, failures
+        halved = max(len(payload) >> failures, _LEAST_BYTES) if failures else math.inf
+        return int(min(self._most_bytes, link.most_bytes - _PACKET_OVERHEAD_BYTES, halved))
+
     def _beat(self, link: Link) -> None:
+        """One that is denied must not hold the elements up."""
         own = Heartbeat(version=1, device=self._device, **self._tally()._asdict(), **self._brief())
-        link.send(self._topic(HEARTBEAT), own.encoded(), retain=True)
         with suppress(InputError):
+            own.series = self._outbox.series()
             self._unconfirmed.append(self._outbox.first_unconfirmed())
+        try:
+            link.send(self._topic(HEARTBEAT), own.encoded(), retain=True)
+            self._denial = []
+        except DeniedError as error:
+            self._denial = [str(error)]
 
     def _obey(self, request: bytes, is_retained: bool) -> None:
         number = request.removeprefix(RECEIPT)

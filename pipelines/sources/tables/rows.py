@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -79,15 +79,12 @@ def read_titled(
 
 def has_more_rows(path: Path, most: int) -> bool:
     """Counts quickly, with no need to know the encoding or the separator."""
-    with path.open(encoding="latin-1") as file:
-        lines = (
-            line.replace("\0", "")
-            for line in iter(partial(file.readline, 4 * _MOST_LINE_CHARS), "")
-        )
-        # A row whose quotes are open goes on in the next line.
-        quotes = accumulate(line.count('"') for line in lines if line.strip(_SEPARATORS + " \n"))
-        rows = (count for count in quotes if count % 2 == 0)
+    plain = str.maketrans(_SEPARATORS, "," * len(_SEPARATORS), "\0")
+    with path.open(encoding="latin-1") as file, suppress(csv.Error):
+        lines = iter(partial(file.readline, 4 * _MOST_LINE_CHARS), "")
+        rows = filter(any, csv.reader(line.translate(plain) for line in lines))
         return next(islice(rows, most + _MOST_TITLE_ROWS, None), None) is not None
+    return False
 
 
 def _table(

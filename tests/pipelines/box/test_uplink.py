@@ -17,6 +17,7 @@ from roadcap.pipelines.box.uplink.collector import Collector
 from roadcap.pipelines.box.uplink.messages import Elements, Heartbeat, decoded
 from roadcap.pipelines.box.uplink.outbox import Outbox
 from roadcap.pipelines.box.uplink.receiving import receive
+from roadcap.pipelines.box.uplink.roster import Roster
 from roadcap.pipelines.box.uplink.sender import Sender
 from roadcap.pipelines.box.uplink.settings import BrokerSettings
 from roadcap.pipelines.errors import InputError
@@ -264,8 +265,37 @@ def test_once_a_collector_has_answered_only_its_word_counts(outbox, survey):
     outbox.close_trip("trip")
     drained(outbox)
     assert not outbox.has_sent("trip")
+    outbox.send_again(1)
+    drained(outbox)
+    assert not outbox.has_sent("trip")
     outbox.mark_received(2)
     assert outbox.has_sent("trip")
+
+
+@pytest.mark.slow
+def test_a_message_that_lost_a_part_is_asked_for_again(mosquitto, outbox, survey, undo, tmp_path):
+    server = mosquitto("allow_anonymous true", "max_packet_size 3000", "max_queued_messages 2")
+    own, outbox.needs_receipts = broker(f"mqtt://127.0.0.1:{server.port}"), True
+    (away := Collector(own, tmp_path / "fleet", 60)).worker.start()
+    until(lambda: away.has_connected)
+    away.worker.stop(5)
+    with Survey.read(survey) as opened:
+        outbox.queue(opened, opened.passes.all()[0], "van-7", crops=True)
+    outbox.close_trip("trip")
+    sending(undo, own, outbox)
+    until(lambda: outbox.tally().waiting == 0)
+    (collector := Collector(own, tmp_path / "fleet", 60)).worker.start()
+    undo.callback(collector.worker.stop, 5)
+    until(lambda: outbox.has_sent("trip"))
+    assert held(tmp_path / "fleet/van-7/trip.gpkg").keys() == held(survey).keys()
+
+
+def test_a_new_outbox_earns_its_own_receipts(tmp_path):
+    roster = Roster(tmp_path)
+    beat = Heartbeat(version=1, device="van", oldest=1, sent=1, waiting=0, state="on", series=5)
+    roster.note_elements("van", 1)
+    assert roster.note_heartbeat(beat, False) == 1
+    assert roster.note_heartbeat(beat.model_copy(update={"series": 6}), False) == 0
 
 
 def test_messages_are_split_by_their_bytes(outbox, survey, tmp_path):

@@ -325,3 +325,15 @@ def test_a_log_beside_a_clip_outranks_gps_inside_it_that_lies_elsewhere(plan, tm
     made = plan()
     assert made.recordings[0].gps.format == "GPX"
     assert "km from a.gpx" in made.warnings[0]
+
+
+def test_a_stamp_that_agrees_with_the_name_marks_the_start(plan, tmp_path):
+    clip(tmp_path / "VID_20240517_093000.mp4", 0, 10, stamp=0)
+    assert starts(plan(time_lapse=90)) == [0]
+
+
+def test_two_recordings_chapters_are_not_mixed(plan, tmp_path):
+    for at, name in enumerate(("GX010042", "GX020042", "GX010043", "GX020043")):
+        clip(tmp_path / f"{name}.MP4", 5 * at, 5 * at + 5, stamp=600 * (at // 2))
+    made = plan()
+    assert (starts(made), made.warnings) == ([0, 600], [])
