@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from ...geometry.calibration import Calibration
 from ...geometry.mercator import TileGrid
@@ -25,6 +26,7 @@ _AIMED_M = np.array([0.0, -1.0, -9.0])  # A patch is aimed as its ground was see
 _TRACED_EVERY_M = 25.0
 _FINAL_M = 15.0  # No patch changes much that lies further from its middle.
 _FEWEST_CELLS = 3
+_NEAR_CELLS = 65  # They reach 8 m to each side.
 # Logged points show no other kind.
 _DRAWN_KINDS = frozenset({"lane_line", "road_edge", "stop_line", "crosswalk"})
 
@@ -111,5 +113,13 @@ class MarkingsMapper:
             if kind != "road_edge":
                 paint.measure(vertices, self._mosaic.colour, kind in TRANSVERSE)
                 vertices["contrast"][~self._mosaic.is_seen(vertices["place"])] = np.nan
+            if kind == "lane_line" and not self._has_picture:
+                self._forget_hidden(vertices)
             pieces.append(vertices)
         return pieces
+
+    def _forget_hidden(self, vertices: Array) -> None:
+        """Logged points draw traffic as a verge, and a line that it hides would pass for dashed."""
+        is_hidden = binary_dilation(~self._mosaic.is_road(vertices["place"]), np.ones(_NEAR_CELLS))
+        vertices["contrast"][is_hidden] = np.nan
+        vertices["style"][is_hidden, :2] = 0.5

@@ -36,6 +36,7 @@ _LEVELLED = 0.85  # A little of each step is left, so that the exposure can't dr
 _MOST_LEVELLING = 0.7  # It is a logarithm.
 _LEAST_OVERLAP = 20  # It counts coarse cells.
 _LEAST_COVER = 0.35
+_LEAST_ROAD = 128
 _SHARES = np.zeros((256, 3), np.uint8)
 _SHARES[[Surface.ROAD, Surface.KERB, Surface.PAINT]] = (255, 0, 0), (0, 255, 0), (255, 0, 255)
 
@@ -95,6 +96,9 @@ class Mosaic:
 
     def is_seen(self, places: Array) -> Array:
         return np.asarray(self._cover.sample(places[None])[0] > _LEAST_COVER)
+
+    def is_road(self, places: Array) -> Array:
+        return np.asarray(self._classes.sample(places[None])[0, :, 0] > _LEAST_ROAD)
 
     def release(self, place: complex, reach_m: float) -> list[PictureTile]:
         """Lets go of the tiles that are further off, and returns those that show anything."""

@@ -36,6 +36,7 @@ def test_each_sign_and_line_comes_once_and_in_place(settings, markings, name):
     assert signs["mean_error_m"] < 0.25
     assert lines["median_error_m"] < 0.08
     assert min(lines["covered"], lines["styled_right"]) > 0.93
+    assert lines["styled_right"] > 0.97 or name != "traffic"  # A hidden stretch is no dash's gap.
     assert lines["pieces"] <= (7 if name == "traffic" else 5)  # A long hidden stretch is left out.
     assert sum(line.length_m for line in done.of("lane_line")) < 1.05 * lines["true_m"]
 
