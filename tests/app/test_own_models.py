@@ -58,13 +58,22 @@ THINGS = {
 }
 
 
+# A pass shows that a thing has gone only if its picture has something to follow.
+SCENERY = [
+    WORLD.board(along_m, left_m, 3 + along_m % 3, (0.6, 0.6))
+    for along_m in range(10, 130, 2)
+    for left_m in (-14, -9, 9, 14)
+]
+
+
 def film(time_s, without=()):
     lens = WORLD.camera.lens
     picture = np.full((lens.height, lens.width, 3), COLOURS["other"], np.uint8)
-    for kind, faces in THINGS.items():
+    for kind, faces in ({"scenery": SCENERY if without else []} | THINGS).items():
+        colour = COLOURS.get(kind, (70, 70, 70))
         for points in (WORLD.in_camera(face, time_s) for face in faces):
             if points[:, 2].min() > 1 and kind not in without:
-                cv2.fillPoly(picture, [(lens.pixels(points) * 16).astype(int)], COLOURS[kind], 8, 4)
+                cv2.fillPoly(picture, [(lens.pixels(points) * 16).astype(int)], colour, 8, 4)
     return picture
 
 

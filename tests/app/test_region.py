@@ -90,5 +90,5 @@ def test_a_speed_limit_gets_its_regions_unit(roadcap, run_args, survey, tmp_path
 
 @pytest.mark.slow
 def test_canadas_limits_in_kilometres_are_its_own(name_in):
-    odds = {"regulatory--maximum-speed-limit-100": 0.9, "a": 0.05, "b": 0.03, "c": 0.02}
+    odds = {"regulatory--maximum-speed-limit-100": 0.9, "do-not-pass": 0.05, "b": 0.03, "c": 0.02}
     assert name_in("CA", odds, vienna=list(odds)[:1]) == "regulatory--maximum-speed-limit-100"

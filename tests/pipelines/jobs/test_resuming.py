@@ -55,7 +55,7 @@ def ids(path):
 def test_a_stopped_redo_leaves_the_map_and_is_carried_on(settings, redo, survey, mapped):
     job, before = replace(redo, span_s=(0, 1)), shown(survey)
     stopped = run_job(job, settings, stopping(2))
-    assert "keeps its earlier map" in stopped.warnings[0]
+    assert "keeps its earlier map" in stopped.warnings[1]
     assert (shown(survey), stopped.elements) == (before, mapped[1]["elements"])
     resumed = run_job(replace(job, redo=False), settings, Monitor())
     assert 0 < resumed.processed_s < 5.5
