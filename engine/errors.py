@@ -11,6 +11,10 @@ class NoGraphError(ModelError):
     """A model's graph can't be worked on here, though a runtime may still run the file whole."""
 
 
+class OpenShapeError(NoGraphError):
+    """The file leaves a side of an input open, and no shape was given."""
+
+
 class UnsupportedError(ModelError):
     """A writer has no way to express an operator. The message names it."""
 

@@ -21,8 +21,11 @@ _WRITES_FILES = ("cache", "dump")  # in the name of a runtime's option
 def load(source: Source, setup: Setup, why: str = "as asked") -> Program:
     loader = _Loader(source, setup, why)
     with on_cores(setup.cores):
+        if runs_as_it_is(source, setup):
+            with suppress(ModelError):
+                return _Loader(source, setup, why).whole("")
         try:
-            graph = resized(with_outputs(source.graph(), setup.branches), setup.input_shapes)
+            graph = graph_of(source, setup)
         except NoGraphError as error:
             if setup.places:
                 raise ModelError(f"it can only run whole: {error}. Place no part of it") from error
@@ -34,6 +37,19 @@ def load(source: Source, setup: Setup, why: str = "as asked") -> Program:
                 with suppress(ModelError):
                     return _Loader(source, setup, why).whole("its stages don't load apart")
             raise
+
+
+def graph_of(source: Source, setup: Setup) -> Graph:
+    whole = source.graph(setup.input_shapes)
+    return resized(with_outputs(whole, setup.branches), setup.input_shapes)
+
+
+def runs_as_it_is(source: Source, setup: Setup) -> bool:
+    """An .onnx goes whole to a first choice that reads it, unless a part of it is placed."""
+    with suppress(ModelError):
+        if source.format == "onnx" and not setup.places:
+            return source.format in find_backend(setup.targets[0].backend).formats
+    return False
 
 
 class _Loader:
@@ -160,7 +176,7 @@ class _Loader:
 
     def _unreadable(self, why_whole: str) -> str:
         name = self._source.format
-        cause = f"it can't be converted: {why_whole}" if name == "tflite" else ""
+        cause = f"it can't be converted: {why_whole}" if name in ("tflite", "onnx") else ""
         return f"{cause or f'it reads no {FORMATS[name]} file'}. Choose from {readers_of(name)}"
 
     def _causes(self, targets: Sequence[Target], lacking: Mapping[Target, str]) -> list[str]:

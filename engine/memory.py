@@ -11,10 +11,10 @@ from .compiler.compiling import packed_weights
 from .compiler.targets import usable
 from .errors import ModelError, NoGraphError, UnsupportedError
 from .graph import Graph, costs
-from .graph.passes.resize import resized
+from .loading import graph_of, runs_as_it_is
 from .measuring import Measurement, Step, TrialError, measure
 from .model import Model, resolved
-from .plan import plan, with_outputs, working_operators
+from .plan import plan, working_operators
 from .setup import Setup, Target
 from .source import Source
 
@@ -89,8 +89,10 @@ def forecast(
 
 def from_graph(source: Source, setup: Setup) -> Line:
     """Each stage has feature maps of its own. Compiled models share theirs, but for their ends."""
+    if runs_as_it_is(source, setup):
+        return Line("")
     with suppress(NoGraphError):
-        graph = resized(with_outputs(source.graph(), setup.branches), setup.input_shapes)
+        graph = graph_of(source, setup)
         if setup.targets[0].backend == "native" and (weights := _compiled_weights(graph)):
             ends = sum(graph.tensors[name].nbytes for name in graph.inputs + graph.outputs)
             return Line("", "", weights / 1e6, ends / 1e6, 0)

@@ -4,13 +4,15 @@ import hashlib
 import mmap
 import os
 import struct
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from .errors import ModelError, NoGraphError
-from .graph import Graph
+from .graph import Graph, Shape
 from .graph.formats import ncnn, onnx_file, tflite
 from .system import drop_pages
 
@@ -71,9 +73,14 @@ class Source:
             [_PAIR, len(self.content).to_bytes(8, "little"), self.content, self.weights]
         )
 
-    def graph(self) -> Graph:
+    def graph(self, input_shapes: Mapping[str, Shape] = MappingProxyType({})) -> Graph:
+        """`input_shapes` fixes those that an .onnx leaves open. The graph keeps any others."""
+        if self.format == "onnx":
+            from .graph.formats import onnx_reading  # noqa: PLC0415 - It imports onnx.
+
+            return onnx_reading.read(self.packed(), input_shapes)
         if self.format != "tflite":
-            raise NoGraphError(f"its format is {FORMATS[self.format]}, not .tflite")
+            raise NoGraphError(f"its format is {FORMATS[self.format]}, not .tflite or .onnx")
         return tflite.read(self.content)
 
     @property

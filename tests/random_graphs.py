@@ -158,6 +158,48 @@ class Grower:
             else x
         )
 
+    def add_function(self, x):
+        if self.int8:
+            return self.op("ABS", x, like=x)
+        kind = self.pick("ABS", "NEG", "SQUARE", "ELU", "GELU", "RELU_0_TO_1")
+        y = self.op(kind, x, **({"approximate": self.pick(True, False)} if kind == "GELU" else {}))
+        positive = self.op("ADD", self.op("ABS", y), self.net.constant(0.3, np.float32))
+        return self.op("SUB", y, self.op(self.pick("SQRT", "RSQRT", "LOG"), positive))
+
+    def add_gated_layer(self, x):
+        weights = self.layer(x, (self.pick(8, 27), 1, 1, self.shape(x)[3]), 0)
+        x = self.op("CONV_2D", x, *weights, strideH=1, strideW=1)
+        x = self.pick(x, self.add_depthwise(x))
+        if self.pick(True, False):
+            return self.op("HARD_SWISH", x)
+        return self.op("MUL", x, self.op("LOGISTIC", x, steps=(1 / 256, -128)))
+
+    def add_transposed_conv(self, x):
+        if self.int8:
+            return self.add_conv(x)
+        size, stride = self.pick((2, 2), (3, 3), (4, 1)), self.pick((2, 2), (1, 1), (2, 3))
+        padding, (batch, *sides, depth) = self.pick(0, 1), self.shape(x)
+        sides = np.multiply(sides, stride) + padding * np.maximum(np.subtract(size, stride), 0)
+        kernel, bias = self.layer(x, (3, *size, depth), 0)
+        how = {"strideH": stride[0], "strideW": stride[1], "padding": padding}
+        return self.op("TRANSPOSE_CONV", [batch, *sides, 3], kernel, x, bias, **how)
+
+    def add_grouped_conv(self, x):
+        x = self.op(
+            "CONV_2D", x, *self.layer(x, (6, 1, 1, self.shape(x)[3]), 0), strideH=1, strideW=1
+        )
+        weights = self.layer(x, (9, 3, 3, 6 if self.int8 else 2), 0)
+        return self.op("CONV_2D", x, *weights, strideH=1, strideW=1)
+
+    def add_gather_and_product(self, x):
+        axis = self.pick(1, 2, 3)
+        picked = self.rng.integers(0, self.shape(x)[axis], 5).tolist()
+        x = self.op("GATHER", x, picked, like=x, axis=axis)
+        if self.int8:
+            return x
+        small, flipped = self.op("TANH", x), self.pick(True, False)
+        return self.op("BATCH_MATMUL", small, small, adjX=flipped, adjY=not flipped)
+
     def grown(self):
         adders = [getattr(self, name) for name in dir(self) if name.startswith("add_")]
         for at in self.rng.permutation(len(adders)):

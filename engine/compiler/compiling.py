@@ -1,13 +1,15 @@
 """From a graph to all that has to be written down."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from ..errors import ModelError, UnsupportedError
-from ..graph import Array, Graph
+from ..graph import Array, Graph, Operator
 from ..plan import each_alone
 from .arena import Arena, allocated
 from .lowering import lowered
-from .prepare import MisfitError, prepared
+from .misfits import MisfitError
+from .prepare import prepared
 from .schedule import scheduled
 from .steps import Step, Store, Turn
 from .targets import PORTABLE, Target
@@ -82,18 +84,30 @@ def _packed(steps: list[Step], alignment: int) -> Weights:
     return Weights(bytes(content) or bytes(alignment), offsets)
 
 
-def _refusal(graph: Graph, error: UnsupportedError) -> ModelError:
-    """Finds the operator, as the file numbers them."""
-    place = ""
+def gaps(graph: Graph) -> dict[str, list[Operator]]:
+    """Returns each thing that the compiler lacks, with the operators that need it."""
+    found = defaultdict[str, list[Operator]](list)
     for operator, piece in each_alone(graph).items():
         try:
             check(piece)
-        except UnsupportedError as own:
-            error = own
-            place = f", at operator {graph.operators.index(operator)} ({operator.outputs[0]!r})"
-            break
+        except UnsupportedError as error:
+            found[str(error)].append(operator)
+    return dict(found)
+
+
+def _refusal(graph: Graph, error: UnsupportedError) -> ModelError:
+    found = gaps(graph)
     if isinstance(error, MisfitError):
+        place = _place(graph, found[str(error)][0]) if str(error) in found else ""
         return ModelError(f"the file is damaged: it has {error}{place}. Export it again")
-    return UnsupportedError(
-        f"the compiler lacks {error}{place}. Cut the model before it, or choose another backend"
-    )
+    lacking = [
+        f"{what}{_place(graph, first)}" + f" and {len(others)} more" * bool(others)
+        for what, (first, *others) in found.items()
+    ]
+    cause = f"the compiler lacks {'; '.join(lacking) or error}"
+    return UnsupportedError(f"{cause}. Cut the model before it, or choose another backend")
+
+
+def _place(graph: Graph, operator: Operator) -> str:
+    """It counts operators as the file does."""
+    return f", at operator {graph.operators.index(operator)} ({operator.outputs[0]!r})"

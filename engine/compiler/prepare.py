@@ -1,27 +1,24 @@
 """Checks a graph, and leaves it with as few operators as the passes can."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
 from ..errors import ModelError, UnsupportedError
-from ..graph import Graph, Operator, Tensor
+from ..graph import Graph, Operator, Shape, Tensor
 from ..graph.draft import Draft
 from ..graph.inference import output_shapes
+from ..graph.operators import MEDIAPIPE_TRANSPOSE_CONV
 from ..graph.passes.cut import cut
 from ..graph.passes.fuse import fused
 from ..graph.passes.layout import CHANNELS_LAST, arranged
 from ..graph.passes.simplify import simplified
+from .expanding import expanded
+from .misfits import MisfitError, blaming, require
 from .reference import evaluated
 
 MOST_AXES, MOST_BYTES = 6, 2**29  # of a tensor; the kernels count in 32 bits
 MOST_OPERATORS = 10_000
-
-
-class MisfitError(UnsupportedError):
-    """An operator's shapes or options contradict one another, as in a damaged file."""
 
 
 def prepared(graph: Graph) -> Graph:
@@ -37,25 +34,15 @@ def prepared(graph: Graph) -> Graph:
         _check_tensor(graph.tensors[name])
         if name not in known or (name in graph.inputs and graph.tensors[name].data is not None):
             raise MisfitError(f"no one source for {name!r}")
-    return fused(arranged(_folded(simplified(graph)), CHANNELS_LAST))
-
-
-@contextmanager
-def blaming(operator: Operator) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, ArithmeticError) as error:
-        raise MisfitError(f"{operator.kind} whose shapes or options don't fit") from error
-
-
-def require(condition: object) -> None:
-    """For use inside `blaming`."""
-    if not condition:
-        raise ValueError
+    graph = _folded(simplified(graph))
+    return fused(arranged(_folded(expanded(graph)), CHANNELS_LAST))
 
 
 def _check(graph: Graph, operator: Operator, known: set[str]) -> None:
-    shapes = output_shapes(operator, graph.tensors) if operator.sources else None
+    if operator.kind == MEDIAPIPE_TRANSPOSE_CONV:  # What it is expanded to is checked.
+        shapes: list[Shape] | None = [graph.tensors[operator.outputs[0]].shape]
+    else:
+        shapes = output_shapes(operator, graph.tensors) if operator.sources else None
     for name in (*operator.sources, *operator.outputs):
         _check_tensor(graph.tensors[name])
     require(known.issuperset(operator.sources) and known.isdisjoint(operator.outputs))

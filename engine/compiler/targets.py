@@ -39,7 +39,7 @@ TARGETS = {
     for target in (  # the fastest first
         Target("avx512vnni", "x86_64", 16, 32, 4, 1, True, (*_AVX512, "avx512_vnni")),
         Target("avx512", "x86_64", 16, 32, 2, 2, True, _AVX512),
-        Target("avx2", "x86_64", 8, 16, 2, 2, True, _AVX2),
+        Target("avx2", "x86_64", 8, 15, 2, 2, True, _AVX2),  # With all 16 in use, gcc spills sums.
         Target("sse2", "x86_64", 4, 15),  # a product takes a register of its own
         Target("neon", "aarch64", 4, 32, 1, 2, True),
         PORTABLE,

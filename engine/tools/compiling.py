@@ -1,4 +1,4 @@
-"""A .tflite model in, C or a built library out, and the memory that it needs."""
+"""A model in, C or a built library out, and the memory that it needs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from ..compiler.compiling import Compiled, compiled
 from ..compiler.targets import find_target
 from ..errors import ModelError, NoGraphError
 from ..graph import Graph, Shape
-from ..graph.passes.resize import resized
+from ..loading import graph_of
 from ..model import Model
-from ..plan import with_outputs
+from ..setup import Setup
 from ..source import Source
 
 _STEP_BYTES, _TURN_BYTES, _ROW_BYTES, _END_BYTES = 68, 6, 4, 48  # on a 32-bit processor
@@ -68,7 +68,7 @@ def to_library(
 
 def _graph(source: Source, shapes: Mapping[str, Shape]) -> Graph:
     try:
-        return resized(with_outputs(source.graph(), ()), shapes)
+        return graph_of(source, Setup(input_shapes=shapes))
     except NoGraphError as error:
         raise ModelError(f"it can't be compiled: {error}. See docs/compiler.md") from error
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..backends import readers_of
-from ..errors import NoGraphError
+from ..compiler.compiling import gaps
+from ..errors import NoGraphError, OpenShapeError
 from ..graph import Array, Graph, Shape, Tensor, costs
-from ..graph.passes.resize import resized
+from ..loading import graph_of
 from ..memory import from_graph
 from ..model import Model
-from ..plan import plan, with_outputs, working_operators
+from ..plan import plan, working_operators
 from ..setup import Setup, Target
 
 
@@ -42,13 +43,20 @@ class Inspection:
     macs: int | None = None
     memory_mb: dict[str, float] = field(default_factory=dict)
     no_graph: str = ""  # why only the inputs and outputs are known
+    compiler_lacks: dict[str, int] = field(default_factory=dict)  # It counts operators.
 
 
 def inspect(model: Model, input_shapes: Mapping[str, Shape]) -> Inspection:
     with model.opened() as source:
         file_mb = source.nbytes / 1e6
         try:
-            graph = resized(with_outputs(source.graph(), ()), input_shapes)
+            graph = graph_of(source, Setup(input_shapes=input_shapes))
+        except OpenShapeError as error:
+            from ..graph.formats.onnx_reading import declared  # noqa: PLC0415 - It imports onnx.
+
+            return Inspection(
+                model.format, file_mb, *declared(source.packed()), no_graph=str(error)
+            )
         except NoGraphError as error:
             with model.session(readers_of(model.format), input_shapes=input_shapes) as session:
                 ends = _forms(session.inputs), _forms(session.outputs)
@@ -79,9 +87,9 @@ def inspect(model: Model, input_shapes: Mapping[str, Shape]) -> Inspection:
         key: getattr(line, key) for key in ("weights", "feature_maps", "model_buffer", "total")
     }
     ends = described(graph, graph.inputs), described(graph, graph.outputs)
-    return Inspection(
-        model.format, file_mb, *ends, rows, branches, sum(r.macs for r in rows), memory
-    )
+    lacks = {what: len(operators) for what, operators in gaps(graph).items()}
+    macs = sum(row.macs for row in rows)
+    return Inspection(model.format, file_mb, *ends, rows, branches, macs, memory, "", lacks)
 
 
 def described(graph: Graph, names: tuple[str, ...]) -> dict[str, str]:

@@ -42,7 +42,7 @@ def optimise(
     """The new file's content, which is encrypted if the model is."""
     with model.opened() as source:
         try:
-            original = source.graph()
+            original = source.graph(changes.input_shapes)
             graph = reshaped(original, changes)
         except NoGraphError as error:
             raise ModelError(f"it can't be optimised: {error}. See docs/model-tools.md") from error

@@ -1,4 +1,4 @@
-"""Reshapes a .tflite model for deployment. Its answers stay the same."""
+"""Reshapes a model for deployment. Its answers stay the same."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

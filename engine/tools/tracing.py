@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..graph import Array, Operator
-from ..graph.passes.resize import resized
+from ..loading import graph_of
 from ..model import Model
-from ..plan import with_outputs, working_operators
+from ..plan import working_operators
 from ..setup import Setup
 from .samples import Sample, real
 
 
 class Trace:
-    """Every inner tensor of a .tflite model is made an output, so the runtime can fuse nothing."""
+    """Every inner tensor of a model is made an output, so the runtime can fuse nothing."""
 
     def __init__(self, model: Model, **arguments: Any) -> None:
         with model.opened() as source:
-            graph = resized(with_outputs(source.graph(), ()), Setup.of(**arguments).input_shapes)
+            graph = graph_of(source, Setup.of(**arguments))
         self.operators = working_operators(graph)
         names = [name for operator in self.operators for name in operator.outputs]
         self._session = model.session(**arguments, branches=[names])

@@ -248,6 +248,7 @@ json:
     macs: integer|null
     memory_mb: {weights: number, feature_maps: number, model_buffer: number, total: number}
     no_graph: string
+    compiler_lacks: {"*": integer}
   model bench:
     model: string
     estimate_mb: number|null

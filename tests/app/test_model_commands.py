@@ -85,10 +85,10 @@ def test_compare_names_the_operator_that_a_backend_gets_wrong(roadcap, install, 
     assert differing(roadcap, model, *backends, "--data", pictures)["tensor"] == "deep"
 
 
-def test_compare_takes_two_formats_at_their_outputs(roadcap, model, pictures, tmp_path):
+def test_compare_walks_two_formats(roadcap, model, pictures, tmp_path):
     (tmp_path / "m.onnx").write_bytes(onnx.write(GRAPH))
     found = roadcap("model", "compare", model, tmp_path / "m.onnx", "--data", pictures)
-    assert (found["agree"], found["tensors_walked"], len(found["errors"])) == (True, 0, 4)
+    assert (found["agree"], found["tensors_walked"], len(found["errors"])) == (True, 5, 4)
 
 
 def test_optimize_resizes_and_cuts(roadcap, model, tmp_path):

@@ -105,7 +105,7 @@ def test_a_forecast_names_the_model_that_fails_its_trial(tmp_path):
     (tmp_path / "m.onnx").write_bytes(onnx_writer.write(two_branches()))
     models = {
         "good": (Model.load(CONTENT), {"requests": 1}),
-        "bad": (Model.load(tmp_path / "m.onnx"), {}),
+        "bad": (Model.load(tmp_path / "m.onnx"), {"backend": "onnxruntime:nowhere"}),
     }
-    with pytest.raises(ModelError, match=r"m\.onnx: litert: it reads no"):
+    with pytest.raises(ModelError, match=r"m\.onnx: .*no device"):
         forecast(models)

@@ -79,9 +79,9 @@ def test_a_foreign_file_is_refused_and_a_misplaced_one_is_sent_to_its_runtimes(f
     for path in (root / "docs/demo.jpg", root / "README.md", files / "n.bin"):
         with pytest.raises(ModelError, match=f"{path.name}: not a .tflite, .onnx"):
             Model.load(path)
-    with pytest.raises(ModelError, match=r"m\.onnx: litert: it reads no \.onnx.*onnxruntime"):
-        Model.load(files / "m.onnx").session()
-    assert Model.load(files / "m.onnx").session(["litert", "onnxruntime"]).backend == "onnxruntime"
+    with pytest.raises(ModelError, match=r"n\.param: litert: it reads no ncnn.*ncnn"):
+        Model.load(files / "n.param").session()
+    assert Model.load(files / "n.param").session(["litert", "ncnn"]).backend == "ncnn"
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def compile_model(
     key_file: options.KeyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compile a .tflite model to C."""
+    """Compile a .tflite or .onnx model to C."""
     from ....engine.tools.compiling import to_c, to_library
 
     loaded, given = options.load(model, key_file), options.shapes(shapes)

@@ -52,6 +52,9 @@ def inspect(
         )
         facts["MACs"] = _macs(found.macs or 0) or 0
         facts["peak memory"] = f"about {total} ({' + '.join(parts)}), and the runtime's own"
+    if found.compiler_lacks:
+        lacking = (f"{what} ({count})" for what, count in found.compiler_lacks.items())
+        facts["the compiler lacks"] = ", ".join(lacking)
     console.print_table(facts)
 
 

@@ -2,8 +2,8 @@
 #ifndef RC_BINARY_INT8_H
 #define RC_BINARY_INT8_H
 
-#include "fixed_point.h"
 #include "loops.h"
+#include "requantise.h"
 
 typedef struct {
     rc_loops loops;
@@ -13,16 +13,36 @@ typedef struct {
     rc_factor in[2], out;
 } rc_binary_int8_form;
 
+enum { RC_HEADROOM = 1 << 20 };
+
 RC_INLINE int8_t rc_combine_int8(const rc_binary_int8_form *form, int32_t a, int32_t b) {
-    enum { HEADROOM = 1 << 20 };
     a -= form->zero_points[0];
     b -= form->zero_points[1];
     const int32_t result =
-        form->sign ? rc_scale(a * HEADROOM, form->in[0].multiplier, form->in[0].shift) +
-                         form->sign * rc_scale(b * HEADROOM, form->in[1].multiplier, form->in[1].shift)
-                   : a * b;
+        form->sign
+            ? rc_scale(a * RC_HEADROOM, form->in[0].multiplier, form->in[0].shift) +
+                  form->sign * rc_scale(b * RC_HEADROOM, form->in[1].multiplier, form->in[1].shift)
+            : a * b;
     return (int8_t)rc_stored(rc_scale(result, form->out.multiplier, form->out.shift), form->steps);
 }
+
+#ifdef RC_REQUANTISES_VECTORS
+RC_INLINE rc_ints rc_scaled_by(rc_ints values, rc_factor factor) {
+    const rc_ints zero = {0};
+    const rc_scales scales = rc_scales_of(zero + factor.multiplier, zero + factor.shift);
+    return rc_scaled(values, &scales);
+}
+
+RC_INLINE void rc_combine_vectors(const rc_binary_int8_form *form, const int8_t *first,
+                                  const int8_t *second, int8_t *out) {
+    const rc_ints a = rc_load_bytes(first) - form->zero_points[0];
+    const rc_ints b = rc_load_bytes(second) - form->zero_points[1];
+    const rc_ints result = form->sign ? rc_scaled_by(a * RC_HEADROOM, form->in[0]) +
+                                            form->sign * rc_scaled_by(b * RC_HEADROOM, form->in[1])
+                                      : a * b;
+    rc_store_steps(out, rc_scaled_by(result, form->out), form->steps, RC_LANES);
+}
+#endif
 
 RC_INLINE void rc_binary_int8(const rc_binary_int8_form *form, const rc_call *call) {
     const rc_loop *inner = &form->loops.inner;
@@ -34,7 +54,12 @@ RC_INLINE void rc_binary_int8(const rc_binary_int8_form *form, const rc_call *ca
             const int8_t *a = (const int8_t *)rc_row(&call->in[0], y) + start.in[0];
             const int8_t *b = (const int8_t *)rc_row(&call->in[1], y) + start.in[1];
             int8_t *out = (int8_t *)rc_row(&call->out, y) + start.out;
-            for (int at = values.from; at < values.to; at++)
+            int at = values.from;
+#ifdef RC_REQUANTISES_VECTORS
+            for (; inner->in[0] && inner->in[1] && at + RC_LANES <= values.to; at += RC_LANES)
+                rc_combine_vectors(form, a + at, b + at, out + at);
+#endif
+            for (; at < values.to; at++)
                 out[at] = rc_combine_int8(form, a[at * inner->in[0]], b[at * inner->in[1]]);
         }
     }

@@ -7,7 +7,7 @@
 #define RC_CONV_INT8_H
 
 #include "dot.h"
-#include "fixed_point.h"
+#include "requantise.h"
 #include "window.h"
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     rc_steps steps;
     int zero_point; /* the input's */
     int dense;
+    int tiles; /* side by side, whose input is staged at once */
 } rc_conv_int8_form;
 
 /* `count` pixels of a row from `x` on, padded, and with room for `depth` channels each. */
@@ -25,13 +26,41 @@ RC_INLINE void rc_int8_line(const rc_conv_int8_form *form, const int8_t *restric
     const rc_span inside = rc_overlap(&form->window.across, row, x, count);
     if (inside.to - inside.from < count || depth > channels)
         for (int at = 0; at < count * depth; at++) to[at] = (rc_input)(form->zero_point + 128);
+    if (depth == channels) {
+        for (int at = inside.from * channels; at < inside.to * channels; at++)
+            to[at] = (uint8_t)(row[x * channels + at] ^ 128);
+        return;
+    }
     for (int pixel = inside.from; pixel < inside.to; pixel++)
         for (int at = 0; at < channels; at++)
-            to[pixel * depth + at] = (rc_input)(row[(x + pixel) * channels + at] + 128);
+            to[pixel * depth + at] = (uint8_t)(row[(x + pixel) * channels + at] ^ 128);
 }
 
+#ifdef RC_REQUANTISES_VECTORS
+/* One vector of channels, for each of a tile's pixels. */
+RC_INLINE void rc_conv_int8_store(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
+                                  int channel, const int32_t *totals, const rc_ints *head) {
+    const rc_tile tile = form->tile;
+    const int channels = form->window.out_channels, width = form->window.across.out;
+    const rc_scales scales = rc_scales_of(head[tile.vectors], head[2 * tile.vectors]);
+    const int rows = rc_least(tile.high, call->end - y);
+    RC_ROLLED for (int row = 0; row < rows; row++) {
+        int8_t *out = (int8_t *)rc_row(&call->out, y + row) + x * channels + channel;
+        RC_UNROLLED for (int p = 0; p < tile.wide; p++) {
+            if (width % tile.wide && x + p >= width) continue;
+            const rc_vec sums = rc_load(totals + (row * tile.wide + p) * tile.vectors * RC_LANES);
+            const rc_ints values = rc_scaled(rc_bits(sums), &scales);
+            if (channels % RC_LANES == 0 || channel + RC_LANES <= channels)
+                rc_store_steps(out + p * channels, values, form->steps, RC_LANES);
+            else
+                rc_store_steps(out + p * channels, values, form->steps, channels % RC_LANES);
+        }
+    }
+}
+#endif
+
 RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
-                                  int channel, int depth, int pitch) {
+                                  int channel, int depth, int pitch, int skipped) {
     const rc_window *window = &form->window;
     const rc_axis *across = &window->across;
     const rc_tile tile = form->tile;
@@ -44,11 +73,12 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
     rc_ints sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++)
         sums[at] = ((const rc_ints *)head)[at % tile.vectors];
-    RC_ROLLED for (int tap = 0; tap < taps; tap++) {
-        const rc_input *in = (const rc_input *)call->scratch +
-                             tap / across->size * tile.high * pitch +
-                             tap % across->size * across->dilation * depth;
-        RC_ROLLED for (int k = 0; k < depth; k += RC_DEPTH, weights += block * RC_DEPTH) {
+    /* Without dilation, the taps of a row are one run of values. */
+    const int runs = across->dilation == 1 ? 1 : across->size, length = across->size * depth / runs;
+    RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
+        const rc_input *in = (const rc_input *)call->scratch + run / runs * tile.high * pitch +
+                             (skipped * across->stride + run % runs * across->dilation) * depth;
+        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH, weights += block * RC_DEPTH) {
             rc_factors factors[8];
             RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
                 factors[v] = rc_dot_weights(weights + v * RC_LANES * RC_DEPTH);
@@ -66,6 +96,15 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
         memcpy(totals + at * RC_LANES, &sum, sizeof sum);
     }
     const int channels = window->out_channels;
+#ifdef RC_REQUANTISES_VECTORS
+    if (!form->dense) {
+        const int vectors = rc_least(tile.vectors, rc_groups(channels - channel, RC_LANES));
+        RC_ROLLED for (int v = 0; v < vectors; v++)
+            rc_conv_int8_store(form, call, y, x, channel + v * RC_LANES, totals + v * RC_LANES,
+                               (const rc_ints *)head + v);
+        return;
+    }
+#endif
     const int count = channels % block ? rc_least(block, channels - channel) : block;
     RC_ROLLED for (int p = 0; p < pixels; p++) {
         const int row = y + p / tile.wide, column = x + p % tile.wide;
@@ -79,16 +118,18 @@ RC_INLINE void rc_conv_int8(const rc_conv_int8_form *form, const rc_call *call) 
     const rc_window *window = &form->window;
     const rc_tile tile = form->tile;
     const rc_span columns = rc_share(call, window->across.out, tile.wide);
-    const int reach = rc_reach(&window->across, tile.wide);
+    const int run = form->tiles * tile.wide, reach = rc_reach(&window->across, run);
     const int depth = rc_groups(window->in_channels, RC_DEPTH) * RC_DEPTH;
     for (int y = call->first; y < call->end; y += tile.high) {
-        for (int x = columns.from; x < columns.to; x += tile.wide) {
+        for (int x = columns.from; x < columns.to; x += run) {
             RC_ROLLED for (int at = 0; at < window->down.size * tile.high; at++)
                 rc_int8_line(form, rc_tap_row(window, call, y + at % tile.high, at / tile.high),
                              rc_tap(&window->across, x, 0), reach, depth,
                              (rc_input *)call->scratch + at * reach * depth);
-            RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
-                rc_conv_int8_block(form, call, y, x, at, depth, reach * depth);
+            const int starts = rc_least(run, columns.to - x);
+            RC_ROLLED for (int in = 0; in < starts; in += tile.wide)
+                RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
+                    rc_conv_int8_block(form, call, y, x + in, at, depth, reach * depth, in);
         }
     }
 }

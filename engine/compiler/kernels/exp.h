@@ -22,4 +22,18 @@ RC_INLINE rc_vec rc_exp(rc_vec x) {
     return (series * r + 1.0f) * rc_from_bits((rc_bits(rounded) & 255) << 23);
 }
 
+/* 1 + e^-x, to about one part in a million, which is the divisor of the logistic function. */
+RC_INLINE rc_vec rc_logistic_divisor(rc_vec x) {
+    const rc_limits finite = {-126.0f, 126.0f};
+    const float rounder = 12582912.0f + 127;
+    const rc_vec power = rc_clamp(x * -1.44269504f, finite);
+    const rc_ints rounded = rc_bits(power + rounder) & ~256;
+    const rc_vec r = power - (rc_from_bits(rounded) - rounder);
+    rc_vec series = r * 1.33908634e-3f + 9.67603192e-3f;
+    series = series * r + 5.55035711e-2f;
+    series = series * r + 2.40221075e-1f;
+    series = series * r + 6.93147188e-1f;
+    return (series * r + 1.0f) * rc_from_bits((rc_ints)((rc_unsigned)rounded << 23)) + 1.0f;
+}
+
 #endif

@@ -23,7 +23,7 @@ RC_INLINE void rc_move(const rc_move_form *form, const rc_call *call) {
         in += form->in_offset + y % form->repeat * form->phase;
         for (int run = runs.from; run < runs.to; run++) {
             const rc_loop start = rc_run_start(&form->loops, run);
-            RC_ROLLED for (int at = pieces.from; at < pieces.to; at++)
+            RC_IN_FOURS for (int at = pieces.from; at < pieces.to; at++)
                 memcpy(out + start.out + at * inner->out, in + start.in[0] + at * inner->in[0],
                        (size_t)form->bytes);
         }

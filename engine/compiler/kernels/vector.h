@@ -11,9 +11,11 @@
 #if RC_LANES == 1
 typedef float rc_vec;
 typedef int32_t rc_ints;
+typedef uint32_t rc_unsigned;
 #else
 typedef float rc_vec __attribute__((vector_size(4 * RC_LANES)));
 typedef int32_t rc_ints __attribute__((vector_size(4 * RC_LANES)));
+typedef uint32_t rc_unsigned __attribute__((vector_size(4 * RC_LANES)));
 typedef uint16_t rc_halves __attribute__((vector_size(2 * RC_LANES)));
 #endif
 
@@ -45,7 +47,13 @@ RC_INLINE void rc_store(void *to, rc_vec value) { memcpy(to, &value, sizeof valu
 RC_INLINE rc_vec rc_load_at(const float *from, int at, int count) {
     if (count % RC_LANES == 0 || at + RC_LANES <= count) return rc_load(from + at);
     rc_vec value = {0};
+#if RC_LANES == 8 /* A copy would go by way of the stack, and stall. */
+    typedef const float rest[count % RC_LANES ? count % RC_LANES : 1];
+    const rc_ints lanes = {0, 1, 2, 3, 4, 5, 6, 7}, wanted = lanes < count % RC_LANES;
+    __asm__("vmaskmovps %2, %1, %0" : "=x"(value) : "x"(wanted), "m"(*(rest *)(from + at)));
+#else
     memcpy(&value, from + at, (size_t)(count % RC_LANES) * sizeof(float));
+#endif
     return value;
 }
 

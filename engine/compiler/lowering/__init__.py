@@ -5,10 +5,10 @@ from collections.abc import Callable
 from ...errors import UnsupportedError
 from ...graph import Graph, Operator
 from ...graph import operators as ops
-from ..prepare import blaming
+from ..misfits import blaming
 from ..steps import Step
 from ..targets import Target
-from . import convolutions, elementwise, moves, pooling
+from . import convolutions, elementwise, indexing, moves, pooling
 from .context import Context
 
 LOWERINGS: dict[str, Callable[[Context, Operator], None]] = {
@@ -20,6 +20,9 @@ LOWERINGS: dict[str, Callable[[Context, Operator], None]] = {
     **dict.fromkeys(ops.RESIZES, pooling.resize),
     **dict.fromkeys(elementwise.UNARY, elementwise.unary),
     **dict.fromkeys(elementwise.BINARY, elementwise.binary),
+    "BATCH_MATMUL": indexing.matrices,
+    "GATHER": indexing.gather,
+    "ARG_MAX": indexing.arg_max,
     "SOFTMAX": elementwise.softmax,
     "RESHAPE": moves.reshape,
     "STRIDED_SLICE": moves.strided_slice,

@@ -1,6 +1,7 @@
 """What the lowerings share: the graph, the target, and each tensor's store."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..steps import Port, Step, Store
 from ..targets import Target
 
 MOST_ROWS = 65_535  # a turn counts them in 16 bits
-_TYPES = ("float32", "int8", "uint8", "int32")
+_TYPES = ("float32", "int8", "uint8", "int32", "int64")
 
 
 class Context:
@@ -21,6 +22,7 @@ class Context:
         self.stores: dict[str, Store] = {}
         self.label = ""  # of the steps that are being added
         self._makers = {name: op for op in graph.operators for name in op.outputs}
+        self.readers = Counter([*graph.outputs, *(n for op in graph.operators for n in op.sources)])
         for number, name in enumerate(graph.inputs):
             self.store(name).buffer = number
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import UnsupportedError
 from ...graph import Array, Operator
 from ...graph import operators as ops
-from ..prepare import require
+from ..misfits import require
 from ..steps import Port, Step, Store
 from . import moves, numbers, tiling
 from .context import Context
@@ -29,7 +29,7 @@ class _Layer:
 def convolution(context: Context, operator: Operator) -> None:
     layer = _windowed(context, operator)
     if layer.kernel.shape[3] != layer.shape.in_channels:
-        raise UnsupportedError("CONV_2D in groups")
+        raise UnsupportedError("CONV_2D in groups, on int8")
     _add(context, layer)
 
 
@@ -55,7 +55,10 @@ def depthwise(context: Context, operator: Operator) -> None:
         step.inputs = (_input_port(layer, store),)
     step.form = {"window": replace(layer.shape, in_channels=channels).form()}
     if context.is_float(layer.source, *operator.outputs):
-        step.form |= {"limits": numbers.limits(operator)}
+        step.form |= {
+            "limits": numbers.limits(operator),
+            "pixels": tiling.depthwise_pixels(layer.shape),
+        }
         step.weights = lambda: [_padded(np.vstack([layer.bias, taps]), 1, lanes)]
     else:
         factors = _factors(context, layer)
@@ -117,14 +120,17 @@ def _float_step(context: Context, layer: _Layer) -> Step:
     tiles = tiling.direct(shape, target, 2 if half else 4)
     form = {"window": shape.form(), "limits": numbers.limits(layer.operator), "half": half}
     turned = tiling.winograd(shape, target) if layer.rows == shape.down.after else None
+    cast = context.maker(layer.source, "CAST")
+    pixels = cast.sources[0] if cast and context.tensors[cast.sources[0]].dtype == np.uint8 else ""
     if turned and turned.cycles < tiles.cycles:
         tiles, step = turned, _step(context, layer, "winograd")
         step.scratch_bytes = tiling.winograd_scratch_bytes(shape, tiles, target)
         form["patches"] = tiles.patches
+    elif not pixels and (flat := tiling.pointwise(shape, target, 2 if half else 4)):
+        tiles, step = flat, _step(context, layer, "pointwise")
     else:
-        cast = context.maker(layer.source, "CAST")
-        if cast and context.tensors[cast.sources[0]].dtype == np.uint8:
-            layer, form["bytes"] = replace(layer, source=cast.sources[0]), True
+        if pixels:
+            layer, form["bytes"] = replace(layer, source=pixels), True
         step = _step(context, layer, "conv")
         form["tiles"] = count = tiling.converted_at_once(shape, tiles) if "bytes" in form else 1
         staged = _staged_pixels(shape, replace(tiles, wide=count * tiles.wide))
@@ -155,13 +161,16 @@ def _int8_step(context: Context, layer: _Layer) -> Step:
             parts += [head.T, _padded(products, 0, target.alignment)]
         return parts
 
+    # A microcontroller has no cache to fill, and little memory.
+    form["tiles"] = count = tiling.converted_at_once(shape, tiles) if target.lanes > 1 else 1
+    staged = _staged_pixels(shape, replace(tiles, wide=count * tiles.wide))
     form["dense"] = layer.operator.kind == "FULLY_CONNECTED"
     return replace(
         _step(context, layer, "conv_int8"),
         form={"window": shape.form(), "tile": tiles.form(), **form},
         weights=packed,
         band=tiles.high,
-        scratch_bytes=_staged_pixels(shape, tiles) * depth * target.depth * target.staged_bytes,
+        scratch_bytes=staged * depth * target.depth * target.staged_bytes,
     )
 
 

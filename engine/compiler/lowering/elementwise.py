@@ -8,7 +8,8 @@ import numpy as np
 
 from ...errors import UnsupportedError
 from ...graph import Array, Graph, Operator, Tensor
-from ..prepare import require
+from ...graph.operators import CLIPS
+from ..misfits import require
 from ..reference import evaluated
 from ..steps import Port, Step, Word
 from . import numbers
@@ -16,8 +17,9 @@ from .context import Context
 from .loops import Loop, loops_form, merged, strides
 
 _FUNCTIONS = {
-    **{kind: f"RC_{kind}" for kind in ("HARD_SWISH", "LOGISTIC", "TANH", "EXP")},
-    **dict.fromkeys(("RELU", "RELU6", "RELU_N1_TO_1"), "RC_SAME"),
+    **{kind: f"RC_{kind}" for kind in ("HARD_SWISH", "LOGISTIC", "TANH", "EXP", "ELU", "GELU")},
+    **{kind: f"RC_{kind}" for kind in ("ABS", "NEG", "SQUARE", "SQRT", "RSQRT", "LOG", "FLOOR")},
+    **dict.fromkeys(("RELU", *CLIPS), "RC_SAME"),
     "LEAKY_RELU": "RC_LEAKY",
 }
 UNARY = (*_FUNCTIONS, "CAST", "QUANTIZE", "DEQUANTIZE")
@@ -30,6 +32,8 @@ _LEAST_TURN_BYTES = 256
 def unary(context: Context, operator: Operator) -> None:
     kind, name = operator.kind, operator.sources[0]
     source, output = context.tensors[name], context.tensors[operator.outputs[0]]
+    if kind == "HARD_SWISH" and context.readers[name] == 1 and _took_gate(context, operator, name):
+        return
     if source.dtype in (np.int8, np.uint8):
         _lookup(context, operator, source, output)
     elif source.dtype == np.float32 and kind == "QUANTIZE" and output.dtype in (np.int8, np.uint8):
@@ -38,8 +42,9 @@ def unary(context: Context, operator: Operator) -> None:
     elif source.dtype == output.dtype == np.float32 and kind in (*_FUNCTIONS, "CAST"):
         require(math.isfinite(operator.options.get("alpha", 0)))
         low, high = numbers.CLIPS.get(kind, numbers.CLIPS[None])
+        is_rough = kind == "GELU" and operator.options.get("approximate")
         form = {
-            "function": Word(_FUNCTIONS.get(kind, "RC_SAME")),
+            "function": Word("RC_ROUGH_GELU" if is_rough else _FUNCTIONS.get(kind, "RC_SAME")),
             "slope": float(operator.options.get("alpha", 0)),
             "limits": {"low": low, "high": high},
         }
@@ -52,7 +57,9 @@ def binary(context: Context, operator: Operator) -> None:
     (first, second), output = operator.sources, operator.outputs[0]
     is_float = context.is_float(first, second, output)
     if is_float and (gated := _swished(context, operator)):
-        _each(context, operator, gated, "unary", {"function": Word("RC_SWISH")})
+        is_alone = context.readers[first] + context.readers[second] == 3
+        if not (is_alone and _took_gate(context, operator, gated)):
+            _each(context, operator, gated, "unary", {"function": Word("RC_SWISH")})
         return
     rows, loops, ports = _broadcast(context, output, (first, second))
     form: dict[str, Any] = {"loops": loops_form(loops)}
@@ -113,6 +120,19 @@ def _lookup(context: Context, operator: Operator, source: Tensor, output: Tensor
 
     _each(context, operator, operator.sources[0], "lookup", {"bytes": output.dtype.itemsize})
     context.steps[-1].weights = table
+
+
+def _took_gate(context: Context, operator: Operator, source: str) -> bool:
+    """Has the convolution that makes `source`, which nothing else reads, apply a gate too."""
+    if context.maker(source, "CONV_2D") or context.maker(source, "DEPTHWISE_CONV_2D"):
+        store = context.store(source)
+        step = next(step for step in reversed(context.steps) if step.out.store is store)
+        if step.kernel in ("pointwise", "depthwise"):
+            gate = "RC_HARD_GATE" if operator.kind == "HARD_SWISH" else "RC_LOGISTIC_GATE"
+            step.form = {**step.form, "gate": Word(gate)}
+            context.stores[operator.outputs[0]] = store
+            return True
+    return False
 
 
 def _swished(context: Context, operator: Operator) -> str | None:

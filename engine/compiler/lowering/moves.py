@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import UnsupportedError
 from ...graph import Operator, Shape
 from ...graph import operators as ops
-from ..prepare import require
+from ..misfits import require
 from ..steps import Port, Span, Step, Store
 from . import numbers
 from .context import Context

@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import UnsupportedError
 from ...graph import Operator, Tensor
 from ...graph import operators as ops
-from ..prepare import require
+from ..misfits import require
 
 _LARGEST = float(np.finfo(np.float32).max)
 CLIPS: dict[str | None, tuple[float, float]] = {

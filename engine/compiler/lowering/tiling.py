@@ -14,6 +14,9 @@ MOST_LINES = 64  # as in window.h
 _LATENCY = 4  # cycles before a sum can be added to again
 _L1_BYTES, _L2_BYTES_PER_CYCLE = 24_000, 24
 _LEAST_PIXELS = 24  # in a turn
+_TURN_CYCLES = 60
+_MOST_POINTERS = 12  # They are the general registers that can hold a pixel's address.
+_MOST_DEPTHWISE_PIXELS = 8  # as in depthwise.h
 _WINOGRAD_SCRATCH_BYTES, _WINOGRAD_BAND_BYTES = 290_000, 40_000
 _TURN_INPUT, _TURN_WEIGHTS, _TURN_BACK = 130, 70, 100  # cycles for one vector
 
@@ -40,21 +43,42 @@ def direct(shape: Geometry, target: Target, weight_bytes: int) -> Tiling:
     if shape.down.size > MOST_LINES:
         raise UnsupportedError(f"kernels over {MOST_LINES} high")
     width, height, depth = shape.across.after, shape.down.after, shape.taps * shape.in_channels
-    streamed = depth * shape.out_channels * weight_bytes > _L1_BYTES
     found = []
     for pixels, vectors, blocks in _tiles(shape, target):
-        each = _cycles(pixels, vectors, weight_bytes == 2)
-        if streamed:
-            each = max(each, vectors * target.lanes * weight_bytes / _L2_BYTES_PER_CYCLE)
+        each = _each(shape, target, pixels, vectors, weight_bytes)
         for high in range(1, min(height, 4, MOST_LINES // shape.down.size) + 1):
-            wide, spare = divmod(pixels, high)
-            if not spare and wide <= width and (high == 1 or wide == width):
+            wide, rest = divmod(pixels, high)
+            if not rest and wide <= width and (high == 1 or wide == width):
                 lines = 8 * high * shape.down.size
                 tile = blocks * (depth * each + 2 * pixels * vectors + lines) + lines
                 band = high * groups(_LEAST_PIXELS, high * width)
                 cycles = groups(height, high) * groups(width, wide) * tile
                 found.append(Tiling(cycles, high, wide, vectors, band))
     return min(found)
+
+
+def pointwise(shape: Geometry, target: Target, weight_bytes: int) -> Tiling | None:
+    """Returns None unless it is a plain 1x1 convolution, whose pixels can be taken in any order."""
+    if any((a.size, a.stride, a.before) != (1, 1, a.after) for a in (shape.down, shape.across)):
+        return None
+    width, height, found = shape.across.after, shape.down.after, []
+    # Each turn fetches the weights anew, so heavy ones are worth a longer turn.
+    is_heavy = shape.in_channels * shape.out_channels * weight_bytes > _L1_BYTES
+    turn_pixels = _LEAST_PIXELS * (2 if is_heavy else 1)
+    most_rows = min(groups(turn_pixels, width) + (width < 2 * _LEAST_PIXELS), height)
+    for pixels, vectors, blocks in _tiles(shape, target):
+        each = _each(shape, target, pixels, vectors, weight_bytes)
+        tile = blocks * (shape.in_channels * each + 2 * pixels * vectors) + 8 * pixels
+        for band in range(1, most_rows + 1) if pixels <= _MOST_POINTERS else ():
+            turns, rest = divmod(height, band)
+            tiles = turns * groups(band * width, pixels) + groups(rest * width, pixels)
+            found.append(Tiling(tiles * tile + turns * _TURN_CYCLES, pixels, 1, vectors, band))
+    return min(found)
+
+
+def depthwise_pixels(shape: Geometry) -> int:
+    """Returns how many pixels of a row to take at once, so that the last group is nearly full."""
+    return groups(shape.across.after, groups(shape.across.after, _MOST_DEPTHWISE_PIXELS))
 
 
 def converted_at_once(shape: Geometry, tiling: Tiling) -> int:
@@ -103,6 +127,14 @@ def _tiles(shape: Geometry, target: Target) -> Iterator[tuple[int, int, int]]:
     for vectors in range(1, min(needed, 8) + 1):
         for pixels in range(1, min(most_sums, target.registers - 1 - vectors) // vectors + 1):
             yield pixels, vectors, groups(needed, vectors)
+
+
+def _each(shape: Geometry, target: Target, pixels: int, vectors: int, weight_bytes: int) -> float:
+    """Returns the cycles for one input channel. Weights that overflow the cache come slowly."""
+    each = _cycles(pixels, vectors, weight_bytes == 2)
+    if shape.taps * shape.in_channels * shape.out_channels * weight_bytes <= _L1_BYTES:
+        return each
+    return max(each, vectors * target.lanes * weight_bytes / _L2_BYTES_PER_CYCLE)
 
 
 def _cycles(pixels: int, vectors: int, half: bool) -> float:

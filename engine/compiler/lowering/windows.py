@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...graph import Shape
 from ...graph.operators import Window
-from ..prepare import require
+from ..misfits import require
 from ..steps import Span
 
 _MOST_STEP = 4096  # of a stride or a dilation

@@ -23,7 +23,7 @@ enum {
     ROADCAP_BUSY = 5
 };
 
-enum { ROADCAP_FLOAT32, ROADCAP_INT8, ROADCAP_UINT8, ROADCAP_INT32 };
+enum { ROADCAP_FLOAT32, ROADCAP_INT8, ROADCAP_UINT8, ROADCAP_INT32, ROADCAP_INT64 };
 
 /* Which outputs to compute, by their place in the model. Those from the 32nd on share a bit. */
 #define ROADCAP_OUTPUT(index) ((uint32_t)1 << ((index) < 31 ? (index) : 31))

@@ -219,6 +219,19 @@ def _gather(w: _Writer, op: Operator) -> str:
     return w.node("Gather", *map(w.read, op.sources), axis=op.options.get("axis", 0))
 
 
+def _gelu(w: _Writer, op: Operator) -> str:
+    def times(name: str, factor: float) -> str:
+        return w.node("Mul", name, w.constant(factor, np.float32))
+
+    x = w.data(op)
+    if op.options.get("approximate"):
+        cubic = w.node("Add", x, times(w.node("Mul", _square(w, x), x), 0.044715))
+        odd = w.node("Tanh", times(cubic, math.sqrt(2 / math.pi)))
+    else:
+        odd = w.node("Erf", times(x, math.sqrt(0.5)))
+    return times(w.node("Mul", x, w.node("Add", odd, w.constant(1, np.float32))), 0.5)
+
+
 def _square(w: _Writer, source: str) -> str:
     return w.node("Mul", source, source)
 
@@ -242,6 +255,7 @@ _WRITERS: dict[str, Callable[[_Writer, Operator], str]] = {
     ),
     "FULLY_CONNECTED": _connected,
     "GATHER": _gather,
+    "GELU": _gelu,
     "LEAKY_RELU": lambda w, op: w.node("LeakyRelu", w.data(op), alpha=op.options["alpha"]),
     "PRELU": lambda w, op: w.node("PRelu", *map(w.read, op.sources)),
     "RESHAPE": lambda w, op: w.node("Reshape", w.data(op), w.constant(w.operand(op, 1))),

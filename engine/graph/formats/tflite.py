@@ -11,6 +11,7 @@ import numpy as np
 
 from ...errors import ModelError, NoGraphError
 from ..graph import CUSTOM, Graph, Operator, Quantisation, Tensor
+from .sparse import dense
 
 IDENTIFIER = b"TFL3"
 _SCHEMA_VERSION = 3
@@ -37,7 +38,7 @@ def read(content: bytes | mmap) -> Graph:
         )
     except (struct.error, LookupError, TypeError, ValueError, AttributeError) as error:
         raise ModelError("the file is cut short or damaged. Copy or export it again") from error
-    return _in_order(graph)
+    return _in_order(_without_densifying(graph))
 
 
 def write(graph: Graph) -> bytes:
@@ -58,6 +59,14 @@ def write(graph: Graph) -> bytes:
     builder = flatbuffers.Builder(size + _TABLE_BYTES * (len(index) + len(graph.operators) + 1))
     builder.Finish(model.Pack(builder), IDENTIFIER)
     return bytes(memoryview(builder.Bytes)[builder.Head() :])
+
+
+def _without_densifying(graph: Graph) -> Graph:
+    """Sparse tensors were filled in as they were read."""
+    done = [op for op in graph.operators if op.kind == "DENSIFY" and op.sources]
+    filled = {op.outputs[0]: graph.tensors[op.sources[0]] for op in done}
+    others = tuple(op for op in graph.operators if op not in done)
+    return replace(graph, tensors={**graph.tensors, **filled}, operators=others)
 
 
 def _in_order(graph: Graph) -> Graph:
@@ -100,12 +109,13 @@ def _read_tensor(model: Any, stored: Any) -> Tensor:
     type_name, buffer = _enum_names("TensorType")[stored.type].lower(), model.buffers[stored.buffer]
     if type_name not in _DTYPES:
         raise NoGraphError(f"it has a tensor of type {type_name}")
-    if stored.isVariable or stored.sparsity or buffer.offset:
-        raise NoGraphError("it has a variable, sparse or external tensor")
+    if stored.isVariable or buffer.offset:
+        raise NoGraphError("it has a variable or an external tensor")
     shape = () if stored.shape is None else tuple(map(int, stored.shape))
     data = quantisation = None
     if buffer.data is not None and len(buffer.data):
-        data = buffer.data.view(type_name).reshape(shape)
+        data = buffer.data.view(type_name)
+        data = dense(data, shape, stored.sparsity) if stored.sparsity else data.reshape(shape)
     if (steps := stored.quantization) and steps.scale is not None and "int" in type_name:
         scale = np.array(steps.scale, np.float32)
         zero_point = np.resize(0 if steps.zeroPoint is None else steps.zeroPoint, scale.shape)

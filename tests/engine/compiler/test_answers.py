@@ -1,17 +1,21 @@
 """Compiled models give the answers of LiteRT's reference kernels."""
 
 import os
+import struct
 
+import flatbuffers
 import numpy as np
 import pytest
+from ai_edge_litert import schema_py_generated as schema
 from c_programs import SANITISED, THREADS, build, run
 from networks import Net
 from random_graphs import assert_same, random_model, reference
 
 from roadcap.engine import Model
 from roadcap.engine.compiler.targets import TARGETS, usable
+from roadcap.engine.graph import Operator, Tensor
 
-SEEDS = int(os.environ.get("ROADCAP_SEEDS", "1"))  # for each instruction set
+SEEDS = int(os.environ.get("ROADCAP_SEEDS", "2"))  # for each instruction set
 EMULATED = {"avx2": ["qemu-x86_64", "-cpu", "max"], "neon": ["qemu-aarch64"]}
 
 
@@ -95,6 +99,57 @@ def test_fast_math_leaves_exponentials_right(compiler, tmp_path):
     inputs, expected = reference(content)
     build(content, tmp_path, "host", "-ffast-math", cc=compiler)
     assert_same(run(tmp_path, inputs, expected), expected)
+
+
+def test_indices_and_roundings_agree(compiler):
+    net = Net()
+    x = net.input("x", 2, 3, 11)
+    best = net.op("ARG_MAX", x, [1], dtype=np.int64, outputType=4)
+    ends = [
+        best,
+        net.op("GATHER", net.weights(3, 2), best, axis=0),
+        net.op("FLOOR", x),
+        net.op("POW", x, net.constant(3, np.float32)),
+        net.op("SQUARED_DIFFERENCE", x, net.weights(11)),
+        net.op("BATCH_MATMUL", x, net.weights(11, 4)),
+    ]
+    agrees(net.file(*ends))
+
+
+def test_sparse_weights_are_filled_in(compiler):
+    """The matrix is stored as blocks of 1x2, with its rows of blocks compressed."""
+    net = Net()
+    values = net.constant([[1, 2, 0, 0], [0, 0, 0, 0], [3, 4, 5, 6]], np.float32)
+    net.tensors["dense"] = Tensor((3, 4), np.dtype(np.float32))
+    net.operators.append(Operator("DENSIFY", (values,), ("dense",)))
+    content = net.file(net.op("ADD", net.input("x", 3, 4), "dense"))
+    model = schema.ModelT.InitFromPackedBuf(content, 0)
+    stored = model.subgraphs[0].tensors[0]
+    model.buffers[stored.buffer].data = np.arange(1, 7, dtype=np.float32).view(np.uint8)
+    rows, blocks, block = (schema.DimensionMetadataT() for _ in range(3))
+    rows.denseSize, block.denseSize, blocks.format = 3, 2, schema.DimensionType.SPARSE_CSR
+    blocks.arraySegmentsType = blocks.arrayIndicesType = schema.SparseIndexVector.Int32Vector
+    blocks.arraySegments = schema.Int32VectorT([0, 1, 1, 3])
+    blocks.arrayIndices = schema.Int32VectorT([0, 0, 1])
+    stored.sparsity = schema.SparsityParametersT([0, 1, 2], [1], [rows, blocks, block])
+    builder = flatbuffers.Builder()
+    builder.Finish(model.Pack(builder), b"TFL3")
+    agrees(bytes(builder.Output()))
+
+
+def test_mediapipes_transposed_convolution_is_the_standard_one(compiler):
+    net = Net()
+    x, kernel, bias = net.input("x", 1, 5, 4, 3), net.weights(2, 2, 2, 3), net.weights(2)
+    y = net.op("TRANSPOSE_CONV", [1, 10, 8, 2], kernel, x, bias, strideH=2, strideW=2, padding=0)
+    inputs, expected = reference(net.file(y))
+    options = {"flexbuffer": struct.pack("<3i", 1, 2, 2)}
+    net.operators = [
+        Operator("Convolution2DTransposeBias", (x, kernel, bias), (y,), "CUSTOM", options)
+    ]
+    with Model.load(net.file(y)).session("native") as session:
+        session.bind(inputs)
+        session.run()
+        assert_same(session.outputs, expected)
 
 
 def test_a_reduction_takes_axes_that_lie_apart(compiler):

@@ -74,10 +74,11 @@ def test_a_models_header_hides_none_of_the_systems(roadcap, compiler, tmp_path):
 
 def test_what_it_cannot_compile_is_refused_and_nothing_is_written(roadcap, tmp_path, monkeypatch):
     net, out = Net(), tmp_path / "out"
-    odd = net.op("FLOOR", net.conv(net.input("x", 1, 4, 4, 3), 4), name="rounded")
+    x = net.conv(net.input("x", 1, 4, 4, 3), 4)
+    odd = net.op("L2_NORMALIZATION", net.op("POW", x, x, name="raised"), name="unit")
     monkeypatch.setenv("ROADCAP_MODEL_KEY", bytes(32).hex())
     for content, cause in (
-        (net.file(odd), "lacks FLOOR, at operator 1 ('rounded')"),
+        (net.file(odd), "lacks POW, at operator 1 ('raised'); L2_NORMALIZATION, at operator 2"),
         (dense_model()[:-200], "damaged"),
         (encrypt(dense_model(), bytes(32)), "weights unencrypted"),
     ):
