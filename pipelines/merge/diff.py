@@ -12,7 +12,7 @@ from ..files import replacing
 from ..monitor import Progress
 from ..pool import Where
 from ..sources.tables.inventory import Layout, is_inventory, read_inventory
-from ..store.selection import REVIEWS, Selection
+from ..store.selection import Selection
 from ..store.survey import OTHER_FILE, Survey
 from ..types import TRUSTED, Change, Review
 from .auditing import compare_records
@@ -63,7 +63,7 @@ def diff(job: Diff, progress: Progress) -> Found:
             else:
                 compare_drives(job.old, job.new, found, job.where, progress)
             totals, doubted = survey.search.totals("change")
-            counts = survey.search.counts(Selection(reviews=REVIEWS))
+            counts = survey.search.counts(Selection())
         changes = {str(change): totals[change] for change in Change if totals[change]}
         if is_list:
             return Found(str(out), changes, doubted, [], found.warnings)

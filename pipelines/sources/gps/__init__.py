@@ -50,13 +50,14 @@ _CONTAINER = re.compile(
 def read_gps(path: Path, zone: tzinfo | None = None) -> GpsLog:
     """A log, or a video with GPS inside. `zone` is for times that state none."""
     require_file(path, "GPS log")
-    if fit.looks_like(_start(path)):
+    start = _start(path)
+    if fit.looks_like(start):
         return fit.read(path)
-    if embedded := read_embedded(path, zone, _is_video(_start(path))):
+    if embedded := read_embedded(path, zone, _is_video(start)):
         return embedded.log
-    head = _head(path)
+    head = _head(start)
     if not (reader := next((reader for reader in _LOGS if reader.looks_like(head)), None)):
-        raise _unknown(path, head)
+        raise _unknown(path, start, head)
     log: GpsLog = reader.read(path, open_text(path, "GPS log", _MOST_MB, "Split it by day."), zone)
     return log
 
@@ -65,12 +66,13 @@ def is_gps_log(path: Path) -> bool:
     try:
         if not path.is_file():
             return False
-        head, is_fit = _head(path), fit.looks_like(_start(path))
+        start = _start(path)
     except OSError:
         return False
+    head = _head(start)
     if kml.looks_like(head):
         return "when>" in head  # Most KML files are maps, with no times.
-    return is_fit or any(reader.looks_like(head) for reader in _LOGS)
+    return fit.looks_like(start) or any(reader.looks_like(head) for reader in _LOGS)
 
 
 def read_embedded(
@@ -105,15 +107,15 @@ def _start(path: Path) -> bytes:
         return file.read(2 * _SNIFFED_CHARS)  # UTF-16 takes two bytes a character.
 
 
-def _head(path: Path) -> str:
+def _head(start: bytes) -> str:
     """Returns the start of the file's text, or nothing for a video, a picture or an archive."""
-    if is_mp4(start := _start(path)) or _CONTAINER.match(start):
+    if is_mp4(start) or _CONTAINER.match(start):
         return ""
     return decoded(start).read(_SNIFFED_CHARS)
 
 
-def _unknown(path: Path, head: str) -> InputError:
-    if _is_video(start := _start(path)):
+def _unknown(path: Path, start: bytes, head: str) -> InputError:
+    if _is_video(start):
         cause = "this video has no GPS fixes inside that can be read"
         remedy = "Give the log that was recorded with it, or a GPX from the camera's own player."
         return NoFixError(path, cause, remedy)

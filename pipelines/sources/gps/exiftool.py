@@ -19,7 +19,7 @@ from . import zones
 from .csv_times import time_of
 from .embedded import Embedded, tied
 from .log import FIELDS, as_rows, is_placed
-from .velocity import bears_out
+from .velocity import KMH_MPS, bears_out
 
 _TAGS = ("GPSDateTime", "GPSLatitude", "GPSLongitude", "GPSAltitude", "GPSSpeed", "GPSTrack")
 _OPTIONS = (
@@ -34,7 +34,6 @@ _OPTIONS = (
     "-Warning",
 )
 _MOST_S = 600
-_KMH_MPS = 1 / 3.6
 
 
 def extract(path: Path, zone: tzinfo | None) -> Embedded | None:
@@ -86,4 +85,4 @@ def _row(record: dict[str, Any]) -> tuple[float, ...]:
         for tag in (*_TAGS[1:], "SampleTime")
     )
     time_s = time_of(str(record["GPSDateTime"]))
-    return *Fix(time_s, lat, lon, altitude_m, math.nan, kmh * _KMH_MPS, course_deg), video_s
+    return *Fix(time_s, lat, lon, altitude_m, math.nan, kmh * KMH_MPS, course_deg), video_s

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ...types import Fix
 from ..text import number
 from . import nmea
-from .velocity import KNOT_MPS
+from .velocity import KMH_MPS, KNOT_MPS
 from .zones import calendar_s
 
 NO_RECORD = Fix(math.nan, math.nan, math.nan)
@@ -38,7 +38,6 @@ _MASKED = re.compile(
     rb"(20\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d).{16}([NS])(\d{8})([EW])(\d{9})", re.DOTALL
 )
 _MASK = bytes(level ^ 0xAA for level in range(256))
-_KMH_MPS = 1 / 3.6
 _LEAST_RECORD_BYTES = 20  # They are those that are not zero.
 _LEAST_PACKED = 200  # Degrees and minutes under this in both lie in the Gulf of Guinea.
 # Rexing multiplies its degrees by the first of each pair, and adds the second.
@@ -88,7 +87,7 @@ def _floats_east_first(rest: bytes) -> _Values:
 
 def _spaced_floats(rest: bytes) -> _Values:
     north, east, kmh, course_deg = struct.unpack("<f4xf4x2f", rest)
-    return _packed(north, east, kmh, course_deg, _KMH_MPS)
+    return _packed(north, east, kmh, course_deg, KMH_MPS)
 
 
 def _doubles(rest: bytes) -> _Values:
@@ -106,7 +105,7 @@ def _text(rest: bytes) -> _Values:
 def _degrees(rest: bytes) -> _Values:
     north, east, kmh, course_deg = struct.unpack_from("<4f", rest)
     is_float = min(abs(north), abs(east)) > 1e-6
-    return north if is_float else math.nan, east, kmh * _KMH_MPS, course_deg
+    return north if is_float else math.nan, east, kmh * KMH_MPS, course_deg
 
 
 def _scaled_degrees(rest: bytes) -> _Values:

@@ -15,10 +15,10 @@ from ..video.facts import describe
 from . import nmea, zones
 from .embedded import Embedded, tied
 from .log import FIELDS, as_rows
+from .velocity import MPH_MPS
 
 _KINDS = (b"tx3g", b"text")
 _GARMIN = struct.Struct(">8xH2xii")  # It has miles an hour, and a place in semicircles.
-_MPH_MPS = 0.44704
 _DEGREES_PER_SEMICIRCLE = 180 / 2**31
 
 
@@ -42,4 +42,4 @@ def _garmin(content: bytes, time_s: float) -> Fix:
     record = content[content.index(b"PNDM") :].ljust(_GARMIN.size, b"\0")
     mph, north, east = _GARMIN.unpack_from(record)
     place = north * _DEGREES_PER_SEMICIRCLE, east * _DEGREES_PER_SEMICIRCLE
-    return Fix(time_s, *place, speed_mps=mph * _MPH_MPS)
+    return Fix(time_s, *place, speed_mps=mph * MPH_MPS)

@@ -8,8 +8,10 @@ import numpy as np
 from ...geometry.earth import ecef_from_lon_lat
 from ...types import Array
 
+KMH_MPS = 1 / 3.6
 KNOT_MPS = 1852 / 3600
-_UNITS_MPS = np.array([1, 1 / 3.6, KNOT_MPS, 1609.344 / 3600])
+MPH_MPS = 1609.344 / 3600
+_UNITS_MPS = np.array([1, KMH_MPS, KNOT_MPS, MPH_MPS])
 _SPAN_S, _MOVING_MPS, _LEAST_PAIRS, _MOST_PAIRS = 2.0, 1.0, 3, 2000
 _MOST_SPEED_ERROR, _MOST_COURSE_ERROR_DEG = 0.12, 15.0
 _FASTEST_MPS = 150.0

@@ -18,7 +18,8 @@ from roadcap.pipelines.sources.times import parse_zone
 
 UTC = parse_zone("UTC")
 MPS = 13.4  # It is the speed along `track`.
-KNOTS, KMH = MPS * 1.944, MPS * 3.6
+KNOTS = MPS * 1.944
+KMH = MPS * 3.6
 RTKLIB = "%  GPST   latitude(deg) longitude(deg)  height(m)   Q  ns   sdn(m)   sde(m)   sdu(m)\n"
 
 
@@ -128,6 +129,14 @@ def usual(form, values, mark=b"", year=2000):
     return record
 
 
+def spaced(form, speed):
+    def record(t, lat, lon):
+        time, date = clock(t)
+        return struct.pack(form, time, b"A", packed(lat), b"N", packed(lon), b"W", speed, 326, date)
+
+    return record
+
+
 def masked(t, lat, lon):
     text = f"{utc(t):%Y%m%d%H%M%S}{'':16}N{packed(lat) * 1e4:08.0f}W{packed(lon) * 1e4:09.0f}"
     return bytes(level ^ 0xAA for level in text.encode())
@@ -144,30 +153,8 @@ RECORDS = {
     "Vantrue S1": lambda t, y, x: (
         b"ANW\0" + b"".join(clock(t)[::-1]) + struct.pack("<4f", packed(x), packed(y), KNOTS, 326)
     ),
-    "Vantrue N4": lambda t, y, x: struct.pack(
-        "<12s4sd8sd8s2d12s",
-        clock(t)[0],
-        b"A",
-        packed(y),
-        b"N",
-        packed(x),
-        b"W",
-        KNOTS,
-        326,
-        clock(t)[1],
-    ),
-    "Akaso": lambda t, y, x: struct.pack(
-        "<12s4sf4sf4s2f12s",
-        clock(t)[0],
-        b"A",
-        packed(y),
-        b"N",
-        packed(x),
-        b"W",
-        KMH,
-        326,
-        clock(t)[1],
-    ),
+    "Vantrue N4": spaced("<12s4sd8sd8s2d12s", KNOTS),
+    "Akaso": spaced("<12s4sf4sf4s2f12s", KMH),
     "masked": masked,
 }
 
