@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 from loguru import logger
 
+from ..engine.crew import Crew
 from .calibration.driving.calibrator import Calibrator
 from .calibration.driving.from_signs import SignCalibrator
 from .geometry.calibration import Calibration
@@ -24,7 +26,7 @@ from .store.picture import StoredTile
 from .store.spool import Spool
 from .store.survey import Survey
 from .store.writer import COMMIT_EVERY_S
-from .types import Element, Fix, Observation, Span
+from .types import Element, Fix, Observation, PictureTile, Span
 
 _LIVE_COMMIT_EVERY_S = 10.0  # This spares a box's card. The log is safe meanwhile.
 _LIVE_CLOCK_SIGMA_S = 0.15  # It is the error of a camera's latency, as its user guessed it.
@@ -70,8 +72,9 @@ class Deriver:
         self._mapper: BaseMapper | None = None
         self._read_s = self._mapped_s = -math.inf
         self._elements: list[Element] = []
-        self._tiles: list[StoredTile] = []
-        self._replaces = replaces
+        self._tiles: list[Future[StoredTile]] = []
+        self._encoder = ThreadPoolExecutor(1, "encode")
+        self._replaces, self._crew = replaces, Crew(1)
         self._waiting = Spool[Element | StoredTile](survey.path)
         self._is_stale = False  # The earlier elements are yet to be taken off the map.
         self._has_stale_crops = False
@@ -150,12 +153,17 @@ class Deriver:
         if mapped.origin is Origin.PHOTOS:
             return PhotoMapper(self.calibration.camera, settings, self._naming)
         start_s = (mapped.start_s or 0.0) if mapped.gps else None
-        return Mapper(self.calibration, settings, start_s, self._models.markings, self._naming)
+        # A box's frames come first, so it maps on one core.
+        run_lanes = None if mapped.origin is Origin.LIVE else self._crew.run
+        markings = self._models.markings
+        return Mapper(self.calibration, settings, start_s, markings, self._naming, run_lanes)
 
     def _encode_tiles(self, mapper: BaseMapper) -> None:
-        for tile in mapper.take_tiles():
-            with self._watch.timing("picture"):
-                self._tiles.append(StoredTile.of(tile))
+        self._tiles += [self._encoder.submit(self._encoded, tile) for tile in mapper.take_tiles()]
+
+    def _encoded(self, tile: PictureTile) -> StoredTile:
+        with self._watch.timing("picture"):
+            return StoredTile.of(tile)
 
     def _logged(self, span_s: Span) -> Iterator[Fix | Observation]:
         for record in self._survey.log.replay(self._pass, span_s):
@@ -168,6 +176,7 @@ class Deriver:
             kept_s = 0 if self.calibration.knows("clock") else _SPARE_CROPS_S
             spare_s = min(spare_s, self._mapped_s - kept_s)
         is_behind = self._is_stale and self._mapped_s < self._pass.until_s
+        tiles = [tile.result() for tile in self._tiles]
         with self._watch.timing("survey"), survey.transaction():
             if self._has_stale_crops:
                 survey.log.release_crops(fid)
@@ -177,7 +186,7 @@ class Deriver:
             survey.log.add_verdicts(fid, evidence.verdicts)
             if state != "paused":  # A sign that a pause cut short may yet pick another crop.
                 survey.log.drop_spare_crops(fid, spare_s)
-            made: list[Element | StoredTile] = [*map(_with_thumbnail, self._elements), *self._tiles]
+            made: list[Element | StoredTile] = [*map(_with_thumbnail, self._elements), *tiles]
             if state == "open" and (self._replaces or is_behind):
                 for one in made:
                     self._waiting.add(one)

@@ -12,14 +12,12 @@ _inner = threading.local()  # It holds the seconds of the stages inside the one 
 
 
 class Stopwatch:
-    """Threads may share one, so long as each stage is timed by only one of them.
-
-    A stage that runs inside another counts only as itself.
-    """
+    """Threads may share one. A stage that runs inside another counts only as itself."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
         self.calls: Counter[str] = Counter()
+        self._lock = threading.Lock()
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
@@ -28,9 +26,10 @@ class Stopwatch:
             yield
         finally:
             spent = time.perf_counter() - started
-            self.seconds[stage] += spent - _inner.seconds
+            with self._lock:
+                self.seconds[stage] += spent - _inner.seconds
+                self.calls[stage] += 1
             _inner.seconds = before + spent
-            self.calls[stage] += 1
 
     def add(self, other: "Stopwatch") -> None:
         self.calls.update(other.calls)

@@ -44,6 +44,7 @@ class EngineSettings(Section):
 class BranchSettings(Section):
     enabled: bool = True
     every_m: Positive = 1.0
+    idle_every_m: Positive | None = None
     from_mps: Annotated[float, Field(ge=0)] = 0.0
     min_score: Annotated[float, Field(gt=0, lt=1)] = 0.5
     backend: Names | None = None
@@ -90,6 +91,7 @@ class ModelSettings(Section):
     pixels: Annotated[int, Field(ge=10_000, le=10_000_000)] | None = None
     skip_top: Annotated[float, Field(ge=0, le=0.45)] = 0.0
     skip_bottom: Annotated[float, Field(ge=0, le=0.45)] = 0.0
+    auto_crop: bool = False
     zoom: ZoomSettings | None = None
     branches: dict[str, BranchSettings] = {}
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Corners = tuple[float, float, float, float]  # x1, y1, x2, y2, from the picture's top left corner
+Rows = tuple[float, float]  # the top and the bottom, in a frame
 Span = tuple[float, float]  # from and to, in seconds on the camera's clock
 Decision = Mapping[str, Any]  # the values that a person gave, by property
 
@@ -24,6 +25,7 @@ NOT_A_SIGN = "not-a-sign"
 CATEGORIES = ("regulatory", "warning", "information", "complementary")  # A label begins with one.
 TRACK = "track"  # the kind that says where the camera went
 GROUND = "ground"  # It is among an observation's branches if a view of the ground was due.
+STOOD = "stood"  # It is among them if a standstill since the last observation was skipped.
 GAP = "gap"  # the kind that says where it mapped nothing
 LINE_KINDS = ("lane_line", "road_edge", "stop_line", "give_way_line")
 AREA_KINDS = ("crosswalk", "hatching", "arrow", "road_text")

@@ -97,7 +97,7 @@ class Recorder:
             self._pipeline.log.add(timed.fix)
 
     def add(self, frame: Frame) -> Observation | None:
-        """Returns None if it can't be recorded."""
+        """Returns None if it isn't needed, or can't be recorded."""
         assert self._latest
         utc_s = self._latest.utc_s(frame.time_s)
         if reason := self._reason_to_cut(frame.size):
@@ -109,7 +109,7 @@ class Recorder:
         log = pipeline.log
         time_s = round(max(utc_s - (log.mapped.start_s or 0), log.until_s + 0.001), 3)
         seen = pipeline.add(frame._replace(time_s=time_s), self._bundle.perceiver)
-        if any(box.score >= _SEEN_SCORE for box in seen.boxes):
+        if seen and any(box.score >= _SEEN_SCORE for box in seen.boxes):
             self._sighted_s = time_s
         with self._writing():
             self._bundle.samples.add_frame(frame.picture, frame.time_s)

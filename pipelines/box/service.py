@@ -135,6 +135,7 @@ class Service:
     def _look(self, frame: Frame) -> None:
         perceiver, self.size = self.bundle.perceiver, frame.size
         perceiver.prepare(frame.size)
+        perceiver.open_bands()
         began, seen = time.monotonic(), None
         if self._recorder.wants_frame(began) and (seen := self._recorder.add(frame)):
             self._looked_at += 1

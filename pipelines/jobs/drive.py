@@ -15,6 +15,7 @@ from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
 from ..perception.perceiver import Perceiver
 from ..perception.sampling import Sampler
+from ..perception.standstill import Standstills
 from ..pipeline import Due, Pipeline, sample
 from ..settings import Settings
 from ..sources.discovery.context import Job
@@ -24,7 +25,8 @@ from ..sources.video.reel import Frames
 from ..store.passes import Origin, Pass, Setup
 from ..store.survey import Survey
 from ..store.writer import LogWriter
-from ..types import Observation
+from ..types import STOOD, Observation
+from .deriving import Deriving
 from .resuming import SLACK_S, Claim, claim
 
 _TICK_S = 0.0005  # It is half the resolution of an observation's time.
@@ -110,7 +112,10 @@ class _Drive:
         assert span_s
         self._recording, self._settings, self._watch = recording, settings, watch
         self._log = LogWriter(survey, mapped)
-        self._deriver = Deriver(survey, mapped, models, watch, replaces=needed.replaces)
+        self._survey_path = survey.path
+        self._new_deriver = partial(
+            Deriver, mapped=mapped, models=models, watch=watch, replaces=needed.replaces
+        )
         self._start_s = mapped.start_s or 0.0
         self._margin_s = lag_s(settings.gps) + MOST_OFFSET_S  # of fixes, on each side
         fixed_s = survey.log.last_s(mapped.fid, "fixes")
@@ -120,17 +125,24 @@ class _Drive:
 
     def run(self, perceiver: Perceiver | None, monitor: Monitor) -> tuple[float, list[str]]:
         """Returns how many seconds were read, and what the user should know."""
+        with closing(Deriving(self._survey_path, self._new_deriver)) as deriving:
+            return self._run(perceiver, monitor, deriving)
+
+    def _run(
+        self, perceiver: Perceiver | None, monitor: Monitor, deriving: Deriving
+    ) -> tuple[float, list[str]]:
         recording, log, (from_s, to_s) = self._recording, self._log, self._span_s
         end_s, last_s, missing_s, count = min(to_s, recording.duration_s), log.until_s, 0.0, 0
         logger.info("Mapping {} from {:.1f} s", recording.path, from_s)
         with closing(self._observations(perceiver)) as observations:
             for seen in observations:
-                missing_s += self._missing_s(seen.time_s - last_s)
+                if STOOD not in seen.branches:
+                    missing_s += self._missing_s(seen.time_s - last_s)
                 last_s, count = seen.time_s, count + 1
                 self._log_fixes(last_s)
                 if log.is_due:
                     self._commit()
-                    self._deriver.follow(last_s)
+                    deriving.follow(last_s)
                 monitor.on_progress(recording.path.name, last_s - from_s, end_s - from_s)
                 if monitor.stop.is_set():
                     end_s = last_s
@@ -140,10 +152,10 @@ class _Drive:
         if log.mapped.state == "replaced" and end_s < min(log.mapped.owed_s, recording.duration_s):
             kept = f"{recording.path.name} keeps its earlier map until the new one is whole."
             return max(last_s - from_s, 0), [kept]
-        self._deriver.finish("ended" if end_s == recording.duration_s else "paused")
+        deriver = deriving.finish("ended" if end_s == recording.duration_s else "paused")
         missing_s += self._missing_s(end_s - last_s)
         is_empty = not count and last_s == from_s
-        return max(last_s - from_s, 0), list(self._warnings(missing_s, is_empty))
+        return max(last_s - from_s, 0), list(self._warnings(deriver, missing_s, is_empty))
 
     def _missing_s(self, step_s: float) -> float:
         """Returns a step between two frames if it is too long for the sampler to have chosen."""
@@ -162,26 +174,33 @@ class _Drive:
         with closing(queue.filled_by(source)) as frames:
             for frame in frames:
                 at = recording.viewpoint(frame.time_s) if recording.viewpoint else None
-                yield pipeline.add(frame, perceiver, at)
+                if seen := pipeline.add(frame, perceiver, at):
+                    yield seen
 
     def _decode(self, frames: Frames, due: Due, queue: FrameQueue) -> None:
-        times = frames.times(*self._span_s)
-        while not queue.is_closed:
-            with self._watch.timing("decode"):
-                time_s = next(times, None)
-            if time_s is None:
-                return
-            sample(RawFrame(time_s, frames.picture), due, queue, self._watch)
+        def due_after_standing(time_s: float) -> tuple[str, ...]:
+            return (*due(time_s), STOOD)
+
+        standstills = Standstills(frames, self._speed_mps)
+        with closing(standstills.times(*self._span_s, self._recording.duration_s)) as times:
+            while not queue.is_closed:
+                with self._watch.timing("decode"):
+                    time_s, has_skipped = next(times, (None, False))
+                if time_s is None:
+                    return
+                raw = RawFrame(time_s, frames.picture)
+                sample(raw, due_after_standing if has_skipped else due, queue, self._watch)
 
     def _due(self, perceiver: Perceiver) -> Due:
-        gps, longest_gap_s = self._recording.gps, self._settings.gps.longest_gap_s
-
-        def speed_mps(time_s: float) -> float | None:
-            return gps.speed_mps(self._start_s + time_s, longest_gap_s) if gps else None
-
         if self._recording.viewpoint:
             return lambda _: tuple(perceiver.branches)
-        return Sampler(perceiver.branches, self._settings.sampling, speed_mps).due
+        return Sampler(perceiver.branches, self._settings.sampling, self._speed_mps).due
+
+    def _speed_mps(self, time_s: float) -> float | None:
+        """Photos have none."""
+        if self._recording.viewpoint or not (gps := self._recording.gps):
+            return None
+        return gps.speed_mps(self._start_s + time_s, self._settings.gps.longest_gap_s)
 
     def _log_fixes(self, until_s: float) -> None:
         if (gps := self._recording.gps) and not self._recording.viewpoint:
@@ -193,18 +212,18 @@ class _Drive:
         with self._watch.timing("survey"):
             self._log.commit()
 
-    def _warnings(self, missing_s: float, is_empty: bool) -> Iterator[str]:
+    def _warnings(self, deriver: Deriver, missing_s: float, is_empty: bool) -> Iterator[str]:
         name = self._recording.path.name
         if missing_s:
             yield f"{name}: {missing_s:.0f} s of its drive have no readable picture."
         elif is_empty:
             yield f"{name} has no frame in that stretch."
-        if (knocked_s := self._deriver.knocked_s) is not None:
+        if (knocked_s := deriver.knocked_s) is not None:
             yield (
                 f"{name}: the camera seems to have been moved, about {knocked_s:.0f} s in. For the"
                 " best result, map each part into a survey of its own, with --to and --from."
             )
-        if (lost_s := self._deriver.unlocated_s) > SLACK_S:
+        if (lost_s := deriver.unlocated_s) > SLACK_S:
             yield (
                 f"{name}: {lost_s:.0f} s went unmapped. The vehicle hadn't moved yet, or the GPS"
                 " log has no fixes there, or has them further apart than gps.longest_gap_s."

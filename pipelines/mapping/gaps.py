@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
-from ..types import GAP, Array, Element, GapReason, Observation, Shape
+from ..types import GAP, STOOD, Array, Element, GapReason, Observation, Shape
 from .quality import is_filmed
 
 _LEAST_S = 2.0
@@ -53,7 +53,9 @@ class Gaps:
             return None
         (last_s, before), usual_s = self._last, self._step_s
         self._step_s = seen.time_s - last_s
-        if self._step_s > max(self._longest_s + _LEAST_S, _USUAL_STEPS * usual_s):
+        if STOOD in seen.branches:
+            self._step_s = usual_s
+        elif self._step_s > max(self._longest_s + _LEAST_S, _USUAL_STEPS * usual_s):
             return GapReason.NO_PICTURE
         if not (pose and before and pose.stretch == before.stretch):
             return GapReason.NO_POSITION

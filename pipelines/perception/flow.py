@@ -23,8 +23,9 @@ class Flow:
             max(round(frame[0] * scale), 16),
             max(round(frame[1] * scale), 16),
         )
-        if abs(2 * scale - 1) < 0.1:  # near enough to a half, which takes one step
-            self._size = width, height = frame[0] // 2, frame[1] // 2
+        for times in (2, 4):  # Halving is the fastest way to shrink a picture.
+            if abs(times * scale - 1) < 0.1:
+                self._size = width, height = frame[0] // times, frame[1] // times
         self._to_frame = np.tile(np.divide(frame, self._size), 2)
         self._double = np.empty((2 * height, 2 * width, 3), np.uint8)
         self._double_grey = np.empty((2 * height, 2 * width), np.uint8)

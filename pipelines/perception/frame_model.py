@@ -35,7 +35,7 @@ class Inputs:
 
 class FrameModel:
     def __init__(self, model: Configured, frame: tuple[int, int], inputs: Inputs) -> None:
-        self._card = model.carded.card
+        self._model, self._card = model, model.carded.card
         self.view = model.view(frame)
         self.session = model.open(frame)
         self.cores = tuple(model.own.cores or ())
@@ -45,6 +45,12 @@ class FrameModel:
         carded = self._card.branches
         self._outputs = {n: Floats(self.session, carded[n].outputs) for n in model.branches}
         self.heads = {name: self._head(model, name) for name in model.branches}
+
+    def move_to(self, top: int) -> None:
+        """It then looks at as many rows as before, from this one down."""
+        if (first := self.view.rows[0]) != top:
+            self.view = replace(self.view, rows=(top, top + self.view.rows[1] - first))
+            self.heads = {name: self._head(self._model, name) for name in self.heads}
 
     def run(self, branches: Iterable[str]) -> None:
         self.session.run([out for name in branches for out in self._card.branches[name].outputs])

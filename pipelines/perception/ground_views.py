@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 
 import cv2
@@ -12,7 +13,7 @@ from ..geometry.camera import Camera
 from ..geometry.rectifying import Rectification
 from ..geometry.webp import as_webp
 from ..mapping.surface.views import classes_of_points, horizon_of, outside, rectification_for
-from ..types import Array, GroundView, Observation, Surface
+from ..types import Array, GroundView, Observation, Rows, Surface
 from .fixtures import Fixtures
 from .heads import Segmentation
 from .masking import covered
@@ -33,12 +34,14 @@ class GroundViews:
         self._camera = camera
         self._horizons: deque[float] = deque(maxlen=_REMEMBERED_FRAMES)
         self._fixtures = Fixtures(camera.lens.height)
+        self._encoder = ThreadPoolExecutor(1, "encode")
         self._last_s, self._quality = -math.inf, 60.0
+        self.rows: Rows | None = None  # from the horizon to the last view's nearest open ground
 
     def view(
         self, picture: Array, seen: Observation, surfaces: Sequence[Segmentation]
-    ) -> GroundView | None:
-        """Returns None where no road shows, or the vehicle stands."""
+    ) -> Future[GroundView] | None:
+        """It is encoded on another thread. Returns None if no road shows, or the vehicle stands."""
         camera, size = self._camera, (self._camera.lens.width, self._camera.lens.height)
         # The sampler goes by the GPS. The vehicle stands only if the picture says so too.
         is_slow, self._last_s = seen.time_s - self._last_s > _SLOW_STEP_S, seen.time_s
@@ -55,13 +58,20 @@ class GroundViews:
         else:
             classes = classes_of_points(seen, rectification, size)
         if not ((classes == Surface.ROAD) | (classes == Surface.PAINT)).any():
+            self.rows = None
             return None
         wide = cv2.remap(picture, fine, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         # Each pixel is a mean of two, against aliasing.
         view = cv2.resize(wide, rectification[-2:])
         if not is_slow or moved > _MOVING:
             self._fixtures.add(view, rectification, pixels)
-        classes[self._fixtures.cover(rectification, pixels) | is_masked] = Surface.OBSTACLE
+        is_covered = self._fixtures.cover(rectification, pixels) | is_masked
+        classes[is_covered] = Surface.OBSTACLE
+        open_rows = pixels[~is_covered.all(axis=1), 0, 1]
+        self.rows = rectification.horizon_y, float(open_rows.max(initial=rectification.horizon_y))
+        return self._encoder.submit(self._encoded, rectification, view, classes)
+
+    def _encoded(self, rectification: Rectification, view: Array, classes: Array) -> GroundView:
         png = cv2.imencode(".png", classes, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1].tobytes()
         webp = as_webp(_blanked(view, classes), round(self._quality))
         quality = self._quality - _QUALITY_GAIN * math.log(len(webp) / _USUAL_BYTES)
@@ -95,6 +105,9 @@ def _sampling(rectification: Rectification, camera: Camera) -> tuple[Array, Arra
 def _blanked(view: Array, classes: Array) -> Array:
     """Paints out what hides the ground, which saves room and keeps most people out of the log."""
     hidden = cv2.compare(classes, np.array(float(Surface.OBSTACLE)), cv2.CMP_EQ)
+    if not cv2.countNonZero(hidden):
+        return view
+    mean = cv2.mean(cv2.resize(view, hidden.shape[::-1]), cv2.bitwise_not(hidden))
+    plain = cv2.rectangle(np.empty_like(view), (0, 0), view.shape[1::-1], mean, cv2.FILLED)
     hidden = cv2.resize(hidden, view.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    plain = cv2.add(np.zeros_like(view), cv2.mean(view, cv2.bitwise_not(hidden)))
     return np.asarray(cv2.copyTo(plain, cv2.erode(hidden, np.ones((5, 5), np.uint8)), view))

@@ -12,8 +12,9 @@ from ...engine.crew import Crew
 from ..errors import InputError
 from ..monitor import Stopwatch
 from ..settings import MARKINGS_MODEL, TEXT_MODELS, BranchSettings, Settings
-from ..types import GROUND, Array
+from ..types import GROUND, Array, Rows
 from . import zoom
+from .bands import Bands
 from .cards import Branch
 from .frame_model import FrameModel, Inputs
 from .heads import Findings, Segmentation
@@ -65,6 +66,7 @@ class Perceiver:
             self.branches[GROUND] = BranchSettings(every_m=every_m, from_mps=from_mps)
         self._namer: SignNamer | None = None
         self._frame_models: dict[str, FrameModel] = {}
+        self._bands: dict[str, Bands] = {}
         self._frame, self._crew = (0, 0), Crew(len(self._of_frames))
 
     @property
@@ -131,10 +133,22 @@ class Perceiver:
         self._hold_to_budget(frame)
         configs = self._frame_configs(frame)
         self._frame_models = {m.name: FrameModel(m, frame, inputs) for m in configs}
+        # A budget is for the sessions that were forecast.
+        cropping = (m for m in self._of_frames if m.own.auto_crop and not self._budget_mb)
+        self._bands = {m.name: Bands(m, self._frame_models[m.name]) for m in cropping}
         self._frame = frame
 
-    def look(self, picture: Array, branches: Collection[str], watch: Stopwatch) -> Findings:
+    def open_bands(self) -> None:
+        """Opens now what would open when first needed, since a camera can't wait for that."""
+        for bands in self._bands.values():
+            bands.open_all()
+
+    def look(
+        self, picture: Array, branches: Collection[str], watch: Stopwatch, rows: Rows | None = None
+    ) -> Findings:
+        """A model with `auto_crop` may leave out what lies above and below `rows`."""
         self.prepare((picture.shape[1], picture.shape[0]))
+        self._frame_models |= {name: bands.covering(rows) for name, bands in self._bands.items()}
         models, found = self._frame_models, Findings()
         branches = {*branches, *(self._of_road if GROUND in branches else ())}
         due = {n: [b for b in model.heads if f"{n}.{b}" in branches] for n, model in models.items()}

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from ..settings import BranchSettings, SamplingSettings
 
 _EARLY_SHARE = 0.75  # a branch this near its turn joins in, since the trunk is running anyway
+_SLOW_STEPS = 2
+IDLE = "idle"  # It is sampled as a branch is, and marks the frames that are looked at in any case.
 
 
 class Sampler:
@@ -17,8 +19,11 @@ class Sampler:
         settings: SamplingSettings,
         speed_mps: Callable[[float], float | None],
     ) -> None:
-        self._branches, self._settings, self._speed_mps = branches, settings, speed_mps
-        self._since_m = dict.fromkeys(branches, math.inf)
+        self._branches, self._settings, self._speed_mps = dict(branches), settings, speed_mps
+        idle = [max(b.idle_every_m, b.every_m) for b in branches.values() if b.idle_every_m]
+        if idle:
+            self._branches[IDLE] = BranchSettings(every_m=min(idle))
+        self._since_m = dict.fromkeys(self._branches, math.inf)
         self._closest_m = min((how.every_m for how in branches.values()), default=1.0)
         self._frame_s: float | None = None
         self._sampled_s = -math.inf
@@ -44,4 +49,6 @@ class Sampler:
         due = tuple(name for name, share in shares.items() if share >= _EARLY_SHARE)
         self._since_m.update(dict.fromkeys(due, 0.0))
         self._sampled_s = time_s
-        return due
+        # A vehicle so slow is sampled by time, which leaves no frame to spare.
+        is_slow = speed_mps * self._settings.longest_s < _SLOW_STEPS * self._closest_m
+        return (*due, IDLE) if is_slow and IDLE in shares and IDLE not in due else due

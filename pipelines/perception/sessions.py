@@ -24,6 +24,7 @@ class Configured:
     engine: EngineSettings
     window: tuple[float, float, float, float] | None = None  # of a zoom
     stills: bool = False
+    band: float = 1.0  # It looks at this share of its rows, in the same detail.
 
     @classmethod
     def load(
@@ -64,7 +65,9 @@ class Configured:
             pixels = own.pixels or math.prod(size)
             scale = min(math.sqrt(pixels / math.prod(seen)), _MOST_ENLARGEMENT)
             width, height = (max(round(side * scale / step), 1) * step for side in seen)
-            return View(frame, rows, (width, height), (width, height), columns)
+            band = max(round(self.band * height / step), 1) * step
+            rows = rows[0], rows[0] + round(seen[1] * band / height)
+            return View(frame, rows, (width, band), (width, band), columns)
         scale = min(size[0] / seen[0], size[1] / seen[1])
         width, height = (max(round(side * scale), 1) for side in seen)
         filled = size if described.fit == "fill" else (width, height)

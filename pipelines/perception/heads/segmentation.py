@@ -46,7 +46,8 @@ class Segmentation:
     def classes_at(self, pixels: Array) -> Array:
         """Returns the likeliest `Surface` at pixels of the frame, whose last axis is x and y."""
         view, logits = self._setup.view, self._map.logits()
-        cells = ((pixels - view.origin) / self._map.cell_px - 0.5).astype(np.float32)
+        cell_px = self._map.cell_px
+        cells = cv2.transform(pixels, np.c_[np.diag(1 / cell_px), -view.origin / cell_px - 0.5])
         best = np.full(pixels.shape[:2], -np.inf, np.float32)
         classes = np.zeros(pixels.shape[:2], np.uint8)
         for channel, label in enumerate(self.labels):

@@ -3,7 +3,7 @@
 import logging
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,7 +77,7 @@ class Album:
                 self.size = self._picture.shape[1], self._picture.shape[0]
                 break
 
-    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Iterator[float]:
+    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Generator[float, None, None]:
         return (t for path, t in self._photos if from_s <= t <= to_s and self._read(path))
 
     def picture(self, into: Array | None = None) -> Array:

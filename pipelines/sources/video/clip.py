@@ -11,9 +11,13 @@ import cv2
 from ...errors import InputError, require_file
 from ...types import Array
 
-_SEEK_BACK_S = 2.0  # OpenCV seeks by the mean frame rate, so it can land late
+_SEEK_BACK_S = 0.125  # OpenCV seeks by the mean frame rate, so it can land late.
+_LEAST_SEEK_S = 2.0
 _MOST_BAD_PACKETS = 300
 _ANY_HARDWARE = (cv2.CAP_PROP_HW_ACCELERATION, cv2.VIDEO_ACCELERATION_ANY)  # or else the CPU
+# With only one for each core, a thread that waits for its reference frame leaves the core idle.
+_THREADS = min(2 * (os.cpu_count() or 1), 8)
+_OPTIONS = (*_ANY_HARDWARE, cv2.CAP_PROP_N_THREADS, _THREADS)
 _MISTAKEN = {
     ".png": "Photos are mapped from JPEGs. For other pictures, use 'roadcap detect'.",
     **dict.fromkeys((".gpx", ".nmea", ".gps"), "Put --gps before it."),
@@ -60,7 +64,7 @@ class Decoder:
     def __init__(self, path: Path, rate: float = 1.0) -> None:
         silence_opencv()
         self._rate = rate
-        self._capture = cv2.VideoCapture(opencv_name(path), cv2.CAP_FFMPEG, _ANY_HARDWARE)
+        self._capture = cv2.VideoCapture(opencv_name(path), cv2.CAP_FFMPEG, _OPTIONS)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = fps if 0 < fps < 1000 else 30.0
@@ -90,7 +94,7 @@ class Decoder:
 
     def _seek(self, time_s: float) -> None:
         back_s = _SEEK_BACK_S
-        while time_s > _SEEK_BACK_S:
+        while time_s > _LEAST_SEEK_S:
             target_s = max(time_s - back_s, 0)
             self._capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * target_s)
             if not target_s or self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 < time_s:

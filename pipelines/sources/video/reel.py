@@ -1,7 +1,7 @@
 """Several clips, played as one."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Protocol
 
 import cv2
@@ -16,7 +16,7 @@ class Frames(Protocol):
     size: tuple[int, int]
     fps: float  # for showing them
 
-    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Iterator[float]:
+    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Generator[float, None, None]:
         """To the millisecond, and always rising."""
 
     def picture(self, into: Array | None = None) -> Array:
@@ -30,7 +30,7 @@ class Reel:
         self._is_upside_down = is_upside_down
         self._clips, self.size, self.fps = clips, clips[0][0].size, clips[0][0].fps
 
-    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Iterator[float]:
+    def times(self, from_s: float = 0.0, to_s: float = math.inf) -> Generator[float, None, None]:
         for clip, start_s in self._clips:
             if start_s <= to_s and from_s < start_s + clip.duration_s:
                 with Decoder(clip.path, clip.rate) as self._decoder:

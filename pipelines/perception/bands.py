@@ -1,0 +1,41 @@
+"""A frame model at a few lesser heights, for the frames that show much sky or bonnet."""
+
+from dataclasses import replace
+
+from ..types import Rows
+from .frame_model import FrameModel, Inputs
+from .sessions import Configured
+
+_SHARES = (0.58, 0.72)  # of the model's rows. Each is one more session, and one more compilation.
+
+
+class Bands:
+    def __init__(self, model: Configured, whole: FrameModel) -> None:
+        self._whole, frame = whole, whole.view.frame
+        bands = [replace(model, band=share) for share in _SHARES]
+        spans = {band.view(frame).rows: band for band in bands}
+        spans.pop(whole.view.rows, None)  # A model of a fixed size has no others.
+        self._by_height = {bottom - top: band for (top, bottom), band in spans.items()}
+        self._opened: dict[int, FrameModel] = {}
+
+    def covering(self, rows: Rows | None) -> FrameModel:
+        """Returns the smallest that holds these rows of the frame. Its spare rows lie above."""
+        if rows is None:
+            return self._whole
+        first, last = self._whole.view.rows
+        top, bottom = max(round(rows[0]), first), min(round(rows[1]), last)
+        if not (height := next((h for h in self._by_height if h >= bottom - top), None)):
+            return self._whole
+        (band := self._open(height)).move_to(max(bottom - height, first))
+        return band
+
+    def open_all(self) -> None:
+        for height in self._by_height:
+            self._open(height)
+
+    def _open(self, height: int) -> FrameModel:
+        if height not in self._opened:
+            self._opened[height] = FrameModel(
+                self._by_height[height], self._whole.view.frame, Inputs()
+            )
+        return self._opened[height]
