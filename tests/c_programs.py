@@ -12,12 +12,15 @@ from roadcap.engine.tools.compiling import to_c
 EXAMPLES = Path(__file__).parents[1] / "examples/c"
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
 THREADS = ["-DROADCAP_THREADS", "-pthread"]
+CORTEX_M = ["-mcpu=cortex-m4", "-mthumb"]
+START_UP = [EXAMPLES / "cortex_m.c", "-nostartfiles", "--specs=rdimon.specs"]
+BOARD = ["-M", "mps2-an386", "-nographic", "-semihosting", "-kernel"]
 SANITISED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1"]
 
 
-def build(content, folder, target, *flags, cc="gcc", main=EXAMPLES / "run_model.c"):
+def build(content, folder, target, *flags, cc="gcc", main=EXAMPLES / "run_model.c", edit=dict):
     files, report = to_c(Model.load(content), target, "net", {})
-    write_all(files, folder)
+    write_all(edit(files), folder)
     units = [name for name in files if name.endswith(".c")]
     command = [cc, *report.flags, *STRICT, "-I.", main, *units, *flags, "-o", "program"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)

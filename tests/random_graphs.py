@@ -17,9 +17,9 @@ class Grower:
         self.dtype = np.int8 if int8 else np.float32
         shape = (
             self.pick(1, 1, 1, 2),
-            self.pick(9, 14, 23),
-            self.pick(7, 16, 37),
-            self.pick(1, 3, 20),
+            int(self.rng.integers(6, 26)),
+            int(self.rng.integers(5, 42)),
+            self.pick(1, 3, 8, 13, 20, 32),
         )
         if self.pick(True, False):
             pixels = self.net.op("CAST", self.net.input("x", *shape, dtype=np.uint8))
@@ -174,6 +174,17 @@ class Grower:
             return self.op("HARD_SWISH", x)
         return self.op("MUL", x, self.op("LOGISTIC", x, steps=(1 / 256, -128)))
 
+    def add_residual_block(self, x):
+        depth, y = self.shape(x)[3], x
+        if self.pick(True, False):
+            weights = self.layer(x, (1, *self.pick((3, 3), (5, 5)), depth), 3)
+            y = self.op("DEPTHWISE_CONV_2D", x, *weights, strideH=1, strideW=1, act=self.pick(0, 3))
+        if y == x or self.pick(True, False):
+            weights = self.layer(y, (depth, *self.pick((1, 1), (3, 3), (1, 3)), depth), 0)
+            y = self.op("CONV_2D", y, *weights, strideH=1, strideW=1, act=self.pick(0, 1))
+        y = self.op("HARD_SWISH", y) if self.pick(True, False, False) else y
+        return self.op("ADD", *[x, y][:: self.pick(1, -1)], act=self.pick(0, 1))
+
     def add_transposed_conv(self, x):
         if self.int8:
             return self.add_conv(x)
@@ -203,7 +214,7 @@ class Grower:
     def grown(self):
         adders = [getattr(self, name) for name in dir(self) if name.startswith("add_")]
         for at in self.rng.permutation(len(adders)):
-            small = [x for x in self.made if np.prod(self.shape(x)) < 40_000]
+            small = [x for x in self.made if np.prod(self.shape(x)) < 40_000] or self.made[:1]
             self.made.append(adders[at](self.pick(*small[-3:])))
         read = {name for operator in self.net.operators for name in operator.sources}
         ends = [x for x in self.made if x not in read or self.pick(True, False, False, False)]

@@ -81,19 +81,23 @@ def _loaded(graph: Graph, job: Job) -> tuple[Label, Library]:
     """From the user's own folders, or from the cache, or built now."""
     usable, compiler, digest = _targets(job), Compiler.found(), builds.digest(graph)
     own = [Path(folder) for folder in listed(job.options.get("libraries", ()))]
-    cached = Shelf(cache_folder() / "native", digest, usable[0])
-    for shelf in [*(Shelf(folder, digest, target) for folder in own for target in usable), cached]:
-        label = shelf.label()
-        if label and not (shelf is cached and compiler and label.compiler != compiler.identity):
-            weights = _weights(graph, shelf, mend=shelf is cached and not job.protected)
-            return label, Library(shelf.folder / label.library, weights)
+    best = [usable[0], *(target for target in usable if target.name == usable[0].older)]
+    cached = [Shelf(cache_folder() / "native", digest, target) for target in best]
+    for shelf in [*(Shelf(folder, digest, target) for folder in own for target in usable), *cached]:
+        label, is_cached = shelf.label(), shelf in cached
+        if label and not (is_cached and compiler and label.compiler != compiler.identity):
+            weights = _weights(graph, shelf, mend=is_cached and not job.protected)
+            return label, Library(shelf.folder / label.library, label.name, weights)
     if compiler is None:
         shapes = (f"{n}={'x'.join(map(str, graph.tensors[n].shape))}" for n in graph.inputs)
         raise ModelError(
             f"there is no C compiler, and no library for this model at {', '.join(shapes)}."
             " Install gcc, or bring one from `roadcap model compile --library`"
         )
-    return _built(graph, cached, compiler, job.protected)
+    for shelf in cached[:-1]:
+        with suppress(ModelError):  # The compiler may be older than the CPU.
+            return _built(graph, shelf, compiler, job.protected)
+    return _built(graph, cached[-1], compiler, job.protected)
 
 
 def _weights(graph: Graph, shelf: Shelf, mend: bool) -> mmap.mmap:
@@ -116,9 +120,9 @@ def _built(graph: Graph, shelf: Shelf, compiler: Compiler, secret: bool) -> tupl
         if label.library in files:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, label.library).write_bytes(files[label.library])
-                return label, Library(Path(folder, label.library), _in_memory(weights))
+                return label, Library(Path(folder, label.library), label.name, _in_memory(weights))
     mapped = builds.opened(shelf.weights_path) or _in_memory(weights)
-    return label, Library(shelf.folder / label.library, mapped)
+    return label, Library(shelf.folder / label.library, label.name, mapped)
 
 
 def _targets(job: Job) -> tuple[targets.Target, ...]:

@@ -25,7 +25,7 @@ from .compiling import Compiled
 from .targets import Target
 from .writing import sources
 
-NAME = "built"  # of the model in a library
+_NAME = "built"  # of the model in a library, unless its user names it
 _SEAL_BYTES = 32
 _MOST_CACHED_BYTES = 500e6
 
@@ -36,6 +36,7 @@ class Label:
     compiler: str
     inputs: list[str]  # in the library's order
     outputs: list[str]
+    name: str = _NAME  # in C
 
 
 @dataclass(frozen=True)
@@ -63,15 +64,19 @@ class Shelf:
         return None
 
     def built(
-        self, model: Compiled, compiler: Compiler, with_weights: bool
+        self, model: Compiled, compiler: Compiler, with_weights: bool, name: str | None = None
     ) -> tuple[Label, dict[str, bytes]]:
         """And the files that the shelf needs for it, the label's last."""
-        graph, code = model.graph, sources(model, NAME, with_weights=False)
-        library = f"{hashlib.sha256(repr((code, compiler.identity)).encode()).hexdigest()[:32]}.so"
-        label = Label(library, compiler.identity, list(graph.inputs), list(graph.outputs))
+        graph, code = model.graph, sources(model, name or _NAME, with_weights=False)
+        stem = hashlib.sha256(repr((code, compiler.identity)).encode()).hexdigest()[:32]
+        library = f"{name}-{stem}.so" if name else f"{stem}.so"
+        ends = list(graph.inputs), list(graph.outputs)
+        label = Label(library, compiler.identity, *ends, name or _NAME)
         files = {self.weights_path.name: sealed(model.weights.content)} if with_weights else {}
         if not opened(self.folder / library):
             files[library] = sealed(compiler.library(code, self.target))
+        if name:  # A C program can then link to it too.
+            files |= {header: code[header].encode() for header in ("roadcap.h", f"{name}.h")}
         files[self.label_path.name] = sealed(json.dumps(asdict(label)).encode())
         return label, files
 

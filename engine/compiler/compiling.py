@@ -16,6 +16,7 @@ from .targets import PORTABLE, Target
 
 _MOST_ARENA_BYTES, _MOST_STEPS = 2**31, 65_535
 _WORTH_STAGGERING = 0.85  # of the arena without it, since it costs some time
+_FREE_TURNS = 1.03  # It costs no time that can be measured, if it adds so few.
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def compiled(graph: Graph, target: Target) -> Compiled:
         (turns, allocated(turns, target.alignment))
         for turns in (scheduled(steps, False), scheduled(steps, True))
     )
-    smaller = staggered[1].nbytes < _WORTH_STAGGERING * plain[1].nbytes
+    is_free = len(staggered[0]) <= _FREE_TURNS * len(plain[0])
+    smaller = staggered[1].nbytes < (1 if is_free else _WORTH_STAGGERING) * plain[1].nbytes
     result = Compiled(graph, target, steps, *(staggered if smaller else plain), weights)
     needed = result.arena.nbytes + result.scratch_bytes + len(weights.content)
     if needed > _MOST_ARENA_BYTES or len(steps) > _MOST_STEPS:

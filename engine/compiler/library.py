@@ -14,7 +14,6 @@ import numpy as np
 
 from ..errors import ModelError, briefly
 from ..graph import Array
-from .builds import NAME
 
 MOST_THREADS = 16
 _Pointer, _Size, _Int = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
@@ -22,6 +21,7 @@ _ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "arena_bytes": (_Pointer, _Int, _Pointer),
     "memory_bytes": (_Pointer, _Pointer, _Pointer),
     "create": (_Pointer, _Pointer, _Pointer),
+    "destroy": (_Pointer,),
     "set_arena": (_Pointer, _Pointer, _Size),
     "bind_input": (_Pointer, _Int, _Pointer, _Size),
     "bind_output": (_Pointer, _Int, _Pointer, _Size),
@@ -34,6 +34,7 @@ class _Options(ctypes.Structure):
         *(("threads", _Int), ("memory", _Pointer), ("memory_bytes", _Size)),
         *(("allocate", _Pointer), ("release", _Pointer), ("shared_arena", _Int)),
         *(("weights", _Pointer), ("pin", _Pointer), ("user", _Pointer)),
+        ("keep_threads", _Int),
     )
 
 
@@ -71,7 +72,7 @@ def private_memory(nbytes: int) -> mmap.mmap:
 class Library:
     """A built model with its weights. It is unloaded with the last of its sessions."""
 
-    def __init__(self, path: Path, weights: mmap.mmap) -> None:
+    def __init__(self, path: Path, name: str, weights: mmap.mmap) -> None:
         try:
             loaded = ctypes.CDLL(str(path.resolve()))
         except OSError as error:
@@ -80,12 +81,12 @@ class Library:
                 f"{cause}. Build it for this system, in a folder that allows it"
             ) from error
         weakref.finalize(self, _ctypes.dlclose, loaded._handle).atexit = False
-        self.model = ctypes.addressof(_Int.in_dll(loaded, f"{NAME}_model"))
+        self.model = ctypes.addressof(_Int.in_dll(loaded, f"{name}_model"))
         self.weights = np.frombuffer(weights, np.uint8)
-        self._calls = {name: loaded[f"roadcap_{name}"] for name in (*_ARGUMENTS, "last_error")}
+        self._calls = {call: loaded[f"roadcap_{call}"] for call in (*_ARGUMENTS, "last_error")}
         self._calls["last_error"].restype = ctypes.c_char_p
-        for name, kinds in _ARGUMENTS.items():
-            self._calls[name].argtypes = kinds
+        for call, kinds in _ARGUMENTS.items():
+            self._calls[call].argtypes = kinds
 
     def call(self, name: str, *arguments: Any) -> None:
         if self._calls[name](*arguments):
@@ -102,10 +103,11 @@ class CSession:
         self._library, self._handle = library, _Pointer()
         self._arena_bytes = library.size("arena_bytes", threads)
         options = _Options(threads=threads, shared_arena=1, weights=library.weights.ctypes.data)
+        options.keep_threads = threads > 1
         self._memory = np.empty(library.size("memory_bytes", ctypes.addressof(options)), np.uint8)
         options.memory, options.memory_bytes = self._memory.ctypes.data, self._memory.nbytes
         library.call("create", library.model, *map(ctypes.addressof, (options, self._handle)))
-        weakref.finalize(self, _arenas.clear)  # the largest may have been this one's
+        weakref.finalize(self, _destroy, library, self._handle, self._memory).atexit = False
 
     def bind(self, end: str, index: int, array: Array) -> None:
         """`end` is input or output. The caller keeps the array alive."""
@@ -115,3 +117,9 @@ class CSession:
         with _arenas.borrowed(self._arena_bytes) as arena:
             self._library.call("set_arena", self._handle, arena.ctypes.data, arena.nbytes)
             self._library.call("run", self._handle, outputs)
+
+
+def _destroy(library: Library, handle: _Pointer, _memory: Array) -> None:
+    """The library and the session's memory must outlast its threads."""
+    library.call("destroy", handle)
+    _arenas.clear()  # The largest may have been this one's.

@@ -1,13 +1,28 @@
 """The instruction sets that the kernels are written for."""
 
 import platform
+import re
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from ..errors import ModelError
+
+
+@dataclass(frozen=True)
+class Products:
+    """An instruction that multiplies 8-bit values, as dot.h uses it."""
+
+    name: str
+    depth: int  # products that a lane sums at once
+    staged_bytes: int  # of an input, as it wants them
+    offset: int = 0  # It is added to the inputs, for an instruction that takes them unsigned.
+    order: tuple[int, ...] | None = None  # of a vector's weights, if not [lane][depth]
+    weight_registers: int = 1  # for one vector's
+    spare_registers: int = 0  # for a product, before it is added
+    pixels: int = 1  # that it takes at once
 
 
 @dataclass(frozen=True)
@@ -16,32 +31,84 @@ class Target:
     machine: str  # empty for any
     lanes: int  # floats in a vector
     registers: int
-    depth: int = 1  # 8-bit products that a lane sums at once
-    staged_bytes: int = 1  # of an 8-bit input, as its products want it
-    halves: bool = False  # it loads FP16 as cheaply as FP32
+    products: Products
+    guard: str = ""  # It is the macro that a compiler defines for it.
     features: tuple[str, ...] = ()  # as Linux names them
+    architecture: str = ""  # for -march
+    older: str = ""  # It is the target to build instead, if the compiler doesn't know this one.
 
     @property
     def alignment(self) -> int:
         return 4 * self.lanes
 
     @property
+    def has_intrinsics(self) -> bool:
+        """The kernels know its instructions: it is AVX or NEON."""
+        return self.lanes > 4 or self.machine == "aarch64"
+
+    @property
     def flags(self) -> list[str]:
+        if self.machine != "x86_64":
+            return [f"-march={self.architecture}"] if self.architecture else []
         wide = ["-mprefer-vector-width=512"] if self.lanes == 16 else []
         return [f"-m{feature.replace('_', '')}" for feature in self.features] + wide
 
 
+_PLAIN = Products("plain", 1, 1, offset=128)
+_VPDPBUSD = Products("vpdpbusd", 4, 1, offset=128)
+_VPMADDWD = Products("vpmaddwd", 2, 2, spare_registers=1)
+_SMMLA = Products("smmla", 8, 1, weight_registers=2, pixels=2)
+_SDOT = Products("sdot", 4, 1)
+_BY_DEPTH = tuple(4 * lane + depth for depth in range(4) for lane in range(4))
+_SMLAL = Products("smlal", 4, 2, order=_BY_DEPTH, weight_registers=2)
+_SMLAD = Products("smlad", 4, 2, order=(0, 2, 1, 3), weight_registers=2)
 _AVX2 = ("avx2", "fma", "f16c")
 _AVX512 = (*_AVX2, "avx512f", "avx512bw", "avx512dq", "avx512vl")
-PORTABLE = Target("portable", "", 1, 16)
+PORTABLE = Target("portable", "", 1, 16, _PLAIN)
+# With all 16 registers in use, gcc spills sums. On SSE2 a product takes one of its own.
+_NARROW = Target("avx2", "x86_64", 8, 15, _VPMADDWD, "__AVX2__", _AVX2)
+_WIDE = Target("avx512", "x86_64", 16, 32, _VPMADDWD, "__AVX512BW__", _AVX512)
+_NEON = Target("neon", "aarch64", 4, 32, _SMLAL, "__aarch64__")
 TARGETS = {
     target.name: target
     for target in (  # the fastest first
-        Target("avx512vnni", "x86_64", 16, 32, 4, 1, True, (*_AVX512, "avx512_vnni")),
-        Target("avx512", "x86_64", 16, 32, 2, 2, True, _AVX512),
-        Target("avx2", "x86_64", 8, 15, 2, 2, True, _AVX2),  # With all 16 in use, gcc spills sums.
-        Target("sse2", "x86_64", 4, 15),  # a product takes a register of its own
-        Target("neon", "aarch64", 4, 32, 1, 2, True),
+        replace(
+            _WIDE,
+            name="avx512vnni",
+            products=_VPDPBUSD,
+            guard="__AVX512VNNI__",
+            features=(*_AVX512, "avx512_vnni"),
+        ),
+        _WIDE,
+        replace(
+            _NARROW,
+            name="avxvnni",
+            products=_VPDPBUSD,
+            guard="__AVXVNNI__",
+            features=(*_AVX2, "avx_vnni"),
+            older="avx2",
+        ),
+        _NARROW,
+        Target("sse2", "x86_64", 4, 15, _PLAIN, "__SSE2__"),
+        replace(
+            _NEON,
+            name="neoni8mm",
+            products=_SMMLA,
+            guard="__ARM_FEATURE_MATMUL_INT8",
+            features=("asimddp", "i8mm"),
+            architecture="armv8.2-a+dotprod+i8mm",
+            older="neondot",
+        ),
+        replace(
+            _NEON,
+            name="neondot",
+            products=_SDOT,
+            guard="__ARM_FEATURE_DOTPROD",
+            features=("asimddp",),
+            architecture="armv8.2-a+dotprod",
+        ),
+        _NEON,
+        Target("armdsp", "arm", 1, 11, _SMLAD, "__ARM_FEATURE_SIMD32"),
         PORTABLE,
     )
 }
@@ -50,12 +117,19 @@ TARGETS = {
 @cache
 def usable() -> tuple[Target, ...]:
     """Those that this CPU runs, the fastest first."""
-    machine, features = platform.machine().lower(), set[str]()
-    machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
     if sys.maxsize < 2**32:  # a 32-bit system on a 64-bit kernel
         return (PORTABLE,)
-    with suppress(OSError), Path("/proc/cpuinfo").open() as facts:
-        features.update(next((line for line in facts if line.startswith("flags")), "").split())
+    facts = ""
+    with suppress(OSError):
+        facts = Path("/proc/cpuinfo").read_text(errors="replace")
+    return usable_on(platform.machine(), facts)
+
+
+def usable_on(machine: str, cpuinfo: str) -> tuple[Target, ...]:
+    """A thread may move to any core, so only the features that all have count."""
+    machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine.lower(), machine.lower())
+    cores = [set(line.split()) for line in re.findall(r"(?m)^(?:flags|Features)\s*:(.*)", cpuinfo)]
+    features = set.intersection(*cores) if cores else set()
     fitting = (target for target in TARGETS.values() if target.machine in (machine, ""))
     return tuple(target for target in fitting if features.issuperset(target.features))
 

@@ -15,13 +15,6 @@ from .steps import Port, Step, Word
 _HERE = Path(__file__).parent
 _LONGEST_NAME = 200  # bytes of a tensor's name; C99 promises strings of 4095
 _NOTICE = "/* Written by `roadcap model compile`. */"
-_GUARDS = {
-    "avx512vnni": "__AVX512VNNI__",
-    "avx512": "__AVX512BW__",
-    "avx2": "__AVX2__",
-    "sse2": "__SSE2__",
-    "neon": "__aarch64__",
-}
 _SYSTEM_HEADERS = re.compile(  # with the folder on the include path, NAME.h would hide one
     "alloca|arm_neon|assert|complex|ctype|endian|errno|fcntl|features|fenv|float|inttypes|limits"
     "|locale|malloc|math|memory|newlib|pthread|sched|setjmp|signal|strings?|threads|time|unistd"
@@ -108,10 +101,13 @@ def _plan(model: Compiled, name: str, with_weights: bool) -> str:
 
 def _preamble(model: Compiled, name: str) -> str:
     target, lines = model.target, [_NOTICE]
-    if guard := _GUARDS.get(target.name):
+    if guard := target.guard:
         flags = " ".join(target.flags) or f"a compiler for {target.machine}"
         lines += [f"#ifndef {guard}", f'#error "This is for {target.name}: use {flags}"', "#endif"]
-    lines += [f"#define RC_LANES {target.lanes}", f"#define RC_DEPTH {target.depth}", ""]
+    products = target.products
+    numbers = {"LANES": target.lanes, "DEPTH": products.depth, "INPUT_OFFSET": products.offset}
+    lines += [f"#define RC_{macro} {number}" for macro, number in numbers.items()]
+    lines += [f"#define RC_DOT_{products.name.upper()}", ""]
     kernels = sorted({step.kernel for step in model.steps})
     return "\n".join(
         [*lines, f'#include "{name}.h"', *(f'#include "kernels/{k}.h"' for k in kernels)]

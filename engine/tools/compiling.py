@@ -55,7 +55,7 @@ def to_c(
 
 
 def to_library(
-    model: Model, target: str, shapes: Mapping[str, Shape], folder: Path
+    model: Model, target: str, shapes: Mapping[str, Shape], folder: Path, name: str | None = None
 ) -> tuple[dict[str, bytes], Report]:
     """The files that the native backend looks for in `folder`, less any that it has."""
     with model.opened() as source:
@@ -63,7 +63,10 @@ def to_library(
             raise ModelError("there is no C compiler. Install gcc, or name one in CC")
         result = compiled(_graph(source, shapes), find_target(target))
         shelf = builds.Shelf(folder, builds.digest(result.graph), result.target)
-        return shelf.built(result, compiler, not source.protected)[1], _report(result)
+        _, files = shelf.built(
+            result, compiler, not source.protected, name and writing.identifier(name)
+        )
+        return files, _report(result)
 
 
 def _graph(source: Source, shapes: Mapping[str, Shape]) -> Graph:

@@ -1,7 +1,9 @@
 """A frame model at a few lesser heights, for the frames that show much sky or bonnet."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from ...engine import ModelError, Stage
 from ..types import Rows
 from .frame_model import FrameModel, Inputs
 from .sessions import Configured
@@ -16,7 +18,7 @@ class Bands:
         spans = {band.view(frame).rows: band for band in bands}
         spans.pop(whole.view.rows, None)  # A model of a fixed size has no others.
         self._by_height = {bottom - top: band for (top, bottom), band in spans.items()}
-        self._opened: dict[int, FrameModel] = {}
+        self._opened: dict[int, FrameModel | None] = {}
 
     def covering(self, rows: Rows | None) -> FrameModel:
         """Returns the smallest that holds these rows of the frame. Its spare rows lie above."""
@@ -24,18 +26,22 @@ class Bands:
             return self._whole
         first, last = self._whole.view.rows
         top, bottom = max(round(rows[0]), first), min(round(rows[1]), last)
-        if not (height := next((h for h in self._by_height if h >= bottom - top), None)):
-            return self._whole
-        (band := self._open(height)).move_to(max(bottom - height, first))
-        return band
+        for height in self._by_height:
+            if height >= bottom - top and (band := self._open(height)):
+                band.move_to(max(bottom - height, first))
+                return band
+        return self._whole
 
     def open_all(self) -> None:
         for height in self._by_height:
             self._open(height)
 
-    def _open(self, height: int) -> FrameModel:
+    def _open(self, height: int) -> FrameModel | None:
+        """Returns None if the whole model's backend can't run it, as with no library for it."""
         if height not in self._opened:
-            self._opened[height] = FrameModel(
-                self._by_height[height], self._whole.view.frame, Inputs()
-            )
+            self._opened[height] = None
+            with suppress(ModelError):
+                band = FrameModel(self._by_height[height], self._whole.view.frame, Inputs())
+                if Stage.places(band.session.stages) == Stage.places(self._whole.session.stages):
+                    self._opened[height] = band
         return self._opened[height]

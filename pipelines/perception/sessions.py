@@ -1,6 +1,7 @@
 """Opens a carded model as the settings say, and checks that the card is true of it."""
 
 import math
+import platform
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from .cards import CardedModel
 from .heads import View
 
 _MOST_ENLARGEMENT = 1.5
+_UNTIMED_MACHINES = ("aarch64", "arm64")  # Nothing is known of which backend is the fastest there.
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Configured:
             return chosen
         elsewhere = self.own.device or self.engine.device
         compiles = self.carded.model.format == "tflite" and not (self.stills or elsewhere)
+        if compiles and platform.machine().lower() in _UNTIMED_MACHINES:
+            return "auto"
         return ["native", "litert"] if compiles else "litert"
 
     @property

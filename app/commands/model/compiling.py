@@ -22,8 +22,8 @@ def compile_model(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="portable, host, neon, sse2, avx2, avx512 or avx512vnni."
-            " By default portable, or host for a library.",
+            help="portable, host, armdsp, neon, neondot, neoni8mm, sse2, avx2, avxvnni, avx512 or"
+            " avx512vnni. By default portable, or host for a library.",
         ),
     ] = None,
     name: Annotated[
@@ -41,7 +41,7 @@ def compile_model(
 
     loaded, given = options.load(model, key_file), options.shapes(shapes)
     if library:
-        files, result = to_library(loaded, target or "host", given, out)
+        files, result = to_library(loaded, target or "host", given, out, name)
     else:
         own = name or options.model_path(model).stem
         files, result = to_c(loaded, target or "portable", own, given)

@@ -5,12 +5,13 @@
 #ifndef RC_CONV_H
 #define RC_CONV_H
 
+#include "finish.h"
 #include "product.h"
 
 typedef struct {
     rc_window window;
     rc_tile tile;
-    rc_limits limits;
+    rc_finish finish;
     int bytes; /* the input is uint8 */
     int tiles; /* side by side, whose input is fetched at once */
     int half;
@@ -25,7 +26,7 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
     const int runs = window->across.dilation == 1 ? 1 : window->across.size;
     const int depth = window->across.size * window->in_channels / runs;
     const size_t run_bytes = (size_t)depth * block * (form->half ? 2 : 4);
-    const size_t block_bytes = block * sizeof(float) + run_bytes * runs * window->down.size;
+    const size_t block_bytes = rc_block_bytes(block, run_bytes * runs * window->down.size);
     const unsigned char *weights = call->weights + channel / block * block_bytes;
 
     rc_vec sums[RC_MOST_SUMS];
@@ -42,13 +43,13 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
     const int channels = window->out_channels, width = window->across.out;
     RC_UNROLLED for (int row = 0; row < tile.high; row++) {
         if (row && y + row >= call->end) continue;
-        float *out = (float *)rc_row(&call->out, y + row) + x * channels;
+        const rc_pixel pixel = rc_pixel_at(&form->finish, call, y + row, x * channels);
         RC_UNROLLED for (int at = 0; at < tile.wide * tile.vectors; at++) {
             const int column = at / tile.vectors, first = channel + at % tile.vectors * RC_LANES;
             if ((width % tile.wide == 0 || x + column < width) &&
                 (channels % block == 0 || first < channels))
-                rc_store_at(out + column * channels, first, channels,
-                            rc_clamp(sums[row * tile.wide * tile.vectors + at], form->limits));
+                rc_store_finished(&form->finish, pixel, column * channels, first, channels,
+                                  sums[row * tile.wide * tile.vectors + at]);
         }
     }
 }

@@ -1,7 +1,8 @@
 /* INT8 convolution of any shape, and dense layers.
  *
  * For each block of output channels, the weights are 32-bit biases, multipliers and shifts, and
- * then [down][across][in / RC_DEPTH][block][RC_DEPTH]. The biases allow for the input's zero point.
+ * then [down][across][in / RC_DEPTH][vector], each in the order that dot.h takes it. The biases
+ * allow for the input's zero point.
  */
 #ifndef RC_CONV_INT8_H
 #define RC_CONV_INT8_H
@@ -15,6 +16,7 @@ typedef struct {
     rc_tile tile;
     rc_steps steps;
     int zero_point; /* the input's */
+    int raises;     /* some channel's factor is over 1 */
     int dense;
     int tiles; /* side by side, whose input is staged at once */
 } rc_conv_int8_form;
@@ -25,15 +27,16 @@ RC_INLINE void rc_int8_line(const rc_conv_int8_form *form, const int8_t *restric
     const int channels = form->window.in_channels;
     const rc_span inside = rc_overlap(&form->window.across, row, x, count);
     if (inside.to - inside.from < count || depth > channels)
-        for (int at = 0; at < count * depth; at++) to[at] = (rc_input)(form->zero_point + 128);
+        for (int at = 0; at < count * depth; at++)
+            to[at] = (rc_input)(form->zero_point + RC_INPUT_OFFSET);
     if (depth == channels) {
         for (int at = inside.from * channels; at < inside.to * channels; at++)
-            to[at] = (uint8_t)(row[x * channels + at] ^ 128);
+            to[at] = (rc_input)(row[x * channels + at] + RC_INPUT_OFFSET);
         return;
     }
     for (int pixel = inside.from; pixel < inside.to; pixel++)
         for (int at = 0; at < channels; at++)
-            to[pixel * depth + at] = (uint8_t)(row[(x + pixel) * channels + at] ^ 128);
+            to[pixel * depth + at] = (rc_input)(row[(x + pixel) * channels + at] + RC_INPUT_OFFSET);
 }
 
 #ifdef RC_REQUANTISES_VECTORS
@@ -42,7 +45,8 @@ RC_INLINE void rc_conv_int8_store(const rc_conv_int8_form *form, const rc_call *
                                   int channel, const int32_t *totals, const rc_ints *head) {
     const rc_tile tile = form->tile;
     const int channels = form->window.out_channels, width = form->window.across.out;
-    const rc_scales scales = rc_scales_of(head[tile.vectors], head[2 * tile.vectors]);
+    const rc_scales scales =
+        rc_scales_of(head[tile.vectors], head[2 * tile.vectors], form->raises, &form->steps);
     const int rows = rc_least(tile.high, call->end - y);
     RC_ROLLED for (int row = 0; row < rows; row++) {
         int8_t *out = (int8_t *)rc_row(&call->out, y + row) + x * channels + channel;
@@ -59,6 +63,42 @@ RC_INLINE void rc_conv_int8_store(const rc_conv_int8_form *form, const rc_call *
 }
 #endif
 
+#ifdef RC_DOT_SMMLA
+enum { RC_PAIR = 2 };
+
+RC_INLINE void rc_swap_pairs(rc_ints *sums, rc_tile tile) {
+    RC_UNROLLED for (int p = 0; p < tile.high * tile.wide; p += 2)
+        RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
+            rc_swap_pair(sums + p * tile.vectors + v, sums + (p + 1) * tile.vectors + v);
+}
+#else
+enum { RC_PAIR = 1 };
+#endif
+
+/* Adds RC_DEPTH products to each of a tile's sums. */
+RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sums,
+                                     const rc_input *in, const int8_t *weights, int depth,
+                                     int pitch) {
+    const rc_tile tile = form->tile;
+    const int pixels = tile.high * tile.wide, step = form->window.across.stride * depth;
+    rc_factors factors[8];
+    RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
+        factors[v] = rc_dot_weights(weights + v * RC_LANES * RC_DEPTH);
+    RC_UNROLLED for (int p = 0; p < pixels; p += RC_PAIR) {
+        const rc_input *own = in + p / tile.wide * pitch + p % tile.wide * step;
+        RC_UNROLLED for (int v = 0; v < tile.vectors; v++) {
+            rc_ints *sum = sums + p * tile.vectors + v;
+#ifdef RC_DOT_SMMLA
+            const int next = rc_least(p + 1, pixels - 1);
+            rc_dot_pair(sum, sum + tile.vectors, own,
+                        in + next / tile.wide * pitch + next % tile.wide * step, factors[v]);
+#else
+            *sum = rc_dot(*sum, own, factors[v]);
+#endif
+        }
+    }
+}
+
 RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
                                   int channel, int depth, int pitch, int skipped) {
     const rc_window *window = &form->window;
@@ -71,24 +111,22 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
     const int8_t *weights = (const int8_t *)(head + 3 * block);
 
     rc_ints sums[RC_MOST_SUMS];
-    RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++)
+    RC_UNROLLED for (int at = 0; at < rc_groups(pixels, RC_PAIR) * RC_PAIR * tile.vectors; at++)
         sums[at] = ((const rc_ints *)head)[at % tile.vectors];
+#ifdef RC_DOT_SMMLA
+    rc_swap_pairs(sums, tile);
+#endif
     /* Without dilation, the taps of a row are one run of values. */
     const int runs = across->dilation == 1 ? 1 : across->size, length = across->size * depth / runs;
     RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
         const rc_input *in = (const rc_input *)call->scratch + run / runs * tile.high * pitch +
                              (skipped * across->stride + run % runs * across->dilation) * depth;
-        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH, weights += block * RC_DEPTH) {
-            rc_factors factors[8];
-            RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
-                factors[v] = rc_dot_weights(weights + v * RC_LANES * RC_DEPTH);
-            RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++) {
-                const int p = at / tile.vectors;
-                const int offset = p / tile.wide * pitch + p % tile.wide * across->stride * depth;
-                sums[at] = rc_dot(sums[at], in + k + offset, factors[at % tile.vectors]);
-            }
-        }
+        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH, weights += block * RC_DEPTH)
+            rc_conv_int8_products(form, sums, in + k, weights, depth, pitch);
     }
+#ifdef RC_DOT_SMMLA
+    rc_swap_pairs(sums, tile);
+#endif
 
     int32_t totals[RC_MOST_SUMS * RC_LANES];
     RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++) {

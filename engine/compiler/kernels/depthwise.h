@@ -3,22 +3,19 @@
 #ifndef RC_DEPTHWISE_H
 #define RC_DEPTHWISE_H
 
-#include "gates.h"
+#include "finish.h"
 #include "window.h"
 
 typedef struct {
     rc_window window;
-    rc_limits limits;
-    rc_gate gate;
+    rc_finish finish;
     int pixels; /* side by side, whose sums stay in registers */
 } rc_depthwise_form;
-
-enum { RC_DEPTHWISE_PIXELS = 8 };
 
 /* Each input is loaded once, for all the pixels that take it. `at_edge` says that some may lie in
  * the padding. */
 RC_INLINE void rc_depthwise_pixels(const rc_depthwise_form *form, const rc_call *call,
-                                   const void *const *rows, float *out, int x, int at_edge) {
+                                   const void *const *rows, rc_pixel out, int x, int at_edge) {
     const rc_axis *across = &form->window.across;
     const int channels = form->window.in_channels, depth = rc_groups(channels, RC_LANES);
     const int pixels = form->pixels, left = rc_tap(across, x, 0);
@@ -42,8 +39,8 @@ RC_INLINE void rc_depthwise_pixels(const rc_depthwise_form *form, const rc_call 
         }
         RC_UNROLLED for (int p = 0; p < pixels; p++)
             if (across->out % pixels == 0 || x + p < across->out)
-                rc_store_at(out + (x + p) * channels, v * RC_LANES, channels,
-                            rc_gated(rc_clamp(sums[p], form->limits), form->gate));
+                rc_store_finished(&form->finish, out, (x + p) * channels, v * RC_LANES, channels,
+                                  sums[p]);
     }
 }
 
@@ -53,15 +50,15 @@ RC_INLINE void rc_depthwise(const rc_depthwise_form *form, const rc_call *call) 
     const int last = (across->out - 1) / form->pixels * form->pixels;
     for (int y = call->first; y < call->end; y++) {
         const void *rows[RC_MOST_LINES];
-        float *out = rc_row(&call->out, y);
+        const rc_pixel out = rc_pixel_at(&form->finish, call, y, 0);
         for (int at = 0; at < form->window.down.size; at++)
             rows[at] = rc_tap_row(&form->window, call, y, at);
         for (int x = columns.from; x < columns.to; x += form->pixels) {
-            const int left = rc_tap(across, x, 0), right = left + rc_reach(across, form->pixels);
             /* Where x is a constant, the compiler drops the tests for the padding. */
             if (x == 0) rc_depthwise_pixels(form, call, rows, out, 0, 1);
             else if (x == last) rc_depthwise_pixels(form, call, rows, out, last, 1);
-            else if (left >= 0 && right <= across->in) rc_depthwise_pixels(form, call, rows, out, x, 0);
+            else if (rc_within(across, x, form->pixels))
+                rc_depthwise_pixels(form, call, rows, out, x, 0);
             else rc_depthwise_pixels(form, call, rows, out, x, 1);
         }
     }

@@ -1,5 +1,5 @@
-/* INT8 depthwise convolution. The weights are 32-bit biases, multipliers and shifts, and then
- * [down][across][channels]. The scratch memory holds one pixel's sums. */
+/* INT8 depthwise convolution in plain C. The weights are 32-bit biases, multipliers and shifts, and
+ * then [down][across][channels]. The scratch memory holds one pixel's sums. */
 #ifndef RC_DEPTHWISE_INT8_H
 #define RC_DEPTHWISE_INT8_H
 

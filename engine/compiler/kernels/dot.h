@@ -1,25 +1,39 @@
-/* Integer products: each lane gains RC_DEPTH inputs, made unsigned, times its own weights. */
+/* Integer products: each lane gains RC_DEPTH inputs times its own weights.
+ *
+ * The inputs are staged as `rc_input`, with RC_INPUT_OFFSET added. targets.py's `Products` says
+ * the same of each instruction, with the order of its weights.
+ */
 #ifndef RC_DOT_H
 #define RC_DOT_H
 
 #include "vector.h"
 
-#if defined(RC_AVX)
+#if defined(RC_DOT_VPDPBUSD)
 typedef rc_ints rc_factors;
-#if RC_DEPTH == 4
 typedef uint8_t rc_input;
+
+RC_INLINE rc_factors rc_dot_weights(const int8_t *from) { return *(const rc_ints *)from; }
+
+RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
+    const rc_ints zero = {0};
+    int32_t group;
+    memcpy(&group, inputs, sizeof group);
+#if RC_LANES == 16
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(zero + group), "v"(weights));
 #else
-typedef int16_t rc_input;
+    __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(zero + group), "x"(weights));
 #endif
+    return sum;
+}
+
+#elif defined(RC_DOT_VPMADDWD)
+typedef rc_ints rc_factors;
+typedef int16_t rc_input;
 
 RC_INLINE rc_factors rc_dot_weights(const int8_t *from) {
-#if RC_DEPTH == 4
-    return *(const rc_ints *)from;
-#else
     rc_factors wide;
     __asm__("vpmovsxbw %1, %0" : "=v"(wide) : "m"(*(const rc_halves *)from));
     return wide;
-#endif
 }
 
 RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
@@ -27,27 +41,87 @@ RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights
     int32_t group;
     memcpy(&group, inputs, sizeof group);
     rc_ints spread = zero + group;
-#if RC_DEPTH == 4
-    __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(spread), "v"(weights));
-    return sum;
-#else
     __asm__("vpmaddwd %2, %1, %0" : "=v"(spread) : "v"(spread), "v"(weights));
     return sum + spread;
-#endif
 }
 
-#elif defined(RC_NEON)
-typedef int16x4_t rc_factors;
+#elif defined(RC_DOT_SMMLA)
+/* One instruction multiplies two pixels by two channels, so this has rc_dot_pair for rc_dot. */
+typedef int8x16x2_t rc_factors;
+typedef int8_t rc_input;
+
+RC_INLINE rc_factors rc_dot_weights(const int8_t *from) {
+    const rc_factors both = {{vld1q_s8(from), vld1q_s8(from + 16)}};
+    return both;
+}
+
+/* `low` holds both pixels' first two channels, and `high` their others. */
+RC_INLINE void rc_dot_pair(rc_ints *low, rc_ints *high, const rc_input *first,
+                           const rc_input *second, rc_factors weights) {
+    const int8x16_t both = vcombine_s8(vld1_s8(first), vld1_s8(second));
+    *low = vmmlaq_s32(*low, both, weights.val[0]);
+    *high = vmmlaq_s32(*high, both, weights.val[1]);
+}
+
+/* Turns a vector for each pixel into what rc_dot_pair takes, or back. */
+RC_INLINE void rc_swap_pair(rc_ints *first, rc_ints *second) {
+    const rc_ints a = *first, b = *second;
+    *first = vcombine_s32(vget_low_s32(a), vget_low_s32(b));
+    *second = vcombine_s32(vget_high_s32(a), vget_high_s32(b));
+}
+
+#elif defined(RC_DOT_SDOT)
+typedef int8x16_t rc_factors;
+typedef int8_t rc_input;
+
+RC_INLINE rc_factors rc_dot_weights(const int8_t *from) { return vld1q_s8(from); }
+
+RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
+    float group; /* As a float it is loaded straight into a vector's first lane. */
+    memcpy(&group, inputs, sizeof group);
+    __asm__("sdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(weights), "w"(group));
+    return sum;
+}
+
+#elif defined(RC_DOT_SMLAL)
+typedef int16x8x2_t rc_factors;
 typedef int16_t rc_input;
 
 RC_INLINE rc_factors rc_dot_weights(const int8_t *from) {
-    int32_t four;
-    memcpy(&four, from, sizeof four);
-    return vget_low_s16(vmovl_s8(vreinterpret_s8_s32(vdup_n_s32(four))));
+    const int8x16_t bytes = vld1q_s8(from);
+    const rc_factors wide = {{vmovl_s8(vget_low_s8(bytes)), vmovl_high_s8(bytes)}};
+    return wide;
 }
 
 RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
-    return vmlal_n_s16(sum, weights, *inputs);
+    const int16x4_t four = vld1_s16(inputs);
+    sum = vmlal_lane_s16(sum, vget_low_s16(weights.val[0]), four, 0);
+    sum = vmlal_high_lane_s16(sum, weights.val[0], four, 1);
+    sum = vmlal_lane_s16(sum, vget_low_s16(weights.val[1]), four, 2);
+    return vmlal_high_lane_s16(sum, weights.val[1], four, 3);
+}
+
+#elif defined(RC_DOT_SMLAD)
+typedef struct {
+    int32_t pairs[2];
+} rc_factors;
+typedef int16_t rc_input;
+
+RC_INLINE rc_factors rc_dot_weights(const int8_t *from) {
+    const int32_t four = *(const int32_t *)(const void *)from;
+    rc_factors wide;
+    __asm__("sxtb16 %0, %1" : "=r"(wide.pairs[0]) : "r"(four));
+    __asm__("sxtb16 %0, %1, ror #8" : "=r"(wide.pairs[1]) : "r"(four));
+    return wide;
+}
+
+RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
+    int32_t first, second;
+    memcpy(&first, inputs, sizeof first);
+    memcpy(&second, inputs + 2, sizeof second);
+    __asm__("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(first), "r"(weights.pairs[0]));
+    __asm__("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(second), "r"(weights.pairs[1]));
+    return sum;
 }
 
 #else

@@ -18,10 +18,6 @@ RC_INLINE rc_vec rc_floats(rc_ints whole) { return __builtin_convertvector(whole
 RC_INLINE rc_ints rc_truncated(rc_vec x) { return __builtin_convertvector(x, rc_ints); }
 #endif
 
-RC_INLINE rc_vec rc_choose(rc_ints mask, rc_vec a, rc_vec b) {
-    return rc_from_bits((mask & rc_bits(a)) | (~mask & rc_bits(b)));
-}
-
 RC_INLINE rc_vec rc_abs(rc_vec x) { return rc_from_bits(rc_bits(x) & ~RC_SIGN_BIT); }
 
 /* Gives `value` where x is above 0, these bits where it is 0, and NaN below. */

@@ -3,23 +3,22 @@
 #ifndef RC_POINTWISE_H
 #define RC_POINTWISE_H
 
-#include "gates.h"
+#include "finish.h"
 #include "product.h"
 
 typedef struct {
     rc_window window;
     rc_tile tile; /* each of its pixels counts as a row */
-    rc_limits limits;
-    rc_gate gate;
+    rc_finish finish;
     int half;
 } rc_pointwise_form;
 
 RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *call, int channel,
-                                  const float *const *ins, float *const *outs) {
+                                  const float *const *ins, const rc_pixel *outs) {
     const rc_tile tile = form->tile;
     const int block = tile.vectors * RC_LANES, depth = form->window.in_channels;
     const int channels = form->window.out_channels;
-    const size_t block_bytes = block * (sizeof(float) + (size_t)depth * (form->half ? 2 : 4));
+    const size_t block_bytes = rc_block_bytes(block, (size_t)block * depth * (form->half ? 2 : 4));
     const unsigned char *weights = call->weights + channel / block * block_bytes;
     rc_vec sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++)
@@ -27,18 +26,20 @@ RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *
     rc_multiply(sums, tile, ins, 0, 0, depth, weights + block * sizeof(float), form->half);
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++) {
         const int first = channel + at % tile.vectors * RC_LANES;
-        if (channels % block == 0 || first < channels)
-            rc_store_at(outs[at / tile.vectors], first, channels, rc_clamp(sums[at], form->limits));
+        const rc_pixel pixel = outs[at / tile.vectors];
+        if (channels % block && first >= channels) continue;
+        if (form->finish.gate) rc_store_at(pixel.out, first, channels, sums[at]);
+        else rc_store_finished(&form->finish, pixel, 0, first, channels, sums[at]);
     }
 }
 
 /* It comes after the sums have left the registers, which have no room for both. */
-RC_INLINE void rc_pointwise_gates(const rc_pointwise_form *form, float *const *outs, int pixels) {
+RC_INLINE void rc_pointwise_gates(const rc_pointwise_form *form, const rc_pixel *outs, int pixels) {
     const int channels = form->window.out_channels;
     RC_ROLLED for (int p = 0; p < pixels; p++)
         RC_IN_FOURS for (int at = 0; at < channels; at += RC_LANES)
-            rc_store_at(outs[p], at, channels,
-                        rc_gated(rc_load_at(outs[p], at, channels), form->gate));
+            rc_store_finished(&form->finish, outs[p], 0, at, channels,
+                              rc_load_at(outs[p].out, at, channels));
 }
 
 RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) {
@@ -47,16 +48,16 @@ RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) 
     const rc_span pixels = rc_share(call, (call->end - call->first) * width, count);
     for (int first = pixels.from; first < pixels.to; first += count) {
         const float *ins[RC_MOST_SUMS];
-        float *outs[RC_MOST_SUMS];
+        rc_pixel outs[RC_MOST_SUMS];
         /* The last tile does its last pixel over again, in place of those that it lacks. */
         RC_UNROLLED for (int p = 0; p < count; p++) {
             const int at = rc_least(first + p, pixels.to - 1), y = call->first + at / width;
             ins[p] = (const float *)rc_row(&call->in[0], y) + at % width * window->in_channels;
-            outs[p] = (float *)rc_row(&call->out, y) + at % width * window->out_channels;
+            outs[p] = rc_pixel_at(&form->finish, call, y, at % width * window->out_channels);
         }
         RC_ROLLED for (int at = 0; at < window->out_channels; at += form->tile.vectors * RC_LANES)
             rc_pointwise_block(form, call, at, ins, outs);
-        if (form->gate) rc_pointwise_gates(form, outs, rc_least(count, pixels.to - first));
+        if (form->finish.gate) rc_pointwise_gates(form, outs, rc_least(count, pixels.to - first));
     }
 }
 

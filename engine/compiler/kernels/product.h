@@ -5,6 +5,11 @@
 #include "vector.h"
 #include "window.h"
 
+/* The size of a block's biases and weights. The next block's biases are aligned. */
+RC_INLINE size_t rc_block_bytes(int channels, size_t weight_bytes) {
+    return channels * sizeof(float) + (weight_bytes + 3) / 4 * 4;
+}
+
 /* Adds `depth` products to each sum. Pixel x of the tile's row y has its values from
  * lines[y][at + x * pitch] on. The weights are [depth][vectors]. */
 RC_INLINE void rc_multiply(rc_vec *sums, rc_tile tile, const float *const *lines, int at, int pitch,

@@ -17,7 +17,14 @@ RC_INLINE rc_ints rc_high_half(rc_ints a, rc_ints b) {
     rc_longs even, odd;
     __asm__("vpmuldq %2, %1, %0" : "=v"(even) : "v"(a), "v"(b));
     __asm__("vpmuldq %2, %1, %0" : "=v"(odd) : "v"((rc_longs)a >> 32), "v"((rc_longs)b >> 32));
-    return (rc_ints)(((even + (1 << 30)) << 1 >> 32) | ((odd + (1 << 30)) >> 31 << 32));
+    even = (even + (1 << 30)) >> 31;
+    odd = (odd + (1 << 30)) << 1;
+#if RC_LANES == 8
+    __asm__("vpblendd $0xAA, %2, %1, %0" : "=x"(a) : "x"(even), "x"(odd));
+    return a;
+#else
+    return (rc_ints)((even & 0xFFFFFFFFu) | (odd & 0xFFFFFFFF00000000u));
+#endif
 }
 
 RC_INLINE rc_ints rc_clamp_ints(rc_ints value, int32_t low, int32_t high) {
@@ -39,44 +46,60 @@ RC_INLINE rc_ints rc_clamp_ints(rc_ints value, int32_t low, int32_t high) {
     return vminq_s32(vmaxq_s32(value, vdupq_n_s32(low)), vdupq_n_s32(high));
 }
 
+/* The other four lanes are zeros. */
+RC_INLINE int8x8_t rc_load_four(const int8_t *from) {
+    int8x8_t bytes;
+    __asm__("ldr %s0, %1" : "=w"(bytes) : "m"(*(const int8_t(*)[4])from));
+    return bytes;
+}
+
 RC_INLINE rc_ints rc_load_bytes(const int8_t *from) {
-    const rc_ints wide = {from[0], from[1], from[2], from[3]};
-    return wide;
+    return vmovl_s16(vget_low_s16(vmovl_s8(rc_load_four(from))));
 }
 #endif
 
 /* What rc_scale works out from a multiplier and a shift, for each lane. */
 typedef struct {
     rc_ints multipliers, lefts, rights, halves, nudges;
+    int raises, keeps_negatives;
 } rc_scales;
 
-RC_INLINE rc_scales rc_scales_of(rc_ints multipliers, rc_ints shifts) {
+/* `raises` says that some shift is above 0. `steps` are the results', if they go to an output. */
+RC_INLINE rc_scales rc_scales_of(rc_ints multipliers, rc_ints shifts, int raises,
+                                 const rc_steps *steps) {
     const rc_unsigned zero = {0};
-    const rc_ints lefts = shifts & (shifts > 0), rights = lefts - shifts;
+    const rc_ints lefts = raises ? shifts & (shifts > 0) : (rc_ints)zero, rights = lefts - shifts;
     const rc_ints halves = (rc_ints)((zero + 1) << (rc_unsigned)rights >> 1);
-    const rc_scales scales = {multipliers, lefts, rights, halves, rights > 0};
+    const int keeps_negatives = !steps || steps->low < steps->zero_point;
+    const rc_scales scales = {multipliers, lefts, rights, halves, rights > 0, raises,
+                              keeps_negatives};
     return scales;
 }
 
 RC_INLINE rc_ints rc_scaled(rc_ints values, const rc_scales *by) {
-    const rc_ints raised = (rc_ints)((rc_unsigned)values << (rc_unsigned)by->lefts);
-    const rc_ints high = rc_high_half(raised, by->multipliers);
-    const rc_ints rounding = by->halves + (high >> 31 & by->nudges);
+    if (by->raises) values = (rc_ints)((rc_unsigned)values << (rc_unsigned)by->lefts);
+    const rc_ints high = rc_high_half(values, by->multipliers);
+    const rc_ints rounding = by->keeps_negatives ? by->halves + (high >> 31 & by->nudges) : by->halves;
     return (rc_ints)((rc_unsigned)high + (rc_unsigned)rounding) >> by->rights;
 }
 
-/* Stores the first `count` lanes as 8-bit steps. */
+/* Stores the first `count` lanes as 8-bit steps. Narrowing them saturates, which does the rest. */
 RC_INLINE void rc_store_steps(int8_t *to, rc_ints values, rc_steps steps, int count) {
-    values = rc_clamp_ints(values, steps.low - steps.zero_point, steps.high - steps.zero_point);
-    values += steps.zero_point;
+    if (RC_LANES == 16 || steps.low > -128 || steps.high < 127)
+        values = rc_clamp_ints(values, steps.low - steps.zero_point, steps.high - steps.zero_point);
 #if RC_LANES == 8
-    typedef int32_t half __attribute__((vector_size(16)));
-    half bytes;
+    typedef int16_t shorts __attribute__((vector_size(16)));
+    const shorts zero = {0};
+    shorts bytes;
     __asm__("vextracti128 $1, %1, %0" : "=x"(bytes) : "x"(values));
     __asm__("vpackssdw %0, %x1, %0" : "+x"(bytes) : "x"(values));
+    __asm__("vpaddsw %1, %0, %0" : "+x"(bytes) : "xm"(zero + (int16_t)steps.zero_point));
     __asm__("vpacksswb %0, %0, %0" : "+x"(bytes));
+#elif RC_LANES == 4
+    const int16x4_t shorts = vqadd_s16(vqmovn_s32(values), vdup_n_s16((int16_t)steps.zero_point));
+    const int8x8_t bytes = vqmovn_s16(vcombine_s16(shorts, shorts));
 #else
-    const rc_bytes bytes = __builtin_convertvector(values, rc_bytes);
+    const rc_bytes bytes = __builtin_convertvector(values + steps.zero_point, rc_bytes);
 #endif
     memcpy(to, &bytes, (size_t)count);
 }

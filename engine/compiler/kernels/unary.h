@@ -3,7 +3,7 @@
 #define RC_UNARY_H
 
 #include "functions.h"
-#include "gates.h"
+#include "finish.h"
 
 typedef enum {
     RC_LEAKY, RC_HARD_SWISH, RC_LOGISTIC, RC_SWISH, RC_TANH, RC_EXP, RC_ELU, RC_GELU, RC_ROUGH_GELU,

@@ -70,6 +70,10 @@ RC_INLINE rc_ints rc_bits(rc_vec value) {
 
 RC_INLINE rc_vec rc_from_bits(rc_ints bits) { return rc_load(&bits); }
 
+RC_INLINE rc_vec rc_choose(rc_ints mask, rc_vec a, rc_vec b) {
+    return rc_from_bits((mask & rc_bits(a)) | (~mask & rc_bits(b)));
+}
+
 #if defined(RC_AVX)
 RC_INLINE rc_vec rc_max(rc_vec a, rc_vec b) {
     __asm__("vmaxps %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
@@ -83,11 +87,8 @@ RC_INLINE rc_vec rc_min(rc_vec a, rc_vec b) {
 RC_INLINE rc_vec rc_max(rc_vec a, rc_vec b) { return vmaxq_f32(a, b); }
 RC_INLINE rc_vec rc_min(rc_vec a, rc_vec b) { return vminq_f32(a, b); }
 #elif RC_LANES > 1
-RC_INLINE rc_vec rc_either(rc_ints mask, rc_vec a, rc_vec b) {
-    return rc_from_bits((mask & rc_bits(a)) | (~mask & rc_bits(b)));
-}
-RC_INLINE rc_vec rc_max(rc_vec a, rc_vec b) { return rc_either(a > b, a, b); }
-RC_INLINE rc_vec rc_min(rc_vec a, rc_vec b) { return rc_either(a < b, a, b); }
+RC_INLINE rc_vec rc_max(rc_vec a, rc_vec b) { return rc_choose(a > b, a, b); }
+RC_INLINE rc_vec rc_min(rc_vec a, rc_vec b) { return rc_choose(a < b, a, b); }
 #else
 RC_INLINE rc_vec rc_max(rc_vec a, rc_vec b) { return a > b ? a : b; }
 RC_INLINE rc_vec rc_min(rc_vec a, rc_vec b) { return a < b ? a : b; }
@@ -108,6 +109,13 @@ RC_INLINE rc_vec rc_weights(const void *weights, int at, int half) {
     }
 #elif defined(RC_NEON)
     if (half) return vcvt_f32_f16(vreinterpret_f16_u16(((const rc_halves *)weights)[at]));
+#elif RC_LANES == 1
+    if (half) { /* A finite FP16's exponent gains 112. One of zero has no leading 1. */
+        const uint32_t bits = ((const uint16_t *)weights)[at], size = bits & 0x7FFF;
+        const float value = size < 0x400 ? (float)size * (1.0f / 16777216)
+                                         : rc_from_bits((rc_ints)((size << 13) + (112u << 23)));
+        return bits >> 15 ? -value : value;
+    }
 #else
     (void)half;
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     int high, wide, vectors;
 } rc_tile;
 
-enum { RC_MOST_LINES = 64, RC_MOST_SUMS = RC_LANES == 1 ? 8 : 28 };
+enum { RC_MOST_LINES = 64, RC_MOST_SUMS = RC_LANES == 1 ? 8 : 28, RC_DEPTHWISE_PIXELS = 8 };
 
 RC_INLINE int rc_tap(const rc_axis *axis, int out, int tap) {
     return out * axis->stride - axis->pad + tap * axis->dilation;
@@ -29,6 +29,11 @@ RC_INLINE int rc_inside(const rc_axis *axis, int in) { return in >= 0 && in < ax
 /* The input pixels that `count` output pixels in a row reach over. */
 RC_INLINE int rc_reach(const rc_axis *axis, int count) {
     return (count - 1) * axis->stride + (axis->size - 1) * axis->dilation + 1;
+}
+
+/* Whether `count` output pixels from `x` on take in no padding. */
+RC_INLINE int rc_within(const rc_axis *axis, int x, int count) {
+    return rc_tap(axis, x, 0) >= 0 && rc_tap(axis, x, 0) + rc_reach(axis, count) <= axis->in;
 }
 
 /* The input row under a tap of output row `y`. NULL in the padding, and past this call's rows. */

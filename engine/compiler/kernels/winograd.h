@@ -7,12 +7,13 @@
 #ifndef RC_WINOGRAD_H
 #define RC_WINOGRAD_H
 
+#include "finish.h"
 #include "product.h"
 
 typedef struct {
     rc_window window;
     rc_tile tile; /* its pixels are patches */
-    rc_limits limits;
+    rc_finish finish;
     int patches; /* at once: a multiple of the tile's width */
     int half;
 } rc_winograd_form;
@@ -123,13 +124,13 @@ RC_INLINE void rc_winograd_pixels(const rc_winograd_form *form, const rc_call *c
         rc_turn_back(sums + at * pitch, 6 * pitch, turned + at, 6);
     RC_UNROLLED for (int row = 0; row < 4; row++) {
         if (y + row >= call->end) continue;
-        float *out = (float *)rc_row(&call->out, y + row) + x * channels;
+        const rc_pixel pixel = rc_pixel_at(&form->finish, call, y + row, x * channels);
         rc_vec pixels[4];
         rc_turn_back(turned + 6 * row, 1, pixels, 1);
         RC_UNROLLED for (int at = 0; at < 4; at++)
             if (width % 4 == 0 || x + at < width)
-                rc_store_at(out + at * channels, channel, channels,
-                            rc_clamp(pixels[at] * (1.0f / 36) + bias, form->limits));
+                rc_store_finished(&form->finish, pixel, at * channels, channel, channels,
+                                  pixels[at] * (1.0f / 36) + bias);
     }
 }
 

@@ -20,9 +20,14 @@ class Context:
         self.tensors, self.target = dict(graph.tensors), target
         self.steps: list[Step] = []
         self.stores: dict[str, Store] = {}
+        self.open_convolutions: dict[str, Step] = {}  # by their outputs; they can take in more
         self.label = ""  # of the steps that are being added
         self._makers = {name: op for op in graph.operators for name in op.outputs}
         self.readers = Counter([*graph.outputs, *(n for op in graph.operators for n in op.sources)])
+        self.depths = Counter[str]()  # how many operators lie on the longest way to a tensor
+        for operator in graph.operators:
+            depth = 1 + max((self.depths[name] for name in operator.sources), default=0)
+            self.depths.update(dict.fromkeys(operator.outputs, depth))
         for number, name in enumerate(graph.inputs):
             self.store(name).buffer = number
 

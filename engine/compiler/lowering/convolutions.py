@@ -56,16 +56,36 @@ def depthwise(context: Context, operator: Operator) -> None:
     step.form = {"window": replace(layer.shape, in_channels=channels).form()}
     if context.is_float(layer.source, *operator.outputs):
         step.form |= {
-            "limits": numbers.limits(operator),
+            "finish": {"limits": numbers.limits(operator)},
             "pixels": tiling.depthwise_pixels(layer.shape),
         }
         step.weights = lambda: [_padded(np.vstack([layer.bias, taps]), 1, lanes)]
+    elif context.target.has_intrinsics:
+        _vectorise_depthwise(context, layer, step)
     else:
         factors = _factors(context, layer)
         step.kernel, step.scratch_bytes = "depthwise_int8", 4 * channels
         step.form |= _int8_form(context, layer)
         step.weights = lambda: [layer.bias, factors, taps]
-    context.add(step)
+    _add_step(context, layer, step)
+
+
+def _vectorise_depthwise(context: Context, layer: _Layer, step: Step) -> None:
+    target, shape, factors = context.target, layer.shape, _factors(context, layer)
+    zero_point = numbers.zero_point(context.tensors[layer.source])
+
+    def packed() -> list[Array]:
+        bias = layer.bias - zero_point * layer.kernel.sum((0, 1, 2), np.int64)
+        heads = _blocks(np.vstack([bias.astype(np.int32), factors]).T, target.lanes)
+        pairs = _blocks(layer.kernel[0], 2).transpose(3, 0, 2, 1)  # [channel][down / 2][across][2]
+        kernels = (own.transpose(1, 2, 0, 3).ravel() for own in _blocks(pairs, target.lanes))
+        both = zip(heads, kernels, strict=True)
+        return [part for head, own in both for part in (head.T, _padded(own, 0, target.alignment))]
+
+    step.kernel, step.weights = "depthwise_int8_vectors", packed
+    step.scratch_bytes = shape.across.before * shape.out_channels
+    own = {"raises": _raises(factors), "pixels": tiling.depthwise_pixels(shape)}
+    step.form = {**step.form, **_int8_form(context, layer), **own}
 
 
 def _windowed(context: Context, operator: Operator) -> _Layer:
@@ -111,14 +131,23 @@ def _input_port(layer: _Layer, store: Store) -> Port:
 
 def _add(context: Context, layer: _Layer) -> None:
     is_float = context.is_float(layer.source, *layer.operator.outputs)
-    context.add((_float_step if is_float else _int8_step)(context, layer))
+    _add_step(context, layer, (_float_step if is_float else _int8_step)(context, layer))
+
+
+def _add_step(context: Context, layer: _Layer, step: Step) -> None:
+    context.add(step)
+    if "finish" in step.form:
+        context.open_convolutions[layer.operator.outputs[0]] = context.steps[-1]
 
 
 def _float_step(context: Context, layer: _Layer) -> Step:
     target, shape = context.target, layer.shape
-    half = target.halves and layer.kernel.nbytes >= _LEAST_HALVED_BYTES and _fits_half(layer.kernel)
+    # A microcontroller's flash counts for more than its time.
+    is_heavy = target.has_intrinsics and layer.kernel.nbytes >= _LEAST_HALVED_BYTES
+    half = (is_heavy or target.lanes == 1) and _fits_half(layer.kernel)
     tiles = tiling.direct(shape, target, 2 if half else 4)
-    form = {"window": shape.form(), "limits": numbers.limits(layer.operator), "half": half}
+    finish = {"limits": numbers.limits(layer.operator)}
+    form = {"window": shape.form(), "finish": finish, "half": half}
     turned = tiling.winograd(shape, target) if layer.rows == shape.down.after else None
     cast = context.maker(layer.source, "CAST")
     pixels = cast.sources[0] if cast and context.tensors[cast.sources[0]].dtype == np.uint8 else ""
@@ -138,39 +167,45 @@ def _float_step(context: Context, layer: _Layer) -> Step:
 
     def packed() -> list[Array]:
         block = tiles.vectors * target.lanes
-        kernels = _blocks(layer.kernel.astype(np.float16 if half else np.float32), block)
+        blocks = _blocks(layer.kernel.astype(np.float16 if half else np.float32), block)
+        # The next block's bias must be aligned.
+        kernels = (_padded(np.moveaxis(own, 0, -1).ravel(), 0, 1 + half) for own in blocks)
         pairs = zip(_blocks(layer.bias, block), kernels, strict=True)
-        return [part for bias, kernel in pairs for part in (bias, np.moveaxis(kernel, 0, -1))]
+        return [part for pair in pairs for part in pair]
 
     return replace(step, form={**form, "tile": tiles.form()}, weights=packed, band=tiles.band)
 
 
 def _int8_step(context: Context, layer: _Layer) -> Step:
     target, shape, form = context.target, layer.shape, _int8_form(context, layer)
-    depth, factors = tiling.groups(shape.in_channels, target.depth), _factors(context, layer)
-    tiles = tiling.direct(replace(shape, in_channels=depth), target, target.depth)
-    staged_zero = numbers.zero_point(context.tensors[layer.source]) + 128
+    products, factors = target.products, _factors(context, layer)
+    depth = tiling.groups(shape.in_channels, products.depth)
+    tiles = tiling.direct(replace(shape, in_channels=depth), target, products.depth, products)
+    staged_zero = numbers.zero_point(context.tensors[layer.source]) + products.offset
 
     def packed() -> list[Array]:
         bias = layer.bias - staged_zero * layer.kernel.sum((1, 2, 3), np.int64)
         block, parts = tiles.vectors * target.lanes, []
         heads = _blocks(np.vstack([bias.astype(np.int32), factors]).T, block)
-        kernels = _blocks(_padded(layer.kernel, 3, target.depth), block)
+        kernels = _blocks(_padded(layer.kernel, 3, products.depth), block)
         for head, kernel in zip(heads, kernels, strict=True):
-            products = kernel.reshape(block, -1, target.depth).swapaxes(0, 1).ravel()
-            parts += [head.T, _padded(products, 0, target.alignment)]
+            vectors = kernel.reshape(block, -1, products.depth).swapaxes(0, 1)
+            if products.order:
+                vectors = vectors.reshape(-1, len(products.order))[:, products.order]
+            parts += [head.T, _padded(vectors.ravel(), 0, target.alignment)]
         return parts
 
     # A microcontroller has no cache to fill, and little memory.
     form["tiles"] = count = tiling.converted_at_once(shape, tiles) if target.lanes > 1 else 1
     staged = _staged_pixels(shape, replace(tiles, wide=count * tiles.wide))
+    form["raises"] = _raises(factors)
     form["dense"] = layer.operator.kind == "FULLY_CONNECTED"
     return replace(
         _step(context, layer, "conv_int8"),
         form={"window": shape.form(), "tile": tiles.form(), **form},
         weights=packed,
         band=tiles.high,
-        scratch_bytes=staged * depth * target.depth * target.staged_bytes,
+        scratch_bytes=staged * depth * products.depth * products.staged_bytes,
     )
 
 
@@ -191,13 +226,18 @@ def _factors(context: Context, layer: _Layer) -> Array:
     return np.array([list(numbers.factor(real).values()) for real in reals], np.int32).T
 
 
+def _raises(factors: Array) -> bool:
+    return bool((factors[1] > 0).any())
+
+
 def _staged_pixels(shape: Geometry, tiles: tiling.Tiling) -> int:
     return shape.down.size * tiles.high * shape.across.reach(tiles.wide)
 
 
 def _fits_half(kernel: Array) -> bool:
     with np.errstate(over="ignore", invalid="ignore"):
-        return all(np.array_equal(one.astype(np.float16), one) for one in kernel)
+        halves = ((one.astype(np.float16), one) for one in kernel)
+        return all(np.isfinite(half).all() and np.array_equal(half, one) for half, one in halves)
 
 
 def _padded(array: Array, axis: int, multiple: int) -> Array:

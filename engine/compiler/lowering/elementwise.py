@@ -12,7 +12,7 @@ from ...graph.operators import CLIPS
 from ..misfits import require
 from ..reference import evaluated
 from ..steps import Port, Step, Word
-from . import numbers
+from . import fusing, numbers
 from .context import Context
 from .loops import Loop, loops_form, merged, strides
 
@@ -27,12 +27,14 @@ BINARY = ("ADD", "SUB", "MUL", "DIV", "MAXIMUM", "MINIMUM", "PRELU")
 _SIGNS = {"ADD": 1, "SUB": -1, "MUL": 0}
 _HEADROOM = 2**20  # as in binary_int8.h
 _LEAST_TURN_BYTES = 256
+_ALL_BYTES = np.arange(256, dtype=np.uint8)
 
 
 def unary(context: Context, operator: Operator) -> None:
     kind, name = operator.kind, operator.sources[0]
     source, output = context.tensors[name], context.tensors[operator.outputs[0]]
-    if kind == "HARD_SWISH" and context.readers[name] == 1 and _took_gate(context, operator, name):
+    is_alone = context.readers[name] == 1
+    if kind == "HARD_SWISH" and is_alone and fusing.took_gate(context, operator, name):
         return
     if source.dtype in (np.int8, np.uint8):
         _lookup(context, operator, source, output)
@@ -56,10 +58,14 @@ def unary(context: Context, operator: Operator) -> None:
 def binary(context: Context, operator: Operator) -> None:
     (first, second), output = operator.sources, operator.outputs[0]
     is_float = context.is_float(first, second, output)
-    if is_float and (gated := _swished(context, operator)):
+    if gated := _swished(context, operator):
         is_alone = context.readers[first] + context.readers[second] == 3
-        if not (is_alone and _took_gate(context, operator, gated)):
+        if not is_float:
+            _swish_by_table(context, operator, gated)
+        elif not (is_alone and fusing.took_gate(context, operator, gated)):
             _each(context, operator, gated, "unary", {"function": Word("RC_SWISH")})
+        return
+    if operator.kind == "ADD" and is_float and fusing.took_sum(context, operator):
         return
     rows, loops, ports = _broadcast(context, output, (first, second))
     form: dict[str, Any] = {"loops": loops_form(loops)}
@@ -102,7 +108,7 @@ def _each(
 
 
 def _lookup(context: Context, operator: Operator, source: Tensor, output: Tensor) -> None:
-    values, kind = np.arange(256, dtype=np.uint8).view(source.dtype), operator.kind
+    values, kind = _ALL_BYTES.view(source.dtype), operator.kind
     if kind != "CAST":
         numbers.scale(source)
     wanted = {"CAST": output.dtype, "DEQUANTIZE": np.dtype(np.float32)}.get(kind, source.dtype)
@@ -122,17 +128,14 @@ def _lookup(context: Context, operator: Operator, source: Tensor, output: Tensor
     context.steps[-1].weights = table
 
 
-def _took_gate(context: Context, operator: Operator, source: str) -> bool:
-    """Has the convolution that makes `source`, which nothing else reads, apply a gate too."""
-    if context.maker(source, "CONV_2D") or context.maker(source, "DEPTHWISE_CONV_2D"):
-        store = context.store(source)
-        step = next(step for step in reversed(context.steps) if step.out.store is store)
-        if step.kernel in ("pointwise", "depthwise"):
-            gate = "RC_HARD_GATE" if operator.kind == "HARD_SWISH" else "RC_LOGISTIC_GATE"
-            step.form = {**step.form, "gate": Word(gate)}
-            context.stores[operator.outputs[0]] = store
-            return True
-    return False
+def _swish_by_table(context: Context, operator: Operator, source: str) -> None:
+    (gate,) = set(operator.sources) - {source}
+    logistic, names = context.maker(gate, "LOGISTIC"), (source, gate, *operator.outputs)
+    assert logistic
+    tensors = {name: replace(context.tensors[name], shape=(256,)) for name in names}
+    both = Graph(tensors, (logistic, operator), (source,), operator.outputs)
+    _each(context, operator, source, "lookup", {"bytes": 1})
+    context.steps[-1].weights = lambda: evaluated(both, _ALL_BYTES.view(np.int8))
 
 
 def _swished(context: Context, operator: Operator) -> str | None:

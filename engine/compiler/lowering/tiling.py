@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...errors import UnsupportedError
-from ..targets import Target
+from ..targets import Products, Target
 from .windows import Geometry
 
 MOST_LINES = 64  # as in window.h
@@ -16,7 +16,7 @@ _L1_BYTES, _L2_BYTES_PER_CYCLE = 24_000, 24
 _LEAST_PIXELS = 24  # in a turn
 _TURN_CYCLES = 60
 _MOST_POINTERS = 12  # They are the general registers that can hold a pixel's address.
-_MOST_DEPTHWISE_PIXELS = 8  # as in depthwise.h
+_MOST_DEPTHWISE_PIXELS = 8  # as in window.h
 _WINOGRAD_SCRATCH_BYTES, _WINOGRAD_BAND_BYTES = 290_000, 40_000
 _TURN_INPUT, _TURN_WEIGHTS, _TURN_BACK = 130, 70, 100  # cycles for one vector
 
@@ -38,14 +38,18 @@ def groups(count: int, size: int) -> int:
     return -(-count // size)
 
 
-def direct(shape: Geometry, target: Target, weight_bytes: int) -> Tiling:
-    """`weight_bytes` is the size of one weight."""
+def direct(
+    shape: Geometry, target: Target, weight_bytes: int, products: Products | None = None
+) -> Tiling:
+    """`weight_bytes` is the size of one weight, or for 8-bit `products`, of a lane's."""
     if shape.down.size > MOST_LINES:
         raise UnsupportedError(f"kernels over {MOST_LINES} high")
     width, height, depth = shape.across.after, shape.down.after, shape.taps * shape.in_channels
     found = []
-    for pixels, vectors, blocks in _tiles(shape, target):
+    for pixels, vectors, blocks in _tiles(shape, target, products):
         each = _each(shape, target, pixels, vectors, weight_bytes)
+        if products and products.spare_registers:  # Each product is two instructions.
+            each = max((pixels + 1) * vectors / 2, _LATENCY) + 0.1 * pixels + 0.5
         for high in range(1, min(height, 4, MOST_LINES // shape.down.size) + 1):
             wide, rest = divmod(pixels, high)
             if not rest and wide <= width and (high == 1 or wide == width):
@@ -121,12 +125,18 @@ def winograd_scratch_bytes(shape: Geometry, tiling: Tiling, target: Target) -> i
     return (points + weights) * target.alignment
 
 
-def _tiles(shape: Geometry, target: Target) -> Iterator[tuple[int, int, int]]:
+def _tiles(
+    shape: Geometry, target: Target, products: Products | None = None
+) -> Iterator[tuple[int, int, int]]:
     """Pixels and vectors whose sums fit the registers, and the blocks of channels that it takes."""
     most_sums, needed = 8 if target.lanes == 1 else 28, groups(shape.out_channels, target.lanes)
+    each, together = (products.weight_registers, products.pixels) if products else (1, 1)
+    registers = target.registers - 1 - (products.spare_registers if products else 0)
     for vectors in range(1, min(needed, 8) + 1):
-        for pixels in range(1, min(most_sums, target.registers - 1 - vectors) // vectors + 1):
-            yield pixels, vectors, groups(needed, vectors)
+        most_pixels = min(most_sums, registers - each * vectors) // vectors
+        for pixels in range(1, most_pixels // together * together + 1):
+            if pixels == 1 or not pixels % together:
+                yield pixels, vectors, groups(needed, vectors)
 
 
 def _each(shape: Geometry, target: Target, pixels: int, vectors: int, weight_bytes: int) -> float:

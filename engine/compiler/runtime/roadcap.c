@@ -5,6 +5,7 @@
 #endif
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 #define PER_THREAD __thread
 #define MOST_THREADS ROADCAP_MOST_THREADS
 #else
@@ -16,6 +17,8 @@
 
 #include "roadcap_plan.h"
 
+typedef struct crew crew;
+
 struct roadcap_session {
     const roadcap_model *model;
     int threads, busy;
@@ -26,6 +29,7 @@ struct roadcap_session {
     roadcap_observer *observer;
     void *observer_user;
 #ifdef ROADCAP_THREADS
+    crew *kept;
     pthread_t starter;
     roadcap_done *done;
     void *done_user;
@@ -34,12 +38,6 @@ struct roadcap_session {
 };
 
 typedef char session_fits[sizeof(roadcap_session) <= (20 - RC_BUFFERS) * sizeof(void *) ? 1 : -1];
-
-/* The threads of one run. Each walks the whole plan, and they meet after every turn. */
-typedef struct {
-    const roadcap_session *session;
-    int size, arrived, round;
-} crew;
 
 static PER_THREAD const char *last_error = "";
 
@@ -63,54 +61,43 @@ static size_t arena_bytes(const struct rc_plan *plan, int threads) {
     return plan->arena_bytes + (size_t)threads * plan->scratch_bytes;
 }
 
-#ifdef ROADCAP_THREADS
-static void wait_while(const int *value, int unchanged) {
-    enum { PATIENCE = 2000 }; /* a turn takes microseconds, unless a thread has lost its core */
-    for (int spins = 0; __atomic_load_n(value, __ATOMIC_ACQUIRE) == unchanged;) {
-        if (spins < PATIENCE) spins++;
-        else sched_yield();
+/* One thread's share of a turn. */
+static void do_share(const roadcap_session *session, const rc_turn *turn, int share, int shares) {
+    const struct rc_plan *plan = session->model->plan;
+    const rc_step *step = &plan->steps[turn->step];
+    rc_call call;
+    for (int at = 0; at < 3; at++) {
+        const rc_operand *operand = &step->operands[at];
+        rc_rows *rows = at ? &call.in[at - 1] : &call.out;
+        rows->base = session->places[operand->place] + operand->offset;
+        rows->rows = operand->rows;
+        rows->pitch = operand->pitch;
     }
+    call.weights = session->places[RC_WEIGHTS] + step->weights;
+    call.scratch = session->places[RC_ARENA] + arena_bytes(plan, share);
+    call.first = turn->first;
+    call.end = turn->end;
+    call.thread = share;
+    call.threads = shares;
+    step->kernel(&call);
 }
 
-static void meet(crew *all) {
-    if (all->size == 1) return;
-    const int round = __atomic_load_n(&all->round, __ATOMIC_RELAXED);
-    if (__atomic_add_fetch(&all->arrived, 1, __ATOMIC_ACQ_REL) < all->size) {
-        wait_while(&all->round, round);
-    } else {
-        __atomic_store_n(&all->arrived, 0, __ATOMIC_RELAXED);
-        __atomic_store_n(&all->round, round + 1, __ATOMIC_RELEASE);
-    }
-}
-#else
-static void meet(crew *all) { (void)all; }
+#ifdef ROADCAP_THREADS
+#include "roadcap_crew.h"
 #endif
 
-static void walk(crew *all, int thread) {
-    const roadcap_session *session = all->session;
+static void walk(const roadcap_session *session, crew *helpers) {
     const struct rc_plan *plan = session->model->plan;
-    rc_call call;
-    call.thread = thread;
-    call.threads = all->size;
-    call.scratch = session->places[RC_ARENA] + arena_bytes(plan, thread);
-    if (session->pin) session->pin(thread, session->user);
+    if (session->pin) session->pin(0, session->user);
     for (const rc_turn *turn = plan->turns; turn < plan->turns + plan->turn_count; turn++) {
         const rc_step *step = &plan->steps[turn->step];
         if (!(step->serves & session->outputs)) continue;
-        for (int at = 0; at < 3; at++) {
-            const rc_operand *operand = &step->operands[at];
-            rc_rows *rows = at ? &call.in[at - 1] : &call.out;
-            rows->base = session->places[operand->place] + operand->offset;
-            rows->rows = operand->rows;
-            rows->pitch = operand->pitch;
-        }
-        call.weights = session->places[RC_WEIGHTS] + step->weights;
-        call.first = turn->first;
-        call.end = turn->end;
-        step->kernel(&call);
-        meet(all);
-        if (session->observer && thread == 0) {
-            const roadcap_progress done = {turn->step, step->name, call.first, call.end,
+        if (!helpers) do_share(session, turn, 0, 1);
+#ifdef ROADCAP_THREADS
+        else crew_share(helpers, turn);
+#endif
+        if (session->observer) {
+            const roadcap_progress done = {turn->step, step->name, turn->first, turn->end,
                                            (int)step->rows};
             session->observer(&done, session->observer_user);
         }
@@ -118,32 +105,16 @@ static void walk(crew *all, int thread) {
 }
 
 #ifdef ROADCAP_THREADS
-typedef struct {
-    crew *all;
-    int thread;
-    pthread_t id;
-} helper;
-
-static void *help(void *argument) {
-    const helper *self = argument;
-    wait_while(&self->all->size, 0);
-    walk(self->all, self->thread);
-    return NULL;
-}
-
-/* Threads last for one run, so none spins or holds a stack between runs. */
 static void compute(const roadcap_session *session) {
-    crew all = {session, 0, 0, 0};
-    helper helpers[MOST_THREADS];
-    int size = 1;
-    for (; size < session->threads; size++) {
-        helpers[size].all = &all;
-        helpers[size].thread = size;
-        if (pthread_create(&helpers[size].id, NULL, help, &helpers[size])) break;
+    if (session->threads == 1) {
+        walk(session, NULL);
+        return;
     }
-    __atomic_store_n(&all.size, size, __ATOMIC_RELEASE);
-    walk(&all, 0);
-    while (--size) pthread_join(helpers[size].id, NULL);
+    crew own = {0}, *helpers = session->kept ? session->kept : &own;
+    crew_wake(helpers, session);
+    walk(session, helpers);
+    if (session->kept) crew_rest(helpers);
+    else crew_dismiss(helpers);
 }
 
 static void *compute_and_tell(void *argument) {
@@ -153,10 +124,7 @@ static void *compute_and_tell(void *argument) {
     return NULL;
 }
 #else
-static void compute(const roadcap_session *session) {
-    crew alone = {session, 1, 0, 0};
-    walk(&alone, 0);
-}
+static void compute(const roadcap_session *session) { walk(session, NULL); }
 #endif
 
 static int prepare(roadcap_session *session, uint32_t outputs) {
@@ -210,6 +178,7 @@ int roadcap_memory_bytes(const roadcap_model *model, const roadcap_options *opti
     if (code) return code;
     *bytes = (options->shared_arena ? 0 : *bytes - model->plan->alignment) +
              ROADCAP_SESSION_BYTES((size_t)(model->input_count + model->output_count));
+    if (options->keep_threads) *bytes += ROADCAP_CREW_BYTES;
     return ROADCAP_OK;
 }
 
@@ -239,14 +208,23 @@ int roadcap_create(const roadcap_model *model, const roadcap_options *options,
     made->pin = options->pin;
     made->user = options->user;
     made->places[RC_WEIGHTS] = (void *)weights;
-    if (!options->shared_arena)
-        made->places[RC_ARENA] = aligned(made->places + places, model->plan->alignment);
+    unsigned char *rest = (unsigned char *)(made->places + places);
+#ifdef ROADCAP_THREADS
+    if (options->keep_threads) {
+        made->kept = memset(aligned(rest, sizeof(uint64_t)), 0, sizeof(crew));
+        rest += ROADCAP_CREW_BYTES;
+    }
+#endif
+    if (!options->shared_arena) made->places[RC_ARENA] = aligned(rest, model->plan->alignment);
     *session = made;
     return ROADCAP_OK;
 }
 
 int roadcap_destroy(roadcap_session *session) {
     const int code = roadcap_wait(session);
+#ifdef ROADCAP_THREADS
+    if (!code && session->kept) crew_dismiss(session->kept);
+#endif
     if (!code && session->allocated && session->release)
         session->release(session->allocated, session->user);
     return code;

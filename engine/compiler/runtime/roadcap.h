@@ -31,6 +31,7 @@ enum { ROADCAP_FLOAT32, ROADCAP_INT8, ROADCAP_UINT8, ROADCAP_INT32, ROADCAP_INT6
 
 #define ROADCAP_MOST_THREADS 16
 #define ROADCAP_ALIGNMENT 64
+#define ROADCAP_CREW_BYTES 1024
 /* A session without its arena, for a model with this many inputs and outputs. */
 #define ROADCAP_SESSION_BYTES(buffers) ((20 + (buffers)) * sizeof(void *) + 2 * ROADCAP_ALIGNMENT)
 
@@ -60,6 +61,9 @@ typedef struct {
     const void *weights;                 /* for a library built without them; 64-byte aligned */
     void (*pin)(int thread, void *user); /* called on each thread as it joins a run */
     void *user;
+    /* The threads then sleep between runs, until roadcap_destroy, which must be called. They are
+     * pinned once. It takes ROADCAP_CREW_BYTES more memory. */
+    int keep_threads;
 } roadcap_options;
 
 /* Operators take turns at a few rows each, so one is done when end_row == rows. */

@@ -7,7 +7,7 @@
 
 #include "net.h"
 
-static int blocks, pinned[2], finished, told;
+static int blocks, pinned[2], pins, finished, told;
 
 static void *allocate(size_t bytes, void *user) { return ++*(int *)user, malloc(bytes); }
 static void release(void *memory, void *user) { --*(int *)user, free(memory); }
@@ -16,6 +16,7 @@ static void done(int code, void *user) { *(int *)user = code == ROADCAP_OK; }
 static void pin(int thread, void *user) {
     cpu_set_t cores;
     (void)user;
+    if (thread) pins++;
     pinned[thread] = !sched_getaffinity(0, sizeof cores, &cores) &&
                      !sched_setaffinity(0, sizeof cores, &cores);
 }
@@ -58,6 +59,16 @@ int main(void) {
     assert(roadcap_run(first, ROADCAP_ALL) == ROADCAP_BUSY);
     assert(!roadcap_wait(first) && told && finished == 3 + 4);
     assert(!roadcap_destroy(first) && blocks == 0);
+
+    options.keep_threads = 1, pins = 0;
+    assert(!roadcap_create(model, &options, &first));
+    assert(!roadcap_bind_input(first, 0, image, sizes[0]));
+    assert(!roadcap_bind_output(first, 1, again, sizes[2]));
+    for (int run = 0; run < 50; run++) {
+        memset(again, 0, sizes[2]);
+        assert(!roadcap_run(first, ROADCAP_OUTPUT(1)) && !memcmp(scores, again, sizes[2]));
+    }
+    assert(!roadcap_destroy(first) && blocks == 0 && pins == 1);
 
     size_t bytes;
     roadcap_options shared = {0};

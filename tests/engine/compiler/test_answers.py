@@ -7,7 +7,7 @@ import flatbuffers
 import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
-from c_programs import SANITISED, THREADS, build, run
+from c_programs import BOARD, CORTEX_M, EXAMPLES, SANITISED, START_UP, THREADS, build, run
 from networks import Net
 from random_graphs import assert_same, random_model, reference
 
@@ -15,8 +15,19 @@ from roadcap.engine import Model
 from roadcap.engine.compiler.targets import TARGETS, usable
 from roadcap.engine.graph import Operator, Tensor
 
-SEEDS = int(os.environ.get("ROADCAP_SEEDS", "2"))  # for each instruction set
-EMULATED = {"avx2": ["qemu-x86_64", "-cpu", "max"], "neon": ["qemu-aarch64"]}
+SEEDS = int(os.environ.get("ROADCAP_SEEDS", "8"))  # for each instruction set, and each type
+EMULATED = {"avx2": ["qemu-x86_64", "-cpu", "max"]}
+EMULATED |= {name: ["qemu-aarch64"] for name in ("neon", "neondot", "neoni8mm")}
+ONLY_INT8 = ("neondot", "neoni8mm", "avx512vnni", "avxvnni")  # Their floats are another's.
+CASES = [
+    (name, int8)
+    for name, target in TARGETS.items()
+    for int8 in (False, True)
+    if (target in usable() or name in EMULATED) and (int8 or name not in ONLY_INT8)
+]
+PLAIN_VPDPBUSD = """for (int at = 0; at < 32; at++)
+        sum[at / 4] += inputs[at % 4] * (int8_t)(weights[at / 4] >> 8 * (at % 4));
+    (void)zero;"""
 
 
 def agrees(content, **arguments):
@@ -33,11 +44,8 @@ def test_a_random_graph_agrees(compiler, int8):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("int8", [False, True])
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize(
-    "target", [n for n, t in TARGETS.items() if t in usable() or n in EMULATED]
-)
+@pytest.mark.parametrize(("target", "int8"), CASES)
 def test_random_graphs_agree_on_each_instruction_set(program, tmp_path, target, seed, int8):
     """Optimised on three threads, and then under the sanitisers, which emulators can't hold."""
     content = random_model(len(TARGETS) * seed + list(TARGETS).index(target), int8)
@@ -49,6 +57,35 @@ def test_random_graphs_agree_on_each_instruction_set(program, tmp_path, target, 
     for flags in ([*THREADS, "-DTHREADS=3", "-static"], checked):
         build(content, tmp_path, target, *flags, cc=cc)
         assert_same(run(tmp_path, inputs, expected, *launcher), expected)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_graphs_agree_on_a_cortex_m(program, tmp_path, seed):
+    """The example's part is given all of the board's memory."""
+    inputs, expected = reference(content := random_model(500 + seed, int8=seed % 4 > 0))
+    layout = (EXAMPLES / "cortex_m.ld").read_text().replace("= 1M", "= 4M").replace("128K", "4M")
+    (tmp_path / "board.ld").write_text(layout)
+    flags = *CORTEX_M, "-O2", "-mfloat-abi=hard", *START_UP, "-T", "board.ld"
+    build(content, tmp_path, "armdsp", *flags, cc=program("arm-none-eabi-gcc"))
+    assert_same(run(tmp_path, inputs, expected, program("qemu-system-arm"), *BOARD), expected)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_avx_vnni_assembles_and_agrees_with_its_instruction_in_plain_c(program, tmp_path, seed):
+    """QEMU lacks it. On a CPU that has it, the test of each instruction set runs the real one."""
+
+    def without_it(files):
+        lines = files["kernels/dot.h"].decode().splitlines()
+        (at,) = (at for at, line in enumerate(lines) if "vex" in line)
+        return files | {"kernels/dot.h": "\n".join([*lines[:at], PLAIN_VPDPBUSD, *lines[at + 1 :]])}
+
+    inputs, expected = reference(content := random_model(600 + seed, int8=True))
+    cc, plain = program("x86_64-linux-gnu-gcc"), ("-O1", "-static")
+    build(content, tmp_path, "avxvnni", *plain, cc=cc)
+    build(content, tmp_path, "avxvnni", *plain, cc=cc, edit=without_it)
+    assert_same(run(tmp_path, inputs, expected, program("qemu-x86_64"), "-cpu", "max"), expected)
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from c_programs import EXAMPLES, SANITISED, STRICT, THREADS, build, run
+from c_programs import BOARD, CORTEX_M, EXAMPLES, SANITISED, START_UP, STRICT, THREADS, build, run
 from hypothesis import given
 from hypothesis import strategies as st
 from networks import RELU, Net, two_branches
@@ -16,8 +16,6 @@ from roadcap.engine.graph.formats import tflite
 from roadcap.engine.protection import encrypt
 from roadcap.engine.tools.compiling import to_c
 
-CORTEX_M = ["-mcpu=cortex-m4", "-mthumb", "-Os"]
-QEMU = ["-M", "mps2-an386", "-nographic", "-semihosting", "-kernel"]
 TFLITE_MICRO_ARENAS = {  # the tensors' part alone, from tflite-micro's print_allocations
     "kws_ref_model": 16_000,
     "pretrainedResnet": 196_608,
@@ -48,7 +46,11 @@ def test_the_command_writes_only_what_the_model_needs_and_the_example_runs_it(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("checks", [SANITISED, ["-O2"]], ids=["sanitised", "plain"])
+@pytest.mark.parametrize(
+    "checks",
+    [SANITISED, ["-fsanitize=thread", "-O1"], ["-O2"]],
+    ids=["sanitised", "races", "plain"],
+)
 def test_every_call_of_the_api(program, tmp_path, checks):
     content, main = tflite.write(two_branches()), Path(__file__).with_name("api.c")
     build(content, tmp_path, "host", *THREADS, *checks, cc=program("gcc"), main=main)
@@ -104,6 +106,29 @@ def test_a_damaged_file_is_refused_or_compiles(content, random):
         assert "net.c" in files
 
 
+@pytest.mark.parametrize("target", ["portable", "armdsp"])
+def test_fp16_weights_take_half_the_flash_of_a_microcontroller(target):
+    def flash(dtype):
+        net = Net()
+        kernel = net.constant(
+            np.random.default_rng(0).normal(size=(64, 99)).astype(dtype), np.float32
+        )
+        content = net.file(net.op("FULLY_CONNECTED", net.input("x", 1, 99), kernel, None))
+        return to_c(Model.load(content), target, "net", {})[1].weights
+
+    assert flash(np.float16) < 0.55 * flash(np.float32)
+
+
+def test_a_residual_block_is_two_kernels():
+    net = Net()
+    x = net.input("x", 1, 8, 8, 16)
+    y = net.op("HARD_SWISH", net.conv(x, 64, size=1))
+    files, _ = to_c(
+        Model.load(net.file(net.op("ADD", x, net.conv(y, 16, size=1)))), "avx2", "net", {}
+    )
+    assert "kernels/pointwise.h" in files and not {"kernels/binary.h", "kernels/unary.h"} & {*files}
+
+
 def test_a_deep_picture_is_streamed():
     net = Net()
     x = net.input("x", 1, 256, 64, 3)
@@ -121,7 +146,8 @@ def test_it_needs_no_more_arena_than_tflite_micro(data, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["resnet", "keywords", "dense"])
-def test_a_cortex_m_gives_the_hosts_answers(program, data, tmp_path, name):
+@pytest.mark.parametrize("target", ["portable", "armdsp"])
+def test_a_cortex_m_gives_the_hosts_answers(program, data, tmp_path, target, name):
     if name == "resnet":
         content = (data / "models/mlperf-tiny/pretrainedResnet_quant.tflite").read_bytes()
     elif name == "keywords":
@@ -129,11 +155,10 @@ def test_a_cortex_m_gives_the_hosts_answers(program, data, tmp_path, name):
     else:
         content = dense_model()
     inputs, expected = reference(content)
-    start = [EXAMPLES / "cortex_m.c", "-T", EXAMPLES / "cortex_m.ld", "-nostartfiles"]
-    flags = *CORTEX_M, *start, "--specs=rdimon.specs"
+    flags = *CORTEX_M, "-Os", *START_UP, "-T", EXAMPLES / "cortex_m.ld"
     flags += ("-mfloat-abi=hard",) * (name == "dense")
-    build(content, tmp_path, "portable", *flags, cc=program("arm-none-eabi-gcc"))
-    found = run(tmp_path, inputs, expected, program("qemu-system-arm"), *QEMU)
+    build(content, tmp_path, target, *flags, cc=program("arm-none-eabi-gcc"))
+    found = run(tmp_path, inputs, expected, program("qemu-system-arm"), *BOARD)
     assert_same(found, expected)
     with Model.load(content).session("native") as session:
         session.bind(inputs)
@@ -147,7 +172,7 @@ def test_a_small_dense_model_takes_under_4_kb_of_code(roadcap, program, tmp_path
     """The model and the whole API, on a part with floating point."""
     (tmp_path / "net.tflite").write_bytes(dense_model())
     roadcap("model", "compile", tmp_path / "net.tflite", "-o", tmp_path)
-    flags = *CORTEX_M, "-mfloat-abi=hard", "-std=c99", *STRICT
+    flags = *CORTEX_M, "-Os", "-mfloat-abi=hard", "-std=c99", *STRICT
     command = [program("arm-none-eabi-gcc"), *flags, "-c", "net.c", "roadcap.c"]
     subprocess.run(command, cwd=tmp_path, check=True)
     sizes = subprocess.check_output(

@@ -1,6 +1,8 @@
 """The native backend's cache, and its life without a C compiler."""
 
+import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import pytest
 from networks import Net, assert_close, fill, plain_litert
 
 from roadcap.engine import Model, ModelError
-from roadcap.engine.compiler.targets import TARGETS, usable
+from roadcap.engine.compiler.targets import TARGETS, usable, usable_on
 from roadcap.engine.protection import encrypt
 
 
@@ -99,6 +101,59 @@ def test_with_no_compiler_it_takes_a_library_from_elsewhere(roadcap, tmp_path, m
         works(options=options)
     with Model.load(CONTENT).session(["native", "litert"]) as session:
         assert session.backend == "litert" and "no C compiler" in session.stages[0].why
+
+
+def test_a_named_library_serves_the_backend_and_a_c_program(
+    roadcap, compiler, tmp_path, monkeypatch
+):
+    (tmp_path / "m.tflite").write_bytes(CONTENT)
+    roadcap("model", "compile", tmp_path / "m.tflite", "--library", "--name", "eye", "-o", tmp_path)
+    (library,) = tmp_path.glob("eye-*.so")
+    source = '#include "eye.h"\nint main(void) { return eye_model.inputs[0].shape[3]; }'
+    (tmp_path / "main.c").write_text(source)
+    subprocess.run([compiler, "main.c", library, "-o", "main"], cwd=tmp_path, check=True)
+    assert subprocess.run([tmp_path / "main"], check=False).returncode == 3
+    monkeypatch.setenv("CC", "no-such-compiler")
+    works(options={"native": {"libraries": str(tmp_path)}})
+
+
+@pytest.mark.parametrize(
+    ("machine", "cpuinfo", "best"),
+    [
+        ("aarch64", "Features\t: fp asimd evtstrm crc32 cpuid\n", "neon"),
+        ("aarch64", "Features\t: fp asimd asimdrdm asimddp\n", "neondot"),
+        ("aarch64", "Features\t: asimddp i8mm\n\nFeatures\t: asimddp i8mm\n", "neoni8mm"),
+        ("aarch64", "Features\t: asimddp i8mm\n\nFeatures\t: asimddp\n", "neondot"),
+        ("arm64", "", "neon"),
+        ("x86_64", "flags\t\t: fma f16c avx2 avx_vnni\nvmx flags\t: ept\n", "avxvnni"),
+        ("riscv64", "isa\t: rv64imafdc\n", "portable"),
+    ],
+)
+def test_the_target_is_the_best_that_every_core_has(machine, cpuinfo, best):
+    assert usable_on(machine, cpuinfo)[0].name == best
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or os.cpu_count() < 2, reason="needs Linux, and two cores"
+)
+def test_threads_last_for_the_session_and_a_forked_process_starts_its_own():
+    def threads():
+        return set(Path("/proc/self/task").iterdir())
+
+    net = Net()
+    loaded, before = Model.load(net.file(net.conv(net.input("x", 1, 96, 96, 32), 32))), threads()
+    with loaded.session("native", threads=2) as session:
+        fill(session)
+        session.run()
+        (output,), (helper,) = session.outputs.values(), threads() - before
+        first = output.copy()
+        if not (child := os.fork()):
+            output[...] = 0
+            session.run()
+            os._exit(int((output != first).any()))
+        session.run()
+        assert os.waitpid(child, 0)[1] == 0 and threads() - before == {helper}
+    assert not helper.exists()
 
 
 def test_cc_may_be_a_relative_path(builds, monkeypatch):
