@@ -21,7 +21,7 @@ class Products:
     offset: int = 0  # It is added to the inputs, for an instruction that takes them unsigned.
     order: tuple[int, ...] | None = None  # of a vector's weights, if not [lane][depth]
     weight_registers: int = 1  # for one vector's
-    spare_registers: int = 0  # for a product, before it is added
+    spare_registers: int = 0  # for products before they are added, and inputs loaded early
     pixels: int = 1  # that it takes at once
 
 
@@ -44,7 +44,11 @@ class Target:
     @property
     def has_intrinsics(self) -> bool:
         """The kernels know its instructions: it is AVX or NEON."""
-        return self.lanes > 4 or self.machine == "aarch64"
+        return self.lanes > 4 or self.is_neon
+
+    @property
+    def is_neon(self) -> bool:
+        return self.machine == "aarch64"
 
     @property
     def flags(self) -> list[str]:
@@ -61,7 +65,7 @@ _SMMLA = Products("smmla", 8, 1, weight_registers=2, pixels=2)
 _SDOT = Products("sdot", 4, 1)
 _BY_DEPTH = tuple(4 * lane + depth for depth in range(4) for lane in range(4))
 _SMLAL = Products("smlal", 4, 2, order=_BY_DEPTH, weight_registers=2)
-_SMLAD = Products("smlad", 4, 2, order=(0, 2, 1, 3), weight_registers=2)
+_SMLAD = Products("smlad", 4, 2, order=(0, 2, 1, 3), weight_registers=2, spare_registers=2)
 _AVX2 = ("avx2", "fma", "f16c")
 _AVX512 = (*_AVX2, "avx512f", "avx512bw", "avx512dq", "avx512vl")
 PORTABLE = Target("portable", "", 1, 16, _PLAIN)

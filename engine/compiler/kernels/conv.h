@@ -29,6 +29,7 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
     const size_t block_bytes = rc_block_bytes(block, run_bytes * runs * window->down.size);
     const unsigned char *weights = call->weights + channel / block * block_bytes;
 
+    rc_free_registers();
     rc_vec sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++)
         sums[at] = rc_weights(weights, at % tile.vectors, 0);

@@ -84,6 +84,15 @@ RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sum
     rc_factors factors[8];
     RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
         factors[v] = rc_dot_weights(weights + v * RC_LANES * RC_DEPTH);
+#if defined(RC_DOT_SDOT) || defined(RC_DOT_SMLAL)
+    rc_group groups[RC_MOST_SUMS];
+    RC_UNROLLED for (int p = 0; p < pixels; p++)
+        groups[p] = rc_dot_inputs(in + p / tile.wide * pitch + p % tile.wide * step);
+    RC_UNROLLED for (int part = 0; part < RC_DOT_PARTS; part++)
+        RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++)
+            sums[at] =
+                rc_dot_part(sums[at], groups[at / tile.vectors], factors[at % tile.vectors], part);
+#else
     RC_UNROLLED for (int p = 0; p < pixels; p += RC_PAIR) {
         const rc_input *own = in + p / tile.wide * pitch + p % tile.wide * step;
         RC_UNROLLED for (int v = 0; v < tile.vectors; v++) {
@@ -97,6 +106,7 @@ RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sum
 #endif
         }
     }
+#endif
 }
 
 RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
@@ -110,6 +120,7 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
     const int32_t *head = (const int32_t *)(call->weights + channel / block * block_bytes);
     const int8_t *weights = (const int8_t *)(head + 3 * block);
 
+    rc_free_registers();
     rc_ints sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < rc_groups(pixels, RC_PAIR) * RC_PAIR * tile.vectors; at++)
         sums[at] = ((const rc_ints *)head)[at % tile.vectors];

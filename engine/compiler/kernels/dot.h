@@ -1,7 +1,8 @@
 /* Integer products: each lane gains RC_DEPTH inputs times its own weights.
  *
  * The inputs are staged as `rc_input`, with RC_INPUT_OFFSET added. targets.py's `Products` says
- * the same of each instruction, with the order of its weights.
+ * the same of each instruction, with the order of its weights. On ARM the instructions are volatile,
+ * or gcc would reorder them until it ran out of registers.
  */
 #ifndef RC_DOT_H
 #define RC_DOT_H
@@ -71,15 +72,24 @@ RC_INLINE void rc_swap_pair(rc_ints *first, rc_ints *second) {
 }
 
 #elif defined(RC_DOT_SDOT)
+/* This and the next load a tile's inputs first, and then multiply in parts. */
 typedef int8x16_t rc_factors;
 typedef int8_t rc_input;
 
 RC_INLINE rc_factors rc_dot_weights(const int8_t *from) { return vld1q_s8(from); }
 
-RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
-    float group; /* As a float it is loaded straight into a vector's first lane. */
-    memcpy(&group, inputs, sizeof group);
-    __asm__("sdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(weights), "w"(group));
+enum { RC_DOT_PARTS = 1 };
+typedef int8x8_t rc_group;
+
+RC_INLINE rc_group rc_dot_inputs(const rc_input *from) {
+    rc_group group;
+    __asm__ volatile("ldr %s0, %1" : "=w"(group) : "m"(*(const rc_input(*)[4])from));
+    return group;
+}
+
+RC_INLINE rc_ints rc_dot_part(rc_ints sum, rc_group inputs, rc_factors weights, int part) {
+    (void)part;
+    __asm__ volatile("sdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(weights), "w"(inputs));
     return sum;
 }
 
@@ -93,12 +103,23 @@ RC_INLINE rc_factors rc_dot_weights(const int8_t *from) {
     return wide;
 }
 
-RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights) {
-    const int16x4_t four = vld1_s16(inputs);
-    sum = vmlal_lane_s16(sum, vget_low_s16(weights.val[0]), four, 0);
-    sum = vmlal_high_lane_s16(sum, weights.val[0], four, 1);
-    sum = vmlal_lane_s16(sum, vget_low_s16(weights.val[1]), four, 2);
-    return vmlal_high_lane_s16(sum, weights.val[1], four, 3);
+enum { RC_DOT_PARTS = 4 };
+typedef int16x4_t rc_group;
+
+RC_INLINE rc_group rc_dot_inputs(const rc_input *from) {
+    rc_group group;
+    __asm__ volatile("ldr %d0, %1" : "=w"(group) : "m"(*(const rc_input(*)[4])from));
+    return group;
+}
+
+RC_INLINE rc_ints rc_dot_part(rc_ints sum, rc_group inputs, rc_factors weights, int part) {
+#define RC_SMLAL(text) __asm__ volatile(text : "+w"(sum) : "w"(weights.val[part / 2]), "x"(inputs))
+    if (part == 0) RC_SMLAL("smlal %0.4s, %1.4h, %2.h[0]");
+    if (part == 1) RC_SMLAL("smlal2 %0.4s, %1.8h, %2.h[1]");
+    if (part == 2) RC_SMLAL("smlal %0.4s, %1.4h, %2.h[2]");
+    if (part == 3) RC_SMLAL("smlal2 %0.4s, %1.8h, %2.h[3]");
+#undef RC_SMLAL
+    return sum;
 }
 
 #elif defined(RC_DOT_SMLAD)
@@ -119,8 +140,8 @@ RC_INLINE rc_ints rc_dot(rc_ints sum, const rc_input *inputs, rc_factors weights
     int32_t first, second;
     memcpy(&first, inputs, sizeof first);
     memcpy(&second, inputs + 2, sizeof second);
-    __asm__("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(first), "r"(weights.pairs[0]));
-    __asm__("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(second), "r"(weights.pairs[1]));
+    __asm__ volatile("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(first), "r"(weights.pairs[0]));
+    __asm__ volatile("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(second), "r"(weights.pairs[1]));
     return sum;
 }
 

@@ -15,11 +15,13 @@
 #define RC_INLINE static inline __attribute__((always_inline))
 #define RC_UNROLLED _Pragma("GCC unroll 32")
 #define RC_ROLLED _Pragma("GCC unroll 1")
+#define RC_IN_TWOS _Pragma("GCC unroll 2")
 #define RC_IN_FOURS _Pragma("GCC unroll 4")
 #else
 #define RC_INLINE static inline
 #define RC_UNROLLED
 #define RC_ROLLED
+#define RC_IN_TWOS
 #define RC_IN_FOURS
 #endif
 

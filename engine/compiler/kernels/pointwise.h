@@ -20,6 +20,7 @@ RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *
     const int channels = form->window.out_channels;
     const size_t block_bytes = rc_block_bytes(block, (size_t)block * depth * (form->half ? 2 : 4));
     const unsigned char *weights = call->weights + channel / block * block_bytes;
+    rc_free_registers();
     rc_vec sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++)
         sums[at] = rc_weights(weights, at % tile.vectors, 0);

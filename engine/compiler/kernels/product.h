@@ -10,11 +10,61 @@ RC_INLINE size_t rc_block_bytes(int channels, size_t weight_bytes) {
     return channels * sizeof(float) + (weight_bytes + 3) / 4 * 4;
 }
 
+#ifdef RC_NEON
+/* These are volatile, which keeps them in this order. gcc's own hoists every load, and spills. */
+RC_INLINE rc_vec rc_load_in_order(const float *from) {
+    rc_vec value;
+    __asm__ volatile("ldr %q0, %1" : "=w"(value) : "m"(*(const float(*)[4])from));
+    return value;
+}
+
+RC_INLINE rc_vec rc_add_lane(rc_vec sum, rc_vec factors, rc_vec values, int lane) {
+#define RC_FMLA(n) \
+    __asm__ volatile("fmla %0.4s, %1.4s, %2.s[" #n "]" : "+w"(sum) : "w"(factors), "w"(values))
+    if (lane == 0) RC_FMLA(0);
+    if (lane == 1) RC_FMLA(1);
+    if (lane == 2) RC_FMLA(2);
+    if (lane == 3) RC_FMLA(3);
+#undef RC_FMLA
+    return sum;
+}
+
+/* rc_multiply for a depth of four, with one load for each pixel. A vector of weights is replaced
+ * as soon as it has been used, so that an in-order core doesn't wait for the next. */
+RC_INLINE void rc_multiply_four(rc_vec *sums, rc_tile tile, const float *const *lines, int at,
+                                int pitch, const float *weights) {
+    rc_vec values[RC_MOST_SUMS], factors[8];
+    RC_UNROLLED for (int v = 0; v < tile.vectors; v++) factors[v] = rc_load_in_order(weights + 4 * v);
+    RC_UNROLLED for (int p = 0; p < tile.high * tile.wide; p++)
+        values[p] = rc_load_in_order(lines[p / tile.wide] + at + p % tile.wide * pitch);
+    RC_UNROLLED for (int k = 0; k < 4; k++) {
+        RC_UNROLLED for (int v = 0; v < tile.vectors; v++) {
+            RC_UNROLLED for (int p = 0; p < tile.high * tile.wide; p++)
+                sums[p * tile.vectors + v] =
+                    rc_add_lane(sums[p * tile.vectors + v], factors[v], values[p], k);
+            if (k < 3) factors[v] = rc_load_in_order(weights + 4 * ((k + 1) * tile.vectors + v));
+        }
+    }
+}
+#endif
+
 /* Adds `depth` products to each sum. Pixel x of the tile's row y has its values from
  * lines[y][at + x * pitch] on. The weights are [depth][vectors]. */
 RC_INLINE void rc_multiply(rc_vec *sums, rc_tile tile, const float *const *lines, int at, int pitch,
                            int depth, const void *weights, int half) {
-    RC_ROLLED for (int k = 0; k < depth; k++) {
+    int k = 0;
+#ifdef RC_NEON
+    const int fours = half ? 0 : depth / 4 * 4;
+    RC_ROLLED for (; k < fours; k += 4)
+        rc_multiply_four(sums, tile, lines, at + k, pitch,
+                         (const float *)weights + k * tile.vectors * RC_LANES);
+#endif
+#ifdef RC_AVX
+    RC_IN_TWOS
+#else
+    RC_ROLLED
+#endif
+    for (; k < depth; k++) {
         rc_vec factors[8];
         RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
             factors[v] = rc_weights(weights, k * tile.vectors + v, half);

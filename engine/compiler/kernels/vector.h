@@ -30,6 +30,14 @@ typedef struct {
     float low, high; /* FLT_MAX for no limit */
 } rc_limits;
 
+/* It comes before a tile's sums. gcc would keep constants in registers there, and spill the sums. */
+RC_INLINE void rc_free_registers(void) {
+#if RC_LANES == 8
+    __asm__ volatile("" ::: "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                     "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+#endif
+}
+
 RC_INLINE rc_vec rc_splat(float value) {
     const rc_vec zero = {0};
     return value - zero;

@@ -106,6 +106,7 @@ RC_INLINE void rc_winograd_point(const rc_winograd_form *form, const rc_bench *b
     RC_ROLLED for (int patch = 0; patch < patches; patch += tile.wide) {
         const float *line =
             (const float *)(bench->inputs + point * bench->input_pitch + patch * bench->depth);
+        rc_free_registers();
         rc_vec sums[RC_MOST_SUMS];
         RC_UNROLLED for (int at = 0; at < count; at++) sums[at] = rc_splat(0);
         rc_multiply(sums, tile, &line, 0, bench->depth * RC_LANES, channels,

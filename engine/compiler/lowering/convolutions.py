@@ -144,17 +144,20 @@ def _float_step(context: Context, layer: _Layer) -> Step:
     target, shape = context.target, layer.shape
     # A microcontroller's flash counts for more than its time.
     is_heavy = target.has_intrinsics and layer.kernel.nbytes >= _LEAST_HALVED_BYTES
-    half = (is_heavy or target.lanes == 1) and _fits_half(layer.kernel)
+    can_halve = (is_heavy or target.lanes == 1) and _fits_half(layer.kernel)
+    half = can_halve and not target.is_neon  # There, widening a weight holds up two products.
     tiles = tiling.direct(shape, target, 2 if half else 4)
-    finish = {"limits": numbers.limits(layer.operator)}
-    form = {"window": shape.form(), "finish": finish, "half": half}
+    form: dict[str, object] = {
+        "window": shape.form(),
+        "finish": {"limits": numbers.limits(layer.operator)},
+    }
     turned = tiling.winograd(shape, target) if layer.rows == shape.down.after else None
     cast = context.maker(layer.source, "CAST")
     pixels = cast.sources[0] if cast and context.tensors[cast.sources[0]].dtype == np.uint8 else ""
     if turned and turned.cycles < tiles.cycles:
         tiles, step = turned, _step(context, layer, "winograd")
         step.scratch_bytes = tiling.winograd_scratch_bytes(shape, tiles, target)
-        form["patches"] = tiles.patches
+        form["patches"], half = tiles.patches, can_halve
     elif not pixels and (flat := tiling.pointwise(shape, target, 2 if half else 4)):
         tiles, step = flat, _step(context, layer, "pointwise")
     else:
@@ -173,7 +176,8 @@ def _float_step(context: Context, layer: _Layer) -> Step:
         pairs = zip(_blocks(layer.bias, block), kernels, strict=True)
         return [part for pair in pairs for part in pair]
 
-    return replace(step, form={**form, "tile": tiles.form()}, weights=packed, band=tiles.band)
+    form |= {"half": half, "tile": tiles.form()}
+    return replace(step, form=form, weights=packed, band=tiles.band)
 
 
 def _int8_step(context: Context, layer: _Layer) -> Step:

@@ -48,7 +48,10 @@ def direct(
     found = []
     for pixels, vectors, blocks in _tiles(shape, target, products):
         each = _each(shape, target, pixels, vectors, weight_bytes)
-        if products and products.spare_registers:  # Each product is two instructions.
+        if products and target.is_neon:
+            loads = pixels * products.pixels + vectors * products.weight_registers
+            each = max(pixels * vectors / 2, _LATENCY) + loads / 2
+        elif products and target.has_intrinsics:  # Its loads keep up, and its weights are widened.
             each = max((pixels + 1) * vectors / 2, _LATENCY) + 0.1 * pixels + 0.5
         for high in range(1, min(height, 4, MOST_LINES // shape.down.size) + 1):
             wide, rest = divmod(pixels, high)
@@ -107,7 +110,9 @@ def winograd(shape: Geometry, target: Target) -> Tiling | None:
         if room > 0 and wide <= count:
             turn = _TURN_WEIGHTS * (1 + min(weight_bytes / _L1_BYTES / 4, 1))
             rounds = groups(tiles, room)
-            point = shape.in_channels * _cycles(wide, vectors, False) + 1.5 * wide * vectors + 8
+            point = (
+                shape.in_channels * _cycles(target, wide, vectors, False) + 1.5 * wide * vectors + 8
+            )
             cycles = (
                 tiles * (wide * depth * _TURN_INPUT + 36 * blocks * point)
                 + blocks * vectors * (rounds * shape.in_channels * turn + count * _TURN_BACK)
@@ -134,6 +139,8 @@ def _tiles(
     registers = target.registers - 1 - (products.spare_registers if products else 0)
     for vectors in range(1, min(needed, 8) + 1):
         most_pixels = min(most_sums, registers - each * vectors) // vectors
+        if target.is_neon:  # Each pixel's values take a register too.
+            most_pixels = min((registers - each * vectors) // (vectors + 1), _MOST_POINTERS)
         for pixels in range(1, most_pixels // together * together + 1):
             if pixels == 1 or not pixels % together:
                 yield pixels, vectors, groups(needed, vectors)
@@ -141,13 +148,17 @@ def _tiles(
 
 def _each(shape: Geometry, target: Target, pixels: int, vectors: int, weight_bytes: int) -> float:
     """Returns the cycles for one input channel. Weights that overflow the cache come slowly."""
-    each = _cycles(pixels, vectors, weight_bytes == 2)
+    each = _cycles(target, pixels, vectors, weight_bytes == 2)
     if shape.taps * shape.in_channels * shape.out_channels * weight_bytes <= _L1_BYTES:
         return each
     return max(each, vectors * target.lanes * weight_bytes / _L2_BYTES_PER_CYCLE)
 
 
-def _cycles(pixels: int, vectors: int, half: bool) -> float:
+def _cycles(target: Target, pixels: int, vectors: int, half: bool) -> float:
     """For one input channel. Loads that only just keep up still slow the products a little."""
     products, loads = (pixels + half) * vectors / 2, pixels + vectors
+    if (
+        target.is_neon
+    ):  # It loads four channels of a pixel at once. A Cortex-A53 stalls for each load.
+        return max(products, _LATENCY) + 0.5 * (pixels / 4 + vectors) + 0.2
     return max(products, loads, _LATENCY) + 0.1 * loads + 0.5
