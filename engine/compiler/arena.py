@@ -1,7 +1,12 @@
-"""Finds room in one arena for every row, from the turn that writes it to the last that reads it."""
+"""Finds room in one arena for every row, from the turn that writes it to the last that reads it.
 
+A row that only one output needs may instead wait in that output's buffer, where nothing is yet.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -9,6 +14,9 @@ from ..graph import Array
 from .steps import Port, Store, Turn
 
 _MOST_BLOCKS = 40_000  # beyond it, finding room would take minutes
+_WORTH_LENDING = 0.95  # of the arena without it
+_LENT_ALIGNMENT = 64
+LENT = 2**31  # It is added to an offset that is in an output's buffer, as RC_LENT is.
 _Key = tuple[Store, int]
 
 
@@ -23,21 +31,26 @@ class _Block:
     size: int
     born: int
     dies: int
-    offset: int = 0
 
 
-def allocated(turns: list[Turn], alignment: int) -> Arena:
+def allocated(turns: list[Turn], alignment: int, lenders: dict[int, int]) -> Arena:
+    """`lenders` gives the numbers of the outputs that may hold rows, by their buffers' numbers."""
     ports = [port for step in {turn.step for turn in turns} for port in (step.out, *step.inputs)]
     apart = {port.store for port in ports if port.store.in_arena}
     apart -= {port.store for port in ports if not port.by_rows}
     if sum(store.nbytes // store.pitch for store in apart) > _MOST_BLOCKS:
         apart = set()
     blocks = _lifetimes(turns, apart, alignment)
-    nbytes = _packed(list(dict.fromkeys(blocks.values())))
+    distinct, lent = list(dict.fromkeys(blocks.values())), _lent(turns, blocks, apart, lenders)
+    nbytes, places = _packed(distinct)
+    if lent and sum(block.size for block in lent) > (1 - _WORTH_LENDING) * nbytes:
+        less, others = _packed([block for block in distinct if block not in lent])
+        if less < _WORTH_LENDING * nbytes:
+            nbytes, places = less, others | lent
     offsets: dict[Store, list[int]] = {}
     for (store, row), block in blocks.items():
         rows = store.nbytes // store.pitch if store in apart else 1
-        offsets.setdefault(store, [0] * rows)[row] = block.offset
+        offsets.setdefault(store, [0] * rows)[row] = places[block]
     return Arena(nbytes, offsets)
 
 
@@ -72,10 +85,37 @@ def _lifetimes(turns: list[Turn], apart: set[Store], alignment: int) -> dict[_Ke
     return blocks
 
 
-def _packed(blocks: list[_Block]) -> int:
+def _lent(
+    turns: list[Turn], blocks: dict[_Key, _Block], apart: set[Store], lenders: dict[int, int]
+) -> dict[_Block, int]:
+    """Places rows that are alive when most are, each past all that its output holds when it dies."""
+    serves = defaultdict[Store, set[int]](set)
+    for turn in turns:
+        serves[turn.step.out.store] |= turn.step.serves
+    needs, change = defaultdict[_Block, set[int | None]](set), np.zeros(len(turns) + 1)
+    for (store, _), block in blocks.items():
+        needs[block] |= serves[store] if store in apart and store.nbytes > store.pitch else {None}
+    for block in needs:
+        change[[block.born, block.dies + 1]] += block.size, -block.size
+    peak, lent = change.cumsum().argmax(), {}
+    waiting = sorted((b for b in needs if b.born <= peak <= b.dies), key=lambda block: block.dies)
+    for output in (store for store in serves if store.buffer in lenders):
+        ends = (
+            t.step.out.bytes_for(t.first, t.end)[1] * (t.step.out.store is output) for t in turns
+        )
+        filled, free = list(accumulate(ends, max)), 0
+        for block in (block for block in waiting if needs[block] == {lenders[output.buffer or 0]}):
+            offset = max(free, filled[block.dies])
+            offset += -offset % _LENT_ALIGNMENT
+            if offset + block.size <= output.nbytes:
+                lent[block], free = LENT + offset, offset + block.size
+    return lent
+
+
+def _packed(blocks: list[_Block]) -> tuple[int, dict[_Block, int]]:
     """Each goes to the lowest gap that fits. No one order is always best, so several are tried."""
     if not blocks:
-        return 0
+        return 0, {}
     size, born, dies = np.array([(b.size, b.born, b.dies) for b in blocks], np.int64).T
     orders = [np.lexsort(keys) for keys in ((born, -size), (born, -dies), (-size, born - dies))]
     tries = []
@@ -84,9 +124,7 @@ def _packed(blocks: list[_Block]) -> int:
         offsets[order] = _lowest_gaps(size[order], born[order], dies[order])
         tries.append(offsets)
     best = min(tries, key=lambda offsets: (offsets + size).max())
-    for block, offset in zip(blocks, best.tolist(), strict=True):
-        block.offset = offset
-    return int((best + size).max())
+    return int((best + size).max()), dict(zip(blocks, best.tolist(), strict=True))
 
 
 def _lowest_gaps(size: Array, born: Array, dies: Array) -> Array:

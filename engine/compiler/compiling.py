@@ -55,7 +55,7 @@ def compiled(graph: Graph, target: Target) -> Compiled:
     except UnsupportedError as error:
         raise _refusal(graph, error) from error
     plain, staggered = (
-        (turns, allocated(turns, target.alignment))
+        (turns, allocated(turns, target.alignment, _lenders(graph)))
         for turns in (scheduled(steps, False), scheduled(steps, True))
     )
     is_free = len(staggered[0]) <= _FREE_TURNS * len(plain[0])
@@ -65,6 +65,12 @@ def compiled(graph: Graph, target: Target) -> Compiled:
     if needed > _MOST_ARENA_BYTES or len(steps) > _MOST_STEPS:
         raise ModelError(f"it needs over 2 GiB or {_MOST_STEPS} steps. Choose another backend")
     return result
+
+
+def _lenders(graph: Graph) -> dict[int, int]:
+    """An 8-bit output's buffer may be misaligned, and those from the 32nd on share their bit."""
+    outputs = enumerate(graph.outputs[:31])
+    return {len(graph.inputs) + at: at for at, n in outputs if graph.tensors[n].dtype.itemsize > 1}
 
 
 def packed_weights(graph: Graph, target: Target) -> bytes:

@@ -133,6 +133,7 @@ def _step(
         "serves": Word(f"{sum({1 << min(output, 31) for output in step.serves}):#x}u"),
         "rows": step.rows,
         "weights": model.weights.offsets[step],
+        "lender": Word(f"RC_BUFFERS + {len(model.graph.inputs) + min(step.serves)}"),
         "operands": [_operand(model, port, tables) for port in (step.out, *step.inputs)],
     }
 

@@ -15,8 +15,13 @@ from ..model import Model
 from ..setup import Setup
 from ..source import Source
 
-_STEP_BYTES, _TURN_BYTES, _ROW_BYTES, _END_BYTES = 68, 6, 4, 48  # on a 32-bit processor
-_SESSION_BYTES, _POINTER_BYTES = 208, 4
+# These are the sizes on a 32-bit processor.
+_STEP_BYTES = 72
+_TURN_BYTES = 6
+_ROW_BYTES = 4
+_END_BYTES = 48
+_SESSION_BYTES = 208
+_POINTER_BYTES = 4
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ RC_INLINE int rc_most(int a, int b) { return a > b ? a : b; }
 RC_INLINE int rc_groups(int count, int size) { return (count + size - 1) / size; }
 
 RC_INLINE void *rc_row(const rc_rows *tensor, int y) {
-    return tensor->base + (tensor->rows ? tensor->rows[y] : (size_t)y * tensor->pitch);
+    if (!tensor->rows) return tensor->base + (size_t)y * tensor->pitch;
+    return (tensor->rows[y] & RC_LENT ? tensor->lent : tensor->base) + (tensor->rows[y] & ~RC_LENT);
 }
 
 /* This thread's share of `count` things, which are dealt out in groups of `size`. */

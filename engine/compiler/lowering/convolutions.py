@@ -142,10 +142,9 @@ def _add_step(context: Context, layer: _Layer, step: Step) -> None:
 
 def _float_step(context: Context, layer: _Layer) -> Step:
     target, shape = context.target, layer.shape
-    # A microcontroller's flash counts for more than its time.
-    is_heavy = target.has_intrinsics and layer.kernel.nbytes >= _LEAST_HALVED_BYTES
-    can_halve = (is_heavy or target.lanes == 1) and _fits_half(layer.kernel)
-    half = can_halve and not target.is_neon  # There, widening a weight holds up two products.
+    # A microcontroller's flash counts for more than its time. On NEON, widening costs products.
+    is_heavy = target.lanes > 4 and layer.kernel.nbytes >= _LEAST_HALVED_BYTES
+    half = (is_heavy or target.lanes == 1) and _fits_half(layer.kernel)
     tiles = tiling.direct(shape, target, 2 if half else 4)
     form: dict[str, object] = {
         "window": shape.form(),
@@ -157,7 +156,8 @@ def _float_step(context: Context, layer: _Layer) -> Step:
     if turned and turned.cycles < tiles.cycles:
         tiles, step = turned, _step(context, layer, "winograd")
         step.scratch_bytes = tiling.winograd_scratch_bytes(shape, tiles, target)
-        form["patches"], half = tiles.patches, can_halve
+        # It widens each weight once for many patches, so even light ones may be halved.
+        form["patches"], half = tiles.patches, target.has_intrinsics and _fits_half(layer.kernel)
     elif not pixels and (flat := tiling.pointwise(shape, target, 2 if half else 4)):
         tiles, step = flat, _step(context, layer, "pointwise")
     else:

@@ -70,6 +70,7 @@ static void do_share(const roadcap_session *session, const rc_turn *turn, int sh
         const rc_operand *operand = &step->operands[at];
         rc_rows *rows = at ? &call.in[at - 1] : &call.out;
         rows->base = session->places[operand->place] + operand->offset;
+        rows->lent = session->places[step->lender];
         rows->rows = operand->rows;
         rows->pitch = operand->pitch;
     }

@@ -4,9 +4,11 @@
 
 #include "roadcap.h"
 
+#define RC_LENT 0x80000000u
+
 /* A tensor as a kernel sees it. The rows of one that is streamed lie wherever there was room. */
 typedef struct {
-    unsigned char *base;
+    unsigned char *base, *lent; /* An offset with RC_LENT counts from the second, in an output. */
     const uint32_t *rows; /* each one's offset, or NULL where they follow one another */
     uint32_t pitch;
 } rc_rows;
@@ -31,6 +33,7 @@ typedef struct {
     const char *name;
     uint32_t serves; /* the outputs that need it */
     uint32_t rows, weights;
+    uint32_t lender; /* the place of an output that it serves */
     rc_operand operands[3]; /* what it writes, then what it reads */
 } rc_step;
 

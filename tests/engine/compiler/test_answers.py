@@ -14,6 +14,7 @@ from random_graphs import assert_same, random_model, reference
 from roadcap.engine import Model
 from roadcap.engine.compiler.targets import TARGETS, usable
 from roadcap.engine.graph import Operator, Tensor
+from roadcap.engine.tools.compiling import to_c
 
 SEEDS = int(os.environ.get("ROADCAP_SEEDS", "8"))  # for each instruction set, and each type
 EMULATED = {"avx2": ["qemu-x86_64", "-cpu", "max"]}
@@ -115,6 +116,26 @@ def test_ends_that_share_their_values_each_get_them(compiler):
         net.op("FULLY_CONNECTED", total, turned, None, keepNumDims=False, name="dense"),
     ]
     agrees(net.file(*ends))
+
+
+def test_a_skip_connection_waits_in_the_output_that_needs_it(compiler):
+    def network(channels):
+        net = Net()
+        x = net.input("x", 1, 48, 16, 3)
+        skip = net.conv(x, 16)
+        whole = net.op("MEAN", net.conv(x, 16), [1, 2], keepDims=True, name="whole")
+        early = net.op("MEAN", skip, [1, 2], keepDims=True)
+        return net.file(whole, net.conv(net.op("MUL", skip, net.op("ADD", early, whole)), channels))
+
+    narrow, wide = (to_c(Model.load(network(n)), "host", "net", {})[1].arena for n in (1, 24))
+    assert wide < 0.85 * narrow
+    agrees(network(24), threads=2)
+    inputs, expected = reference(network(24))
+    with Model.load(network(24)).session("native") as session:
+        session.bind(inputs)
+        session.run()
+        session.run(["whole"])  # The other output stays as it is.
+        assert_same(session.outputs, expected)
 
 
 def test_each_of_many_outputs_can_be_asked_for(compiler):
