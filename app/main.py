@@ -1,9 +1,6 @@
 """The `roadcap` command."""
 
-import atexit
-import gc
 import io
-import os
 import sys
 import warnings
 from importlib.metadata import version
@@ -32,9 +29,9 @@ from .commands import (
     view,
 )
 from .console import EXIT_BAD_INPUT, EXIT_OTHER, set_up_logs
+from .process import tune_process
 
 _TYPER_INTERRUPTED = 130
-_COLLECT_EVERY = 20_000  # new objects. The usual 700 spends a tenth of the start collecting.
 
 app = typer.Typer(
     add_completion=False,
@@ -81,11 +78,7 @@ def _start(
 
 
 def main() -> None:
-    # The matrices and pictures are small, and these threads would only spin on the decoder's core.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    gc.set_threshold(_COLLECT_EVERY)
-    atexit.register(gc.freeze)  # A last collection would only hold the exit up.
+    tune_process()
     warnings.filterwarnings("ignore", "ai-edge-litert support for Python", FutureWarning)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file's name may not fit the terminal's encoding.

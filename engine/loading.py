@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from . import outlines
 from .backends import find_backend, readers_of
 from .backends.base import Backend, Job, Runner
+from .backends.native import Native
 from .errors import ModelError, NoGraphError, UnsupportedError, briefly
-from .graph import Graph, Operator
+from .graph import Graph, Operator, Quantisation
 from .graph.passes.resize import check_input_shapes, resized
 from .plan import Part, each_alone, placed, plan, with_outputs
 from .program import Loaded, Program, Stage
@@ -19,6 +21,30 @@ _WRITES_FILES = ("cache", "dump")  # in the name of a runtime's option
 
 
 def load(source: Source, setup: Setup, why: str = "as asked") -> Program:
+    first = setup.targets[0]
+    is_native = first.backend == "native" and not setup.places
+    if not (is_native and (path := outlines.path_for(source, setup))):
+        return _read_and_loaded(source, setup, why)
+    if outline := outlines.recalled(path):
+        with suppress(ModelError):
+            return _from_outline(source, setup, why, outline)
+    program = _read_and_loaded(source, setup, why)
+    only, *others = program.stages
+    if isinstance(only.backend, Native) and not (others or program.idle or only.stage.fell_back):
+        ends = replace(only.backend.outline.ends, inputs=program.inputs, outputs=program.outputs)
+        operators = only.stage.operators or 0
+        outlines.keep(path, replace(only.backend.outline, ends=ends, operators=operators))
+    return program
+
+
+def _from_outline(source: Source, setup: Setup, why: str, outline: outlines.Outline) -> Program:
+    target, ends, options = setup.targets[0], outline.ends, setup.options.get("native", {})
+    backend = Native(Job(source, target.device, setup.threads, "fp32", options), outline)
+    stage = replace(_stage(target, backend, ends.outputs, [], why), operators=outline.operators)
+    return Program([Loaded(stage, backend, [])], ends.inputs, ends.outputs, _quantisation(ends))
+
+
+def _read_and_loaded(source: Source, setup: Setup, why: str) -> Program:
     loader = _Loader(source, setup, why)
     with on_cores(setup.cores):
         if runs_as_it_is(source, setup):
@@ -78,9 +104,8 @@ class _Loader:
             stages = self._start_all(graph, parts, passed_over, {*places})
         ends = {name: graph.tensors[name] for name in graph.inputs + graph.outputs}
         busy = {name for part in parts for name in part.graph.inputs + part.graph.outputs}
-        steps = {name: tensor.quantisation for name, tensor in ends.items() if tensor.quantisation}
         idle = {name: tensor for name, tensor in ends.items() if name not in busy}
-        return Program(stages, graph.inputs, graph.outputs, steps, idle)
+        return Program(stages, graph.inputs, graph.outputs, _quantisation(graph), idle)
 
     def _branches(self, graph: Graph, targets: set[Target]) -> Sequence[Sequence[str]]:
         if len(targets) == 1 and all(find_backend(t.backend).runs_branches for t in targets):
@@ -194,6 +219,11 @@ def _stage(
 ) -> Stage:
     why = f"passed over {'; '.join(causes)}" if causes else asked
     return Stage(target.backend, backend.device, serves, None, why, bool(causes))
+
+
+def _quantisation(graph: Graph) -> dict[str, Quantisation]:
+    ends = graph.inputs + graph.outputs
+    return {name: steps for name in ends if (steps := graph.tensors[name].quantisation)}
 
 
 def _verified(runner: Runner, model: Graph | Source) -> Runner:

@@ -17,11 +17,13 @@ from ..compiler.building import Compiler
 from ..compiler.builds import Label, Shelf
 from ..compiler.library import MOST_THREADS, CSession, Library, private_memory
 from ..errors import ModelError, NoGraphError
-from ..graph import Array, Graph, Tensor, costs
+from ..graph import Array, Graph, Tensor
+from ..outlines import Outline
 from ..setup import CPU, listed
 from .base import Backend, Job, Runner, no_device
 
 _MACS_FOR_A_THREAD = 20e6  # with less, starting it and waiting for it cost what it saves
+_NOT_BUILT = "its build is gone. Load it from its graph"
 
 
 class Native(Backend):
@@ -36,18 +38,21 @@ class Native(Backend):
     def check(cls, graph: Graph) -> None:
         compiling.check(graph)
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, outline: Outline | None = None) -> None:
+        """With the outline of a graph that has been built, the job's model isn't read."""
         if job.device != CPU:
             raise no_device(job.device, [CPU])
         if unknown := job.options.keys() - {"libraries", "target"}:
             raise ModelError(f"it has no option {min(unknown)!r}. It takes libraries and target")
-        if not isinstance(graph := job.model, Graph):
+        graph = job.model if isinstance(job.model, Graph) else None
+        if not (outline := outline or (graph and Outline.of(graph))):
             raise NoGraphError("it compiles only a graph. Choose another backend")
+        self.outline = outline
         self.device = CPU
-        self._label, self._library = _loaded(graph, job)
-        ends = {name: graph.tensors[name] for name in graph.inputs + graph.outputs}
+        self._label, self._library = _loaded(self.outline.digest, graph, job)
+        ends = self.outline.ends.tensors
         self._forms = {name: Tensor(end.shape, end.dtype) for name, end in ends.items()}
-        useful = 1 + sum(costs.macs(op, graph) for op in graph.operators) // _MACS_FOR_A_THREAD
+        useful = 1 + self.outline.macs // _MACS_FOR_A_THREAD
         self._threads = min(job.threads, MOST_THREADS, os.cpu_count() or 1, int(useful))
 
     def runner(self) -> Runner:
@@ -77,9 +82,9 @@ class _Runner(Runner):
         return partial(self._session.run, sum(bits))
 
 
-def _loaded(graph: Graph, job: Job) -> tuple[Label, Library]:
-    """From the user's own folders, or from the cache, or built now."""
-    usable, compiler, digest = _targets(job), Compiler.found(), builds.digest(graph)
+def _loaded(digest: str, graph: Graph | None, job: Job) -> tuple[Label, Library]:
+    """From the user's own folders, or from the cache, or built now if the graph is at hand."""
+    usable, compiler = _targets(job), Compiler.found()
     own = [Path(folder) for folder in listed(job.options.get("libraries", ()))]
     best = [usable[0], *(target for target in usable if target.name == usable[0].older)]
     cached = [Shelf(cache_folder() / "native", digest, target) for target in best]
@@ -88,6 +93,8 @@ def _loaded(graph: Graph, job: Job) -> tuple[Label, Library]:
         if label and not (is_cached and compiler and label.compiler != compiler.identity):
             weights = _weights(graph, shelf, mend=is_cached and not job.protected)
             return label, Library(shelf.folder / label.library, label.name, weights)
+    if graph is None:
+        raise NoGraphError(_NOT_BUILT)
     if compiler is None:
         shapes = (f"{n}={'x'.join(map(str, graph.tensors[n].shape))}" for n in graph.inputs)
         raise ModelError(
@@ -100,14 +107,16 @@ def _loaded(graph: Graph, job: Job) -> tuple[Label, Library]:
     return _built(graph, cached[-1], compiler, job.protected)
 
 
-def _weights(graph: Graph, shelf: Shelf, mend: bool) -> mmap.mmap:
+def _weights(graph: Graph | None, shelf: Shelf, mend: bool) -> mmap.mmap:
     """A protected model's are packed at each start, and so are any that are damaged or dropped."""
     if mapped := builds.opened(shelf.weights_path):
         return mapped
+    if graph is None:
+        raise NoGraphError(_NOT_BUILT)
     packed = compiling.packed_weights(graph, shelf.target)
     if mend:
         with suppress(OSError):
-            shelf.keep({shelf.weights_path.name: builds.sealed(packed)})
+            builds.keep(shelf.folder, {shelf.weights_path.name: builds.sealed(packed)})
     return _in_memory(packed)
 
 
@@ -115,7 +124,7 @@ def _built(graph: Graph, shelf: Shelf, compiler: Compiler, secret: bool) -> tupl
     model = compiling.compiled(graph, shelf.target)
     (label, files), weights = shelf.built(model, compiler, not secret), model.weights.content
     try:
-        shelf.keep(files)
+        builds.keep(shelf.folder, files)
     except OSError:  # on a read-only box, it is built each time
         if label.library in files:
             with tempfile.TemporaryDirectory() as folder:

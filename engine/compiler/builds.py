@@ -57,8 +57,8 @@ class Shelf:
 
     def label(self) -> Label | None:
         """If its library is whole too."""
-        if content := opened(self.label_path):
-            label = Label(**json.loads(content[:-_SEAL_BYTES]))
+        if content := unsealed(self.label_path):
+            label = Label(**json.loads(content))
             if opened(self.folder / label.library):
                 return label
         return None
@@ -80,17 +80,18 @@ class Shelf:
         files[self.label_path.name] = sealed(json.dumps(asdict(label)).encode())
         return label, files
 
-    def keep(self, files: dict[str, bytes]) -> None:
-        """Each appears whole or not at all, so processes may build the same model at once."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        _prune(self.folder)
-        for name, content in files.items():
-            part = self.folder / f"{name}.{os.getpid()}.{threading.get_ident()}"
-            try:
-                part.write_bytes(content)
-                part.replace(self.folder / name)
-            finally:
-                part.unlink(missing_ok=True)
+
+def keep(folder: Path, files: dict[str, bytes]) -> None:
+    """Each appears whole or not at all, so processes may build the same model at once."""
+    folder.mkdir(parents=True, exist_ok=True)
+    _prune(folder)
+    for name, content in files.items():
+        part = folder / f"{name}.{os.getpid()}.{threading.get_ident()}"
+        try:
+            part.write_bytes(content)
+            part.replace(folder / name)
+        finally:
+            part.unlink(missing_ok=True)
 
 
 def sealed(content: bytes) -> bytes:
@@ -108,9 +109,13 @@ def opened(path: Path) -> mmap.mmap | None:
     return None
 
 
+def unsealed(path: Path) -> bytes | None:
+    return content[:-_SEAL_BYTES] if (content := opened(path)) else None
+
+
 def digest(graph: Graph) -> str:
     """Of all that decides a build, this release's compiler included."""
-    found = hashlib.sha256(_own_digest())
+    found = hashlib.sha256(own_digest())
     for part in _parts(graph):
         found.update(part if isinstance(part, memoryview) else f"{part!r};".encode())
     return found.hexdigest()[:32]
@@ -130,7 +135,7 @@ def _parts(graph: Graph) -> Iterator[object]:
 
 
 @cache
-def _own_digest() -> bytes:
+def own_digest() -> bytes:
     found, here = hashlib.sha256(), Path(__file__).parent
     for folder in (here, here.parent / "graph"):
         for path in sorted(folder.rglob("*")):

@@ -10,7 +10,7 @@ from ..geometry.camera import Lens
 from ..settings import BranchSettings
 from ..types import Array, Box, Observation, Rows
 
-_SURE_SCORE = 0.55
+_SURE_SCORE = 0.6
 _REMEMBERED_LOOKS = 3  # A sign that is hidden for fewer looks still counts as in sight.
 _HIGHEST_RAD = math.radians(25)  # What stands higher rose there from lower down, in plain sight.
 _RISE = 1.6  # A box may be this many times as far above the horizon at the next look.

@@ -8,6 +8,7 @@ from typing import Any
 from loguru import logger
 
 from ...engine import ModelError, Place, Session
+from ...engine.compiler.building import Compiler
 from ...engine.setup import Names
 from ..errors import did_you_mean
 from ..settings import BranchSettings, EngineSettings, ModelSettings
@@ -34,7 +35,9 @@ class Configured:
     ) -> "Configured":
         carded = CardedModel(own.card, own.file, own.key_file or engine.key_file)
         if carded.card.reads_text and carded.model.format == "onnx" and not own.backend:
-            own = own.model_copy(update={"backend": ["onnxruntime"]})  # Few others can run it.
+            # Few others can run it. Compiled, it takes half the memory.
+            compiles = not (stills or engine.backend) and Compiler.found()
+            own = own.model_copy(update={"backend": ["native"] * bool(compiles) + ["onnxruntime"]})
         return cls(name, carded, own, engine, stills=stills)
 
     @property

@@ -17,7 +17,8 @@ _LEAST_PIXELS = 24  # in a turn
 _TURN_CYCLES = 60
 _MOST_POINTERS = 12  # They are the general registers that can hold a pixel's address.
 _MOST_DEPTHWISE_PIXELS = 8  # as in window.h
-_WINOGRAD_SCRATCH_BYTES, _WINOGRAD_BAND_BYTES = 290_000, 40_000
+_WINOGRAD_SCRATCH_BYTES = 200_000
+_WINOGRAD_BAND_BYTES = 40_000
 _TURN_INPUT, _TURN_WEIGHTS, _TURN_BACK = 130, 70, 100  # cycles for one vector
 
 
