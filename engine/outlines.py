@@ -1,4 +1,4 @@
-"""What the native backend must know of a graph once it is built, kept so that a start needn't read it.
+"""What the native backend needs of a graph that is built, kept so that a start needn't read it.
 
 Reading a large .onnx takes a second, and several times its size in memory.
 """

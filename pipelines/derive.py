@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from loguru import logger
 
-from ..engine.crew import Crew
 from .calibration.driving.calibrator import Calibrator
 from .calibration.driving.from_signs import SignCalibrator
 from .geometry.calibration import Calibration
@@ -74,7 +73,7 @@ class Deriver:
         self._elements: list[Element] = []
         self._tiles: list[Future[StoredTile]] = []
         self._encoder = ThreadPoolExecutor(1, "encode")
-        self._replaces, self._crew = replaces, Crew(1)
+        self._replaces = replaces
         self._waiting = Spool[Element | StoredTile](survey.path)
         self._is_stale = False  # The earlier elements are yet to be taken off the map.
         self._has_stale_crops = False
@@ -153,10 +152,7 @@ class Deriver:
         if mapped.origin is Origin.PHOTOS:
             return PhotoMapper(self.calibration.camera, settings, self._naming)
         start_s = (mapped.start_s or 0.0) if mapped.gps else None
-        # A box's frames come first, so it maps on one core.
-        run_lanes = None if mapped.origin is Origin.LIVE else self._crew.run
-        markings = self._models.markings
-        return Mapper(self.calibration, settings, start_s, markings, self._naming, run_lanes)
+        return Mapper(self.calibration, settings, start_s, self._models.markings, self._naming)
 
     def _encode_tiles(self, mapper: BaseMapper) -> None:
         self._tiles += [self._encoder.submit(self._encoded, tile) for tile in mapper.take_tiles()]

@@ -62,9 +62,11 @@ class Roadcap:
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """So that no test reads the user's measurements, or adds to them."""
+    """So that no test reads the user's measurements, or adds to them. Workers share it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ROADCAP_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ROADCAP_CACHE", str(folder))
         yield
 
 

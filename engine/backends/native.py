@@ -45,7 +45,9 @@ class Native(Backend):
         if unknown := job.options.keys() - {"libraries", "target"}:
             raise ModelError(f"it has no option {min(unknown)!r}. It takes libraries and target")
         graph = job.model if isinstance(job.model, Graph) else None
-        if not (outline := outline or (graph and Outline.of(graph))):
+        if graph:
+            outline = Outline.of(graph)
+        if not outline:
             raise NoGraphError("it compiles only a graph. Choose another backend")
         self.outline = outline
         self.device = CPU

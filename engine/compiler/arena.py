@@ -88,7 +88,7 @@ def _lifetimes(turns: list[Turn], apart: set[Store], alignment: int) -> dict[_Ke
 def _lent(
     turns: list[Turn], blocks: dict[_Key, _Block], apart: set[Store], lenders: dict[int, int]
 ) -> dict[_Block, int]:
-    """Places rows that are alive when most are, each past all that its output holds when it dies."""
+    """Places the rows that are alive at the peak, each past what its output holds when it dies."""
     serves = defaultdict[Store, set[int]](set)
     for turn in turns:
         serves[turn.step.out.store] |= turn.step.serves

@@ -119,7 +119,7 @@ class CSession:
             self._library.call("run", self._handle, outputs)
 
 
-def _destroy(library: Library, handle: _Pointer, _memory: Array) -> None:
+def _destroy(library: Library, handle: ctypes.c_void_p, _memory: Array) -> None:
     """The library and the session's memory must outlast its threads."""
     library.call("destroy", handle)
     _arenas.clear()  # The largest may have been this one's.

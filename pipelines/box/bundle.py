@@ -39,6 +39,8 @@ class ConfigBundle:
         self.perceiver = Perceiver(settings)
         self.perceiver.require_frame_model()
         self.perceiver.prepare(size or box.video.size or USUAL_SIZE)
+        if size or box.video.size:
+            self.perceiver.open_bands()
         # The mapping thread alone uses these.
         self.log_models = LogModels(self.perceiver.markings(), namer := self.perceiver.namer())
         if namer:

@@ -30,8 +30,7 @@ _EVERY_S = 1.0
 _MOST_WAIT_S = 30.0
 _MOST_TRIES = 2
 _LATE_S = 0.15
-_BURST_S = 0.04  # While recording it works in bursts, so that the frames get their turn.
-_REST_S = 0.02
+_BURST_S = 0.04  # It works in bursts, so that the frames get their turn.
 
 
 class _StoppedError(Exception):
@@ -39,12 +38,12 @@ class _StoppedError(Exception):
 
 
 class Follower:
-    """`bundle` gives the present one, and `is_busy` says whether frames are being recorded."""
+    """`bundle` gives the present one, and `rest_s` how long to rest after a burst of work."""
 
     def __init__(
-        self, bundle: Callable[[], ConfigBundle], watch: Stopwatch, is_busy: Callable[[], bool]
+        self, bundle: Callable[[], ConfigBundle], watch: Stopwatch, rest_s: Callable[[], float]
     ) -> None:
-        self._bundle, self._watch, self._is_busy = bundle, watch, is_busy
+        self._bundle, self._watch, self._rest_s = bundle, watch, rest_s
         self._folder = bundle().folder
         self.outbox = Outbox(self._folder.outbox)
         self.worker = Worker("mapping", self._run, _MOST_WAIT_S)
@@ -168,4 +167,4 @@ class Follower:
 
     def _pause(self) -> None:
         if time.monotonic() - self._rested_at > _BURST_S:
-            self._wait(_REST_S * self._is_busy())
+            self._wait(self._rest_s())

@@ -27,3 +27,7 @@ class RateLimiter:
     def took(self, seconds: float) -> None:
         """To look at one frame."""
         self.spacing_s += _SMOOTHING * (_HEADROOM * seconds - self.spacing_s)
+
+    def passed_over(self) -> None:
+        """The last frame wasn't looked at, so the next needn't wait for it."""
+        self._taken_s = -math.inf

@@ -29,6 +29,8 @@ _LOGGED_EVERY = 10
 _FINISH_S = 20.0
 _FLUSH_S = 5.0
 _HUNG_S = 120.0
+_REST_S = 0.02
+_SLOW_REST_S = 0.3
 _SPARSE = 2.0  # It is a multiple of the spacing that the settings ask for.
 
 
@@ -39,9 +41,7 @@ class Service:
         self.bundle, self.preview, self._watch = bundle, Preview(), Stopwatch()
         self.size: tuple[int, int] | None = None
         self.warnings: list[str] = []  # of the caller's own
-        self._follower = Follower(
-            lambda: self.bundle, self._watch, lambda: self.health.state == State.RECORDING
-        )
+        self._follower = Follower(lambda: self.bundle, self._watch, self._mapping_rest_s)
         self._recorder = Recorder(bundle, self._watch, self._follower.work.append)
         self._limiter = RateLimiter(self._sampler().due)
         self._video = VideoFeed(bundle.box.video, self._limiter.due, self._watch)
@@ -108,6 +108,12 @@ class Service:
         parts = (self._video, self._gps, self._follower, self._sender)
         return [part.worker for part in parts if part]
 
+    def _mapping_rest_s(self) -> float:
+        """The map can be made later, and a frame can't be looked at later."""
+        if self.health.state != State.RECORDING:
+            return 0.0
+        return _SLOW_REST_S if self.health.is_slow else _REST_S
+
     def _sampler(self) -> Sampler:
         def speed_mps(steady_s: float) -> float:
             latest, gap_s = self._gps.latest, self.bundle.settings.gps.longest_gap_s
@@ -140,6 +146,8 @@ class Service:
         if self._recorder.wants_frame(began) and (seen := self._recorder.add(frame)):
             self._looked_at += 1
             self._limiter.took(time.monotonic() - began)
+        else:
+            self._limiter.passed_over()
         if self.preview.is_due:
             whole = frame._replace(branches=tuple(perceiver.branches))
             seen = seen or perceive(whole, perceiver, Flow(frame.size), self._watch)

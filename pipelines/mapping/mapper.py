@@ -1,12 +1,9 @@
 """The map as a function of the log: the same records in the same order give the same elements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 from ..geometry.calibration import Calibration
-from ..motion.pose import Pose
 from ..motion.trajectory import Located, Trajectory
 from ..settings import Settings
 from ..types import GROUND, Doubt, Element, Fix, GapReason, Observation, PictureTile
@@ -18,8 +15,6 @@ from .route import Route
 from .signs.mapper import SignMapper
 from .signs.naming import Naming
 from .signs.unplaced import UnplacedSigns
-
-Lanes = Sequence[Sequence[Callable[[], object]]]
 
 
 class BaseMapper(ABC):
@@ -44,27 +39,8 @@ class BaseMapper(ABC):
     def finish(self) -> list[Element]: ...
 
 
-@dataclass
-class _Task:
-    work: Callable[[], list[Element]]
-    is_of_road: bool = False  # The road's mappers share nothing with the others.
-    made: Sequence[Element] = ()
-
-    def run(self) -> None:
-        self.made = self.work()
-
-
-def _in_turn(lanes: Lanes) -> None:
-    for lane in lanes:
-        for call in lane:
-            call()
-
-
 class Mapper(BaseMapper):
-    """`start_s` is the UTC time of the camera clock's zero, or None for a drive with no GPS.
-
-    `run_lanes` makes each lane's calls in turn, and may run the lanes side by side.
-    """
+    """`start_s` is the UTC time of the camera clock's zero, or None for a drive with no GPS."""
 
     def __init__(
         self,
@@ -73,9 +49,7 @@ class Mapper(BaseMapper):
         start_s: float | None,
         model: MarkingsModel | None = None,
         naming: Naming | None = None,
-        run_lanes: Callable[[Lanes], None] | None = None,
     ) -> None:
-        self._run_lanes = run_lanes or _in_turn
         gps, self._tiles = settings.gps, list[PictureTile]()
         self._trajectory = None if start_s is None else Trajectory(calibration, gps, start_s)
         self._signs, self._route = SignMapper(settings.mapping, calibration, naming=naming), Route()
@@ -106,53 +80,40 @@ class Mapper(BaseMapper):
     def finish(self) -> list[Element]:
         if self._trajectory:
             rest = [*self._judged(self._trajectory.finish()), *self._judge.finish()]
-            tasks = [task for one in rest for task in self._tasks(*one)]
-            return self._done([*tasks, *self._end_stretch()]) + self._gaps.finish()
+            return self._map(rest) + self._end_stretch() + self._gaps.finish()
         return self._unplaced.finish()
 
     def _judged(self, located: list[Located]) -> list[Judged]:
         return [judged for pair in located for judged in self._judge.add(*pair)]
 
     def _map(self, judged: list[Judged]) -> list[Element]:
-        return self._done([task for one in judged for task in self._tasks(*one)])
+        done = []
+        for observation, pose, fault in judged:
+            step_s = 0.0 if self._last_s is None else observation.time_s - self._last_s
+            self._last_s = observation.time_s
+            done += self._gaps.add(observation, pose, fault)
+            if self._gaps.reason is GapReason.NO_PICTURE:
+                done += self._route.finish()
+            if (stretch := pose.stretch if pose else None) != self._stretch:
+                done += self._end_stretch()
+                self._stretch = stretch
+            if pose is None:
+                self.unlocated_s += step_s
+                done += _doubted(self._unplaced.add(observation))
+                continue
+            is_blind = fault not in (None, GapReason.POOR_PICTURE)
+            if not is_blind:
+                done += self._signs.add(observation, pose) + self._roadway.add(observation, pose)
+            elif not self._is_blind:
+                done += self._signs.finish() + self._roadway.finish()
+            self._is_blind = is_blind
+            done += self._route.add(observation.time_s, pose)
+        return done
 
-    def _tasks(
-        self, observation: Observation, pose: Pose | None, fault: GapReason | None
-    ) -> Iterator[_Task]:
-        step_s = 0.0 if self._last_s is None else observation.time_s - self._last_s
-        self._last_s = observation.time_s
-        yield _Task(self._gaps.add(observation, pose, fault).copy)
-        if self._gaps.reason is GapReason.NO_PICTURE:
-            yield _Task(self._route.finish)
-        if (stretch := pose.stretch if pose else None) != self._stretch:
-            yield from self._end_stretch()
-            self._stretch = stretch
-        if pose is None:
-            self.unlocated_s += step_s
-            yield _Task(lambda: _doubted(self._unplaced.add(observation)))
-            return
-        is_blind = fault not in (None, GapReason.POOR_PICTURE)
-        if not is_blind:
-            yield _Task(partial(self._signs.add, observation, pose))
-            yield _Task(partial(self._roadway.add, observation, pose), is_of_road=True)
-        elif not self._is_blind:
-            yield _Task(self._signs.finish)
-            yield _Task(self._roadway.finish, is_of_road=True)
-        self._is_blind = is_blind
-        yield _Task(partial(self._route.add, observation.time_s, pose))
-
-    def _end_stretch(self) -> Iterator[_Task]:
+    def _end_stretch(self) -> list[Element]:
         """Nothing is carried across a gap in the fixes."""
-        yield _Task(self._signs.finish)
-        yield _Task(lambda: _doubted(self._unplaced.finish()))
-        yield _Task(self._roadway.finish, is_of_road=True)
-        yield _Task(self._route.finish)
-
-    def _done(self, tasks: list[_Task]) -> list[Element]:
-        """Returns their elements in the order of the tasks, whichever lane was the faster."""
-        lanes = [[task.run for task in tasks if task.is_of_road is road] for road in (True, False)]
-        self._run_lanes([lane for lane in lanes if lane] or [[]])
-        return [element for task in tasks for element in task.made]
+        unplaced = _doubted(self._unplaced.finish())
+        return self._signs.finish() + unplaced + self._roadway.finish() + self._route.finish()
 
 
 def _doubted(signs: list[Element]) -> list[Element]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from ..settings import BranchSettings, SamplingSettings
 
 _EARLY_SHARE = 0.75  # a branch this near its turn joins in, since the trunk is running anyway
-_SLOW_STEPS = 2
 IDLE = "idle"  # It is sampled as a branch is, and marks the frames that are looked at in any case.
 
 
@@ -26,7 +25,7 @@ class Sampler:
         self._since_m = dict.fromkeys(self._branches, math.inf)
         self._closest_m = min((how.every_m for how in branches.values()), default=1.0)
         self._frame_s: float | None = None
-        self._sampled_s = -math.inf
+        self._sampled_s = self._idle_s = -math.inf
 
     def due(self, time_s: float) -> tuple[str, ...]:
         """The branches to run on the frame at this time; none if it isn't worth converting."""
@@ -49,6 +48,8 @@ class Sampler:
         due = tuple(name for name, share in shares.items() if share >= _EARLY_SHARE)
         self._since_m.update(dict.fromkeys(due, 0.0))
         self._sampled_s = time_s
-        # A vehicle so slow is sampled by time, which leaves no frame to spare.
-        is_slow = speed_mps * self._settings.longest_s < _SLOW_STEPS * self._closest_m
-        return (*due, IDLE) if is_slow and IDLE in shares and IDLE not in due else due
+        # If this frame might be passed over, the next one must still come in time.
+        is_late = time_s + self._closest_m / speed_mps > self._idle_s + self._settings.longest_s
+        if IDLE in shares and (is_late or IDLE in due):
+            due, self._idle_s = tuple(dict.fromkeys((*due, IDLE))), time_s
+        return due

@@ -8,7 +8,6 @@ from typing import Any, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from yaml.composer import Composer
 
 from ..errors import InputError, did_you_mean, without_passwords
 from ..settings import merged
@@ -64,17 +63,16 @@ def parse_document(text: str, origin: str) -> Document:
         raise InputError(origin, cause, remedy, mark.line + 1 if mark else None) from error
 
 
-class _Loader(Composer, yaml.CSafeLoader):  # type: ignore[misc]
-    """It composes libyaml's events in Python, to refuse deep nesting before it recurses."""
+class _Loader(yaml.SafeLoader):
+    """It refuses deep nesting as it meets it, since the parser recurses."""
 
     def __init__(self, text: str, origin: str) -> None:
-        yaml.CSafeLoader.__init__(self, text)
-        Composer.__init__(self)
+        super().__init__(text)
         self._origin, self._depth = origin, 0
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         if self._depth > MOST_DEPTH:
-            raise _too_deep(self._origin, self.peek_event().start_mark.line + 1)
+            raise _too_deep(self._origin, self.line + 1)
         self._depth += 1
         node = super().compose_node(parent, index)
         self._depth -= 1

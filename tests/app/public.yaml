@@ -316,9 +316,9 @@ settings:
   mapping:
     keep_picture line_range_m min_confidence min_line_confidence min_sightings shortest_line_m
   models.*:
-    backend card cores device enabled file key_file options pixels precision skip_bottom skip_top
+    auto_crop backend card cores device enabled file key_file options pixels precision skip_bottom skip_top
     threads
-  models.*.branches.*: backend enabled every_m from_mps min_score
+  models.*.branches.*: backend enabled every_m from_mps idle_every_m min_score
   models.*.place: after backend operators
   models.*.zoom: enabled every_m from_mps times window
   sampling: assumed_speed_mps longest_s shortest_s

@@ -38,6 +38,9 @@ _OVERHEAD_M = 5.5  # What is higher than this and smaller than the next is more 
 _OVERHEAD_SIZE_M = 1.2
 _SURE = 0.6
 _MOST_MISFIT = 4.0
+_MOST_END_MISFIT = 2.0  # Half a track fits a point more easily, so it must fit better.
+_LEAST_END_SIGHTINGS = 5
+_PASSED_GROWTH = 1.7  # of its box
 _MOST_SIGMA_M = 4.0
 _LEAST_SIGMA_M = 0.2  # A box's centre misses the sign's by about this much.
 _SAME_PLACE_M = 0.3
@@ -136,7 +139,7 @@ class SignMapper:
         del self._tracks[track]
         if len(track.seen) < 2 or track.is_noise(self._settings):
             return
-        if (placed := self._named(track)) is None:
+        if (placed := self._named(track) or self._named_by_its_end(track)) is None:
             return
         for other in sorted(self._placed, key=partial(_same_sign, placed), reverse=True):
             if _same_sign(placed, other) < LEAST_RATIO:
@@ -164,6 +167,16 @@ class SignMapper:
         if track.is_noise(self._settings):
             return None
         return placed if track.usual_size == usual_size else self._place(track)
+
+    def _named_by_its_end(self, track: Track) -> _Placed | None:
+        """A track may begin on a tree that is far off, and slide onto the sign in front of it."""
+        end = Track.of(track.seen[len(track.seen) // 2 :])
+        heights = [seen.size[1] for seen in end.seen]
+        was_passed = max(heights[-2:]) > _PASSED_GROWTH * min(heights)
+        if track.verdict or len(end.seen) < _LEAST_END_SIGHTINGS or not was_passed:
+            return None
+        placed = self._place(end) if self._naming.is_worth_naming(end, self._settings) else None
+        return self._named(end) if placed and placed.placement.misfit < _MOST_END_MISFIT else None
 
     def _place(self, track: Track) -> _Placed | None:
         """None for a track that fits no fixed point of a sign's size, as a sticker on a lorry."""

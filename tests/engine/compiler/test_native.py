@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 from networks import Net, assert_close, fill, plain_litert
+from random_graphs import Grower, assert_same, reference
 
 from roadcap.engine import Model, ModelError
 from roadcap.engine.compiler.targets import TARGETS, usable, usable_on
+from roadcap.engine.graph.formats import tflite
 from roadcap.engine.protection import encrypt
 
 
@@ -64,6 +66,28 @@ def test_a_damaged_cache_is_mended(cache):
         kept.write_bytes(kept.read_bytes()[: size // 2])
         works()
         assert kept.stat().st_size == size
+
+
+def test_a_later_start_gives_the_same_session_without_reading_the_graph(cache, monkeypatch):
+    def opened():
+        with Model.load(content).session("native") as session:
+            session.bind(inputs)
+            session.run()
+            assert_same(session.outputs, expected)
+            steps = {
+                n: (q.scale.tolist(), q.zero_point.tolist())
+                for n, q in session.quantisation.items()
+            }
+            return session.stages, steps
+
+    net = Grower(0, int8=True)
+    inputs, expected = reference(content := net.net.file(net.add_conv(net.made[0])))
+    first = opened()
+    with monkeypatch.context() as patch:
+        patch.delattr(tflite, "read")
+        assert opened() == first and first[1]
+    next(cache.rglob("*.so")).unlink()
+    assert opened() == first
 
 
 def test_it_works_where_the_cache_cannot_be_written(cache):

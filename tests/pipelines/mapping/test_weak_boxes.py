@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from roadcap.pipelines.geometry.calibration import Calibration
 from roadcap.pipelines.mapping.mapper import Mapper
@@ -50,3 +51,14 @@ def test_a_weak_box_carries_a_track_on_but_starts_none(settings):
 
     [sign] = signs(settings, boxes_at)
     assert (sign.first_s, sign.last_s > 2) == (1, True)
+
+
+def test_a_track_that_slid_onto_its_sign_from_something_else_keeps_the_sign(settings):
+    def boxes_at(time_s, box):
+        (x1, y1, x2, y2), early = box.corners, max(1.3 - time_s, 0) / 1.3
+        spread = early * 2 * (y2 - y1) * np.array([-1, -3, 1, -1])
+        return (replace(box, corners=tuple(np.add((x1, y1, x2, y2), spread))),)
+
+    [true], [slid] = (signs(settings, how) for how in (lambda _, box: (box,), boxes_at))
+    assert slid.first_s > 1 > true.first_s
+    assert (slid.height_m, slid.size_m) == pytest.approx((true.height_m, true.size_m), abs=0.1)
