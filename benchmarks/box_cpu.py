@@ -14,7 +14,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from box_bench import rigs
 from data import DATA
 
 from roadcap.pipelines.jobs.evaluation import evaluate_survey
@@ -23,6 +22,9 @@ from roadcap.pipelines.simulator.world import World
 from roadcap.pipelines.sources.gps import read_gps
 from roadcap.pipelines.store.survey import Survey
 from roadcap.pipelines.types import Observation
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import rig as rigs
 
 KITTI = DATA / "drives/kitti-0009"
 STREET = World(length_m=600, speed_mps=13.9)

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import yaml
-from long_drive import DRIVE, bench
+from long_drive import DRIVE, bench, lengthen
 
 FORMS = {
     "1080p30 H.264, 14 Mbit/s": (1920, ["-c:v", "libx264", "-preset", "veryfast", "-b:v", "14M"]),
@@ -39,3 +39,7 @@ if __name__ == "__main__":
             print(name)
             for _ in range(2):  # the first may compile
                 bench(Path(scratch), Path(scratch, "camera.yaml"))
+            if name.startswith("1080p"):
+                (longer := Path(scratch, "longer")).mkdir()
+                lengthen(longer, Path(scratch, "drive.mp4"))
+                bench(longer, Path(scratch, "camera.yaml"))

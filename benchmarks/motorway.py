@@ -23,8 +23,8 @@ if __name__ == "__main__":
     set_up_logs(verbose=False)
     with tempfile.TemporaryDirectory() as scratch:
         drive = write_drive(WORLD, Path(scratch))
-        for zoom in (False, True):
-            survey = Path(scratch) / f"{zoom}.gpkg"
+        for number, zoom in enumerate((True, False, True)):  # The first may compile.
+            survey = Path(scratch) / f"{number}.gpkg"
             settings = load_settings(overrides=[f"models.roadnet.zoom.enabled={zoom}"])
             job = Job(survey, (drive.video,), gps=(drive.gps,), camera=drive.camera)
             summary = run_job(job, settings, Monitor())

@@ -1,5 +1,6 @@
 """Follows a drive's log on another thread, so that the frames needn't wait for the map."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,6 +9,8 @@ from pathlib import Path
 from ..derive import Deriver
 from ..store.passes import State
 from ..store.survey import Survey
+
+_MOST_AHEAD_S = 300.0  # Until they are mapped, every box keeps its crop in the survey.
 
 
 class Deriving:
@@ -19,10 +22,14 @@ class Deriving:
             lambda: make(self._held.enter_context(Survey.write(survey)))
         )
         self._latest: Future[None] | Future[Deriver] = self._opened
+        self._followed_s = -math.inf
 
     def follow(self, until_s: float) -> None:
-        """Waits for the call before, so that the map never falls far behind the log."""
+        """Does nothing while the call before is at work, unless the log has run far ahead."""
+        if not self._latest.done() and until_s < self._followed_s + _MOST_AHEAD_S:
+            return
         self._latest.result()
+        self._followed_s = until_s
         self._latest = self._thread.submit(self._opened.result().follow, until_s)
 
     def finish(self, state: State) -> Deriver:

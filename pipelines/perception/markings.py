@@ -1,5 +1,8 @@
 """A model that reads patches of the road from above."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy.special import expit
 
@@ -30,7 +33,7 @@ class MarkingsReader:
         least_m, most_m = (share * described.height * self.pixel_m for share in _SPACING_SHARES)
         self.every_m, self.min_score = min(max(how.every_m, least_m), most_m), how.min_score
         self.kinds, self.sha256 = frozenset(branch.numbered.values()), model.carded.sha256
-        self.session = model.open(self.size)
+        self.session, self._thread = model.open(self.size), ThreadPoolExecutor(1, "markings")
         tensor = self.session.inputs[described.name]
         self._input = tensor[0] if described.layout == "nhwc" else tensor[0].transpose(1, 2, 0)
         steps = self.session.quantisation.get(described.name)
@@ -46,7 +49,10 @@ class MarkingsReader:
             cause = f"a markings model has one branch, with maps of {counts} channels, all one size"
             raise mismatch("branches", cause, f"Give its outputs for {', '.join(OUTPUTS)}.")
 
-    def read(self, patch: Array) -> Array:
+    def start(self, patch: Array) -> Callable[[], Array]:
+        return self._thread.submit(self._read, patch).result
+
+    def _read(self, patch: Array) -> Array:
         levels = patch if self._levels.dtype == np.uint8 else self._levels.take(patch)
         if self._channels == list(range(len(CHANNELS))):
             self._input[...] = levels

@@ -1,5 +1,6 @@
 """Has the model read patches along the way, and blends its answers on the ground."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,14 +44,23 @@ class Heatmaps:
         self._model, side = model, round(grid.tile_m / _CELL_M)
         self._sums = Raster(grid.tile_m, side, len(ANSWERS) + 1, np.float32)
         self._taken = Raster(grid.tile_m, side, len(KINDS), np.uint8)
+        self._begun: tuple[Callable[[], Array], complex, complex] | None = None
 
     def read(self, mosaic: Mosaic, centre: complex, forward: complex) -> None:
         """`forward` is a metre along the way of travel."""
         model = self._model
         patch = mosaic.patch(_footprint(centre, forward * model.pixel_m, *model.size))
-        if patch is None:
+        if patch is not None:
+            begun = model.start(patch), centre, forward
+            self._blend_begun()
+            self._begun = begun
+
+    def _blend_begun(self) -> None:
+        """The model works on a patch while the mosaic grows to the next."""
+        if not self._begun:
             return
-        answers, heading = model.read(patch), forward / abs(forward)
+        (result, centre, forward), self._begun, model = self._begun, None, self._model
+        answers, heading = result(), forward / abs(forward)
         directions = answers[..., channels_of(DIRECTIONS)]
         turned = np.ascontiguousarray(directions).view(np.complex64) * [heading**2, heading]
         directions[...] = turned.astype(np.complex64).view(np.float32)
@@ -69,6 +79,7 @@ class Heatmaps:
 
     def section(self, coming: complex | None, clear_m: float) -> Section | None:
         """Returns all that it holds. What is within `clear_m` of the next patch isn't final."""
+        self._blend_begun()
         if not (tiles := self._sums.tiles):
             return None
         side, keys = len(next(iter(tiles.values()))), np.array(list(tiles))

@@ -1,5 +1,6 @@
 """What a markings model takes and gives. docs/own-models.md describes it."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from ...types import AREA_KINDS, LINE_KINDS, Array
@@ -32,5 +33,8 @@ class MarkingsModel(Protocol):
     min_score: float
     kinds: frozenset[str]
 
-    def read(self, patch: Array) -> Array:
-        """Returns ANSWERS for each cell: probabilities, then angles anticlockwise from up."""
+    def start(self, patch: Array) -> Callable[[], Array]:
+        """Returns a call for the ANSWERS of each cell, which it may work out meanwhile.
+
+        They are probabilities, and then angles anticlockwise from up.
+        """

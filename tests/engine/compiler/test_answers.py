@@ -73,6 +73,15 @@ def test_random_graphs_agree_on_a_cortex_m(program, tmp_path, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("target", "int8"), [("avx512", False), ("avx512", True), ("avx512vnni", True)]
+)
+def test_avx512_compiles_where_it_cannot_run(program, tmp_path, target, int8):
+    build(random_model(700, int8), tmp_path, target, cc=program("x86_64-linux-gnu-gcc"))
+    assert (tmp_path / "program").exists()
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_avx_vnni_assembles_and_agrees_with_its_instruction_in_plain_c(program, tmp_path, seed):
     """QEMU lacks it. On a CPU that has it, the test of each instruction set runs the real one."""
