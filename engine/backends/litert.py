@@ -50,6 +50,8 @@ class LiteRT(Backend):
         _allocate(interpreter)
         ends = interpreter.get_input_details() + interpreter.get_output_details()
         self.quantisation = {d["name"]: _steps(d) for d in ends if d["quantization"][0]}
+        if not all(len(detail["shape"]) for detail in ends):  # LiteRT gives no view of a scalar.
+            return _Copying(interpreter)
         try:
             return _InPlace(interpreter)
         except ValueError:  # an output has no memory until the model has run
@@ -92,7 +94,7 @@ class _Copying(Runner):
         self._index = {d["name"]: d["index"] for details in ends for d in details}
         self.inputs = {d["name"]: new_array(d["shape"], d["dtype"]) for d in ends[0]}
         self.run()
-        self.outputs = {d["name"]: interpreter.get_tensor(d["index"]) for d in ends[1]}
+        self.outputs = {d["name"]: np.array(interpreter.get_tensor(d["index"])) for d in ends[1]}
 
     def run(self) -> None:
         for name, array in self.inputs.items():

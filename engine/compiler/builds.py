@@ -73,7 +73,7 @@ class Shelf:
         ends = list(graph.inputs), list(graph.outputs)
         label = Label(library, compiler.identity, *ends, name or _NAME)
         files = {self.weights_path.name: sealed(model.weights.content)} if with_weights else {}
-        if not opened(self.folder / library):
+        if name or not opened(self.folder / library):
             files[library] = sealed(compiler.library(code, self.target))
         if name:  # A C program can then link to it too.
             files |= {header: code[header].encode() for header in ("roadcap.h", f"{name}.h")}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,10 +16,12 @@ _MOST_AHEAD_S = 300.0  # Until they are mapped, every box keeps its crop in the 
 class Deriving:
     """It has its own connection to the survey. Its errors are raised by the next call."""
 
-    def __init__(self, survey: Path, make: Callable[[Survey], Deriver]) -> None:
+    def __init__(self, survey: Path, make: Callable[..., Deriver]) -> None:
+        """`make` takes the survey, and the deriver's `pause`."""
         self._thread, self._held = ThreadPoolExecutor(1, "derive"), ExitStack()
+        self._is_closed = False
         self._opened = self._thread.submit(
-            lambda: make(self._held.enter_context(Survey.write(survey)))
+            lambda: make(self._held.enter_context(Survey.write(survey)), pause=self._carry_on)
         )
         self._latest: Future[None] | Future[Deriver] = self._opened
         self._followed_s = -math.inf
@@ -38,5 +40,11 @@ class Deriving:
         return self._opened.result()
 
     def close(self) -> None:
+        """What is under way is given up. The log is whole, so the next run maps it."""
+        self._is_closed = True
         self._thread.submit(self._held.close)
         self._thread.shutdown()
+
+    def _carry_on(self) -> None:
+        if self._is_closed:
+            raise CancelledError

@@ -1,6 +1,7 @@
 """Spends the models' time where the last looks found something: on which frames, and which rows."""
 
 import math
+from collections import deque
 from collections.abc import Mapping
 
 import cv2
@@ -9,6 +10,7 @@ import numpy as np
 from ..geometry.camera import Lens
 from ..settings import BranchSettings
 from ..types import Array, Box, Observation, Rows
+from .fixtures import HIGHEST_BONNET
 
 _SURE_SCORE = 0.6
 _REMEMBERED_LOOKS = 3  # A sign that is hidden for fewer looks still counts as in sight.
@@ -16,7 +18,9 @@ _HIGHEST_RAD = math.radians(25)  # What stands higher rose there from lower down
 _RISE = 1.6  # A box may be this many times as far above the horizon at the next look.
 _THUMBNAIL_PX = 480
 _SKY_LEVELS = 20  # Clouds have softer edges than this.
-_GROUND_LEVELS = 12  # A row across any road has a sharper one, and a plain dashboard has none.
+_GROUND_LEVELS = 12  # A plain dashboard has no edge as sharp as this.
+_CLEAR_ROAD_LEVELS = 50  # A row across a road in daylight has one as sharp as this.
+_REMEMBERED_FLOORS = 10  # A row is the vehicle's only if it was plain in so many looks.
 
 
 class Attention:
@@ -26,6 +30,7 @@ class Attention:
         self._lens = lens
         self._in_sight: list[Box] = []
         self._looks_without = 0
+        self._floors_y: deque[float] = deque(maxlen=_REMEMBERED_FLOORS)
         self._owed: tuple[str, ...] = ()
 
     def due(self, offered: tuple[str, ...], how: Mapping[str, BranchSettings]) -> tuple[str, ...]:
@@ -54,9 +59,14 @@ class Attention:
         rises = [_RISE * (horizon_y - box.corners[1]) for box in self._in_sight]
         top_y = horizon_y - max([self._lens.fy * math.tan(_HIGHEST_RAD), *rises])
         rows, contrasts = _contrasts(picture)
-        skyline_y = rows[contrasts > _SKY_LEVELS].min(initial=horizon_y)
-        floor_y = rows[(contrasts > _GROUND_LEVELS) & (rows < bottom_y)].max(initial=horizon_y)
-        return float(max(top_y, skyline_y)), float(floor_y)
+        # The bonnet lies low. In a dim picture, every edge is as much softer as the road's are.
+        bonnet_y = max(HIGHEST_BONNET * len(picture), (horizon_y + bottom_y) / 2)
+        road = contrasts[(rows > horizon_y) & (rows < bonnet_y)]
+        light = min(float(np.median(road)) / _CLEAR_ROAD_LEVELS, 1) if len(road) else 0
+        skyline_y = rows[contrasts >= light * _SKY_LEVELS].min(initial=horizon_y)
+        is_open = (contrasts >= light * _GROUND_LEVELS) & (rows < bottom_y)
+        self._floors_y.append(float(rows[is_open].max(initial=bonnet_y)))
+        return float(max(top_y, skyline_y)), min(max(self._floors_y), bottom_y)
 
 
 def _contrasts(picture: Array) -> tuple[Array, Array]:

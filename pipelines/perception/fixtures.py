@@ -17,7 +17,7 @@ _LEAST_PERSISTENCE = 0.62
 _MOST_SLANT = 1.0  # An edge that runs more along the road than across it may be a line.
 _MARGIN = np.ones((5, 7), np.uint8)
 _OWN_LANE = 0.04  # It is the share of the view's width, on each side of its middle.
-_HIGHEST_BONNET = 0.7  # It is a share of the frame's height.
+HIGHEST_BONNET = 0.7  # It is a share of the frame's height.
 
 
 class Fixtures:
@@ -57,4 +57,4 @@ class Fixtures:
         """The bonnet's edge lies low in the frame, right across the vehicle's own lane."""
         middle, reach = fixed.shape[1] // 2, round(_OWN_LANE * fixed.shape[1])
         is_edge = fixed[:, middle - reach : middle + reach].mean(axis=1) > 0.5
-        return np.logical_or.accumulate(is_edge & (rows > _HIGHEST_BONNET * self._frame_height))
+        return np.logical_or.accumulate(is_edge & (rows > HIGHEST_BONNET * self._frame_height))

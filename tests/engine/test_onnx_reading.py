@@ -33,6 +33,23 @@ BODIES = {
         c = DepthToSpace <blocksize = 2, mode = "CRD"> (fine)
         y = DepthToSpace <blocksize = 2> (fine)
     """,
+    "awkward forms": """
+        sizes = Constant <value = int64[4] {1, 4, 58, 46}> ()
+        wide = Constant <value = int64[4] {1, 4, 8, 14}> ()
+        c = Resize <coordinate_transformation_mode = "asymmetric", nearest_mode = "floor">
+            (x, , , wide)
+        a = Resize <coordinate_transformation_mode = "asymmetric", nearest_mode = "floor">
+            (c, , , sizes)
+        root = Constant <value_float = 1.4142135> ()
+        one = Constant <value_float = 1.0> ()
+        half = Constant <value_float = 0.5> ()
+        scaled = Div (x, root)
+        odd = Erf (scaled)
+        twice = Add (odd, one)
+        gate = Mul (half, twice)
+        b = Mul (x, gate)
+        y = ReduceMean <keepdims = 0> (x)
+    """,
     "norms": """
         positive = Abs (b4)
         a = BatchNormalization (x, b4, b4, b4, positive)

@@ -51,6 +51,8 @@ def compile_model(
         console.print_json({"folder": str(out), "files": list(files), **asdict(result), **totals})
     else:
         print(f"Wrote {len(files)} files to {out}")
+        if library and name:
+            print("".join(f"  {path}\n" for path in files if not path.endswith(".label")), end="")
         console.print_table(_rows(result, [path for path in files if path.endswith(".c")]))
 
 

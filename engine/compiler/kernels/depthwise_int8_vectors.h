@@ -30,11 +30,12 @@ RC_INLINE rc_pairs rc_load_pairs(const int8_t *from) {
 RC_INLINE rc_pairs rc_pairs_of(const int8_t *first, const int8_t *second) {
     rc_pairs wide;
 #if RC_LANES == 8
-    double a, b;
+    int8_t both __attribute__((vector_size(16)));
+    double a, b; /* As doubles they are loaded straight into vector registers. */
     memcpy(&a, first, sizeof a);
     memcpy(&b, second, sizeof b);
-    __asm__("vpunpcklbw %2, %1, %0" : "=x"(a) : "x"(a), "x"(b));
-    __asm__("vpmovsxbw %1, %0" : "=x"(wide) : "x"(a));
+    __asm__("vpunpcklbw %2, %1, %0" : "=x"(both) : "x"(a), "x"(b));
+    __asm__("vpmovsxbw %1, %0" : "=x"(wide) : "x"(both));
 #else
     wide = (rc_load_bytes(first) & 0xFFFF) | (rc_ints)((rc_unsigned)rc_load_bytes(second) << 16);
 #endif

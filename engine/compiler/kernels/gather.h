@@ -1,4 +1,5 @@
-/* Picks slices along an axis. An index that lies outside it picks the nearest slice. */
+/* Picks slices along an axis. A negative index counts from the end, as in ONNX, and one that lies
+ * outside picks the nearest slice. */
 #ifndef RC_GATHER_H
 #define RC_GATHER_H
 
@@ -16,6 +17,7 @@ RC_INLINE void rc_gather(const rc_gather_form *form, const rc_call *call) {
     for (int at = share.from; at < share.to; at++) {
         int32_t index; /* On a little-endian processor, these are a wide one's low bytes. */
         memcpy(&index, indices + at % form->count * (form->wide ? 8 : 4), sizeof index);
+        if (index < 0) index += form->side;
         index = at / form->count * form->side + rc_most(rc_least(index, form->side - 1), 0);
         memcpy(out + at * form->inner, in + index * form->inner, (size_t)form->inner);
     }

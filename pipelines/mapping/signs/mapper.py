@@ -17,7 +17,7 @@ from .naming import Naming
 from .plates import Plates
 from .refining import Refined, refine
 from .revisits import Revisits
-from .sizes import largest_m, tallest_m
+from .sizes import LARGEST_BOARD_M, largest_m, tallest_m
 from .tracks import MOST_SIGHTINGS, Seen, Track, associate, seen_in
 from .triangulation import Placement, Rays
 
@@ -30,7 +30,7 @@ _STANDING_EVERY_S = 1.9  # A standing vehicle's frames are followed only this of
 _STANDING_RAD = 0.005
 _FORECAST_SIGHTINGS = 6
 _WAIT_FOR_MORE_M = 60.0  # a hidden sign may show again, as a second track
-_SIZES_M = (0.15, 14.0)
+_SIZES_M = (0.15, LARGEST_BOARD_M)
 _LARGEST_GIVEN_M = 60.0  # What a user boxed or named is kept up to this size, though doubted.
 _HEIGHTS_M = (-1.0, 12.0)
 _LOWEST_M = 0.45  # Below this, a sign or a light is more often a parked car's wheel.

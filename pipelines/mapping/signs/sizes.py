@@ -14,7 +14,7 @@ _STREET_NAME = "information--street-name-one-line"
 # A gable or a shop's board can have the look of these, but a real one is smaller.
 _LARGEST_M = {"regulatory": 2.8, "warning": 2.8, "complementary": 4.0}
 _LARGEST_UNKNOWN_M = 2.0
-_LARGEST_BOARD_M = 14.0
+LARGEST_BOARD_M = 14.0
 _TALLEST_STREET_NAME_M = 0.5  # One that is taller hangs from a mast arm, or is a shop's board.
 _MAST_ARM_M = 4.5
 
@@ -31,7 +31,7 @@ def largest_m(sign: Element, is_judged: bool) -> float:
     """Returns a limit on the longer side. A classifier that judged it would have known a board."""
     category = sign.category or category_of(sign.label)
     is_unknown = is_judged and sign.label == UNKNOWN
-    return _LARGEST_M.get(category or "", _LARGEST_UNKNOWN_M if is_unknown else _LARGEST_BOARD_M)
+    return _LARGEST_M.get(category or "", _LARGEST_UNKNOWN_M if is_unknown else LARGEST_BOARD_M)
 
 
 def tallest_m(label: str | None, above_road_m: float) -> float:

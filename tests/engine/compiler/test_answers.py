@@ -1,7 +1,9 @@
 """Compiled models give the answers of LiteRT's reference kernels."""
 
 import os
+import re
 import struct
+from pathlib import Path
 
 import flatbuffers
 import numpy as np
@@ -26,9 +28,7 @@ CASES = [
     for int8 in (False, True)
     if (target in usable() or name in EMULATED) and (int8 or name not in ONLY_INT8)
 ]
-PLAIN_VPDPBUSD = """for (int at = 0; at < 32; at++)
-        sum[at / 4] += inputs[at % 4] * (int8_t)(weights[at / 4] >> 8 * (at % 4));
-    (void)zero;"""
+PLAIN_X86 = Path(__file__).with_name("plain_x86.h")
 
 
 def agrees(content, **arguments):
@@ -73,28 +73,28 @@ def test_random_graphs_agree_on_a_cortex_m(program, tmp_path, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
-    ("target", "int8"), [("avx512", False), ("avx512", True), ("avx512vnni", True)]
+    ("target", "int8"),
+    [("avx512", False), ("avx512", True), ("avx512vnni", True), ("avxvnni", True)],
 )
-def test_avx512_compiles_where_it_cannot_run(program, tmp_path, target, int8):
-    build(random_model(700, int8), tmp_path, target, cc=program("x86_64-linux-gnu-gcc"))
-    assert (tmp_path / "program").exists()
+def test_what_qemu_lacks_assembles_and_agrees_in_plain_c(program, tmp_path, target, int8, seed):
+    """On a CPU that has them, the test of each instruction set runs the real instructions."""
 
+    def in_plain_c(found):
+        name, operands = found[1], re.split(r'\s*[:,]\s*"[=+\w]+"', found[2])[1:]
+        is_known = f"#define {name}(" in PLAIN_X86.read_text()
+        return f"{name}({', '.join(operands)});" if is_known else found[0]
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
-def test_avx_vnni_assembles_and_agrees_with_its_instruction_in_plain_c(program, tmp_path, seed):
-    """QEMU lacks it. On a CPU that has it, the test of each instruction set runs the real one."""
+    def edited(files):
+        statement = r'__asm__\("(?:%{vex%} )?(\w+)[^"]*"( :.*)\);'
+        return {name: re.sub(statement, in_plain_c, text.decode()) for name, text in files.items()}
 
-    def without_it(files):
-        lines = files["kernels/dot.h"].decode().splitlines()
-        (at,) = (at for at, line in enumerate(lines) if "vex" in line)
-        return files | {"kernels/dot.h": "\n".join([*lines[:at], PLAIN_VPDPBUSD, *lines[at + 1 :]])}
-
-    inputs, expected = reference(content := random_model(600 + seed, int8=True))
-    cc, plain = program("x86_64-linux-gnu-gcc"), ("-O1", "-static")
-    build(content, tmp_path, "avxvnni", *plain, cc=cc)
-    build(content, tmp_path, "avxvnni", *plain, cc=cc, edit=without_it)
+    inputs, expected = reference(content := random_model(600 + 10 * seed + len(target), int8))
+    cc = program("x86_64-linux-gnu-gcc")
+    build(content, tmp_path, target, "-O1", cc=cc)
+    only_avx2 = "-mno-avx512f", "-mno-avxvnni", "-include", PLAIN_X86, "-w", "-Wno-psabi"
+    build(content, tmp_path, target, *only_avx2, "-O0", "-static", cc=cc, edit=edited)
     assert_same(run(tmp_path, inputs, expected, program("qemu-x86_64"), "-cpu", "max"), expected)
 
 

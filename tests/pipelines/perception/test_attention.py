@@ -68,9 +68,16 @@ def test_plain_sky_and_dashboard_are_left_out_but_not_a_sign_that_rises():
     attention.note(Observation(0, (), (replace(SIGN, corners=(900, 130, 930, 160)),)))
     assert attention.rows(picture, (360, 650))[0] < 20
     picture[:300], picture[560:] = (230, 180, 120), 30
-    assert attention.rows(picture, (360, 650)) == pytest.approx((300, 560), abs=4)
+    first, *_, settled = (attention.rows(picture, (360, 650)) for _ in range(10))
+    assert (*first, *settled) == pytest.approx((300, 650, 300, 560), abs=4)
     cv2.circle(picture, (400, 100), 8, (40, 40, 200), cv2.FILLED)
     assert attention.rows(picture, (360, 650))[0] == pytest.approx(92, abs=4)
+
+
+def test_a_dim_road_is_not_taken_for_the_bonnet_nor_dim_trees_for_sky():
+    picture = texture(720, 1280)
+    picture[500:] //= 3
+    assert Attention(LENS).rows(picture // 8, (360, 650)) == pytest.approx((127, 650), abs=4)
 
 
 def test_a_band_finds_what_the_whole_frame_does_in_the_same_place(settings, short_world):

@@ -3,8 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ....errors import UnsupportedError
 from ...building import Builder
 from ...graph import Array, Graph
@@ -26,7 +24,7 @@ class Net(Builder):
     def __init__(self, graph: Graph, opset: int) -> None:
         super().__init__(graph)
         self.opset, self.aliases = opset, dict[str, str]()
-        self._erfs: dict[str, tuple[str, int]] = {}  # Each has its x, and 1 if that has been added.
+        self._erfs: dict[str, tuple[str, float]] = {}  # Each has its x, and a in a (1 + erf), or 0.
 
     def is_alias(self, source: str, name: str) -> bool:
         """Lets a copy of a computed tensor stand for that, unless the copy is an output."""
@@ -62,19 +60,19 @@ class Net(Builder):
             return False
         other, erf = sorted(node.inputs, key=lambda name: name in self._erfs)
         source, added = self._erfs[erf]
-        if (
-            node.kind == "Add"
-            and not added
-            and np.asarray(self.value(other)).ravel().tolist() == [1]
-        ):
-            self._erfs[output] = source, 1
-            return True
+        number = None if other in self._erfs else self.value(other)
+        if number is not None and number.size == 1:
+            if node.kind == "Add" and not added and number.item() == 1:
+                self._erfs[output] = source, 1
+                return True
+            if node.kind == "Mul" and added and number.item():
+                self._erfs[output] = source, added * number.item()
+                return True
         base, factor = (other, 1.0) if other == source else self._scaled(other)
-        if (node.kind, added, base) != ("Mul", 1, source):
+        if (node.kind, base) != ("Mul", source) or not added:
             return False
-        self.rename_last(
-            self.op("MUL", self.op("GELU", source, approximate=False), 2 * factor), output
-        )
+        gelu = self.op("GELU", source, approximate=False)
+        self.rename_last(self.op("MUL", gelu, 2 * factor * added), output)
         return True
 
     def _scaled(self, name: str) -> tuple[str, float]:

@@ -110,6 +110,7 @@ def _resize(net: Net, node: Node, source: str) -> str:
     grid = grid.removeprefix("pytorch_") if min(after[2:]) > 1 else grid
     mode, rounding = node.word("mode", "nearest"), node.word("nearest_mode", "round_prefer_floor")
     is_plain = not any(node.options.get(name) for name in ("antialias", "axes"))
+    is_plain &= node.word("keep_aspect_ratio_policy", "stretch") == "stretch"
     if is_plain and not np.any(after % 1) and np.array_equal(after[:2], before[:2]):
         size = np.array(after[2:], int).tolist()
         if mode == "linear" and grid in ("asymmetric", "half_pixel", "align_corners"):
@@ -120,8 +121,20 @@ def _resize(net: Net, node: Node, source: str) -> str:
             return net.op("RESIZE_BILINEAR", source, size, **how)
         repeats = grid == "half_pixel" and "round" in rounding and not np.any(after % before)
         if mode == "nearest" and (is_old or repeats or (grid, rounding) == ("asymmetric", "floor")):
-            return net.op("RESIZE_NEAREST_NEIGHBOR", source, size, alignCorners=False)
+            return _nearest(net, source, size)
     raise UnsupportedError(f"Resize by {mode} on a {grid} grid to these sizes")
+
+
+def _nearest(net: Net, source: str, size: list[int]) -> str:
+    """ONNX divides by the scale where TFLite multiplies by its inverse, which may round apart."""
+    picks, is_same = [], True
+    for before, after in np.array([net.shape(source)[1:3], size], np.float32).T:
+        places = np.arange(after, dtype=np.float32)
+        picks.append(np.minimum(places / (after / before), before - 1).astype(np.int32))
+        is_same &= np.array_equal(picks[-1], (places * (before / after)).astype(np.int32))
+    if is_same:
+        return net.op("RESIZE_NEAREST_NEIGHBOR", source, size, alignCorners=False)
+    return net.op("GATHER", net.op("GATHER", source, picks[0], axis=1), picks[1], axis=2)
 
 
 def _spread(net: Net, node: Node, source: str) -> str:
