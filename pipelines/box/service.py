@@ -61,6 +61,9 @@ class Service:
 
     def step(self) -> None:
         frame, recorder = self._video.queue.take(_TICK_S), self._recorder
+        if frame:  # A new size may be compiled, so the fixes are taken afterwards.
+            self.bundle.perceiver.prepare(frame.size)
+            self.bundle.perceiver.open_bands()
         for timed in self._gps.take():
             recorder.add_fix(timed)
         recorder.is_full = bool(self._follower.quota.problem)
@@ -140,8 +143,6 @@ class Service:
 
     def _look(self, frame: Frame) -> None:
         perceiver, self.size = self.bundle.perceiver, frame.size
-        perceiver.prepare(frame.size)
-        perceiver.open_bands()
         began, seen = time.monotonic(), None
         if self._recorder.wants_frame(began) and (seen := self._recorder.add(frame)):
             self._looked_at += 1

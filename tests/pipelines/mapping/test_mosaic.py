@@ -193,9 +193,11 @@ def test_the_bonnet_and_burnt_in_text_are_left_out_with_no_mask(roadcap, plain, 
 def test_a_vehicle_that_stands_logs_no_views(roadcap, tmp_path):
     world = replace(WORLD, length_m=50, driving=Driving(pace=((2, 1), (4, 0), (16, 0), (18, 1))))
     run(roadcap, write_drive(world, tmp_path), path := tmp_path / "a.gpkg")
-    query = "SELECT count(*), count(ground) FROM observations WHERE time_s BETWEEN {} AND {}"
-    [(frames, views)], [(_, moving)] = (execute(path, query.format(*s)) for s in ((6, 15), (0, 2)))
-    assert (frames > 10, views, moving > 5) == (True, 0, True)
+    # Most of the wait is skipped, but a view is due in the frames on either side of that.
+    query = """SELECT count(*), count(ground) FROM observations
+        WHERE branches LIKE '%ground%' AND time_s BETWEEN {} AND {}"""
+    [(frames, views)], [(_, moving)] = (execute(path, query.format(*s)) for s in ((5, 16), (0, 2)))
+    assert (frames > 0, views, moving > 5) == (True, 0, True)
 
 
 @pytest.mark.slow
