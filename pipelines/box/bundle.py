@@ -37,6 +37,7 @@ class ConfigBundle:
         self.samples = Samples(self.folder, box.storage)
         self.broker = Broker(box.uplink) if box.uplink.broker else None
         self.perceiver = Perceiver(settings)
+        self.perceiver.can_wait = False
         self.perceiver.require_frame_model()
         self.perceiver.prepare(size or box.video.size or USUAL_SIZE)
         if size or box.video.size:

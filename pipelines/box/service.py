@@ -63,7 +63,8 @@ class Service:
         frame, recorder = self._video.queue.take(_TICK_S), self._recorder
         if frame:  # A new size may be compiled, so the fixes are taken afterwards.
             self.bundle.perceiver.prepare(frame.size)
-            self.bundle.perceiver.open_bands()
+            if not recorder.trip:
+                self.bundle.perceiver.open_bands()
         for timed in self._gps.take():
             recorder.add_fix(timed)
         recorder.is_full = bool(self._follower.quota.problem)

@@ -20,14 +20,15 @@ class Bands:
         self._by_height = {bottom - top: band for (top, bottom), band in spans.items()}
         self._opened: dict[int, FrameModel | None] = {}
 
-    def covering(self, rows: Rows | None) -> FrameModel:
+    def covering(self, rows: Rows | None, may_open: bool) -> FrameModel:
         """Returns the smallest that holds these rows of the frame. Its spare rows lie above."""
         if rows is None:
             return self._whole
         first, last = self._whole.view.rows
         top, bottom = max(round(rows[0]), first), min(round(rows[1]), last)
         for height in self._by_height:
-            if height >= bottom - top and (band := self._open(height)):
+            is_ready = may_open or height in self._opened
+            if height >= bottom - top and is_ready and (band := self._open(height)):
                 band.move_to(max(bottom - height, first))
                 return band
         return self._whole

@@ -67,6 +67,7 @@ class Perceiver:
         self._namer: SignNamer | None = None
         self._frame_models: dict[str, FrameModel] = {}
         self._bands: dict[str, Bands] = {}
+        self.can_wait = True  # If not, a look uses only the bands that `open_bands` has opened.
         self._frame, self._crew = (0, 0), Crew(len(self._of_frames))
 
     @property
@@ -139,7 +140,7 @@ class Perceiver:
         self._frame = frame
 
     def open_bands(self) -> None:
-        """Opens now what would open when first needed, since a camera can't wait for that."""
+        """Opens now what a file would open when it is first needed, which may take a compilation."""
         for bands in self._bands.values():
             bands.open_all()
 
@@ -148,7 +149,9 @@ class Perceiver:
     ) -> Findings:
         """A model with `auto_crop` may leave out what lies above and below `rows`."""
         self.prepare((picture.shape[1], picture.shape[0]))
-        self._frame_models |= {name: bands.covering(rows) for name, bands in self._bands.items()}
+        self._frame_models |= {
+            name: bands.covering(rows, self.can_wait) for name, bands in self._bands.items()
+        }
         models, found = self._frame_models, Findings()
         branches = {*branches, *(self._of_road if GROUND in branches else ())}
         due = {n: [b for b in model.heads if f"{n}.{b}" in branches] for n, model in models.items()}
