@@ -140,7 +140,7 @@ class Perceiver:
         self._frame = frame
 
     def open_bands(self) -> None:
-        """Opens now what a file would open when it is first needed, which may take a compilation."""
+        """Opens now what a file would open when it is first needed. It may have to compile."""
         for bands in self._bands.values():
             bands.open_all()
 
