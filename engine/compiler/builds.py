@@ -136,11 +136,10 @@ def _parts(graph: Graph) -> Iterator[object]:
 
 @cache
 def own_digest() -> bytes:
-    found, here = hashlib.sha256(), Path(__file__).parent
-    for folder in (here, here.parent / "graph"):
-        for path in sorted(folder.rglob("*")):
-            if path.suffix in (".py", ".h", ".c"):
-                found.update(path.read_bytes())
+    found = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        if path.suffix in (".py", ".h", ".c"):
+            found.update(path.read_bytes())
     return found.digest()
 
 

@@ -129,9 +129,14 @@ def usable() -> tuple[Target, ...]:
     return usable_on(platform.machine(), facts)
 
 
+def machine_named(name: str) -> str:
+    """Returns Linux's name for an architecture that another system names otherwise."""
+    return {"amd64": "x86_64", "arm64": "aarch64"}.get(name.lower(), name.lower())
+
+
 def usable_on(machine: str, cpuinfo: str) -> tuple[Target, ...]:
     """A thread may move to any core, so only the features that all have count."""
-    machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine.lower(), machine.lower())
+    machine = machine_named(machine)
     cores = [set(line.split()) for line in re.findall(r"(?m)^(?:flags|Features)\s*:(.*)", cpuinfo)]
     features = set.intersection(*cores) if cores else set()
     fitting = (target for target in TARGETS.values() if target.machine in (machine, ""))

@@ -36,6 +36,7 @@ _APPROXIMATE_FOCAL = 0.1
 _UNSAID_DISTORTION = 0.15
 USUAL_LEVER_M = 1.3
 USUAL_SLIP = 0.006
+AGREES = 2.0  # An estimate within so many deviations of a default leaves the default in use.
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class Calibration:
     def improves_on(self, earlier: "Calibration") -> bool:
         """By enough to be worth mapping again for."""
         now, before = self.values, earlier.values
+        if not now["clock"]:  # It stands for any offset that is too small to be believed.
+            before["clock"] = max(abs(before["clock"]) - AGREES * self.sigmas["clock"], 0)
         return not {*self.estimated} <= {*earlier.estimated} or any(
             abs(now[name] - before[name]) > 1.5 * self.sigmas[name]
             or self.sigmas[name] < earlier.sigmas[name] / 2

@@ -42,8 +42,8 @@ class Deriving:
     def close(self) -> None:
         """What is under way is given up. The log is whole, so the next run maps it."""
         self._is_closed = True
-        self._thread.submit(self._held.close)
-        self._thread.shutdown()
+        with self._thread:
+            self._thread.submit(self._held.close).result()
 
     def _carry_on(self) -> None:
         if self._is_closed:

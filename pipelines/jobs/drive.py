@@ -25,11 +25,10 @@ from ..sources.video.reel import Frames
 from ..store.passes import Origin, Pass, Setup
 from ..store.survey import Survey
 from ..store.writer import LogWriter
-from ..types import STOOD, Observation
+from ..types import HALF_TICK_S, STOOD, Observation
 from .deriving import Deriving
 from .resuming import SLACK_S, Claim, claim
 
-_TICK_S = 0.0005  # It is half the resolution of an observation's time.
 _MOST_OVERLAP_S = 3.0  # Dashcams repeat a second or two at each cut.
 _QUEUED_FRAMES = 3
 
@@ -121,7 +120,7 @@ class _Drive:
         fixed_s = survey.log.last_s(mapped.fid, "fixes")
         seen_s = survey.log.last_s(mapped.fid, "observations")
         self._fixed_s = self._start_s + span_s[0] - self._margin_s if fixed_s is None else fixed_s
-        self._span_s = (span_s[0] if seen_s is None else seen_s + _TICK_S, span_s[1])
+        self._span_s = (span_s[0] if seen_s is None else seen_s + HALF_TICK_S, span_s[1])
 
     def run(self, perceiver: Perceiver | None, monitor: Monitor) -> tuple[float, list[str]]:
         """Returns how many seconds were read, and what the user should know."""

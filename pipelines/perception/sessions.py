@@ -9,6 +9,7 @@ from loguru import logger
 
 from ...engine import ModelError, Place, Session
 from ...engine.compiler.building import Compiler
+from ...engine.compiler.targets import machine_named
 from ...engine.setup import Names
 from ..errors import did_you_mean
 from ..settings import BranchSettings, EngineSettings, ModelSettings
@@ -16,7 +17,7 @@ from .cards import CardedModel
 from .heads import View
 
 _MOST_ENLARGEMENT = 1.5
-_UNTIMED_MACHINES = ("aarch64", "arm64")  # Nothing is known of which backend is the fastest there.
+_UNTIMED_MACHINE = "aarch64"  # Nothing is known of which backend is the fastest there.
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Configured:
             return chosen
         elsewhere = self.own.device or self.engine.device
         compiles = self.carded.model.format == "tflite" and not (self.stills or elsewhere)
-        if compiles and platform.machine().lower() in _UNTIMED_MACHINES:
+        if compiles and machine_named(platform.machine()) == _UNTIMED_MACHINE:
             return "auto"
         return ["native", "litert"] if compiles else "litert"
 

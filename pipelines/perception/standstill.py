@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 import numpy as np
 
 from ..sources.video.reel import Frames
-from ..types import no_points
+from ..types import HALF_TICK_S, no_points
 from .flow import Flow
 
 _STANDING_MPS = 0.5
@@ -14,7 +14,6 @@ _CHECK_EVERY_S = 0.5
 _SHORTEST_S = 3.0  # A seek decodes from a key frame, so a shorter one would save nothing.
 _LONGEST_S = 20.0
 _BEFORE_END_S = 0.3
-_TICK_S = 0.001
 _STILL = 0.001  # It is a share of the frame's width.
 _LEAST_POINTS = 12
 _LEAST_SHARE = 0.6  # of the points that can be followed
@@ -49,7 +48,7 @@ class Standstills:
                         time_s, has_skipped = landed_s, True
                         continue
                     times.close()
-                    times, self._check_s = self._frames.times(time_s + _TICK_S, to_s), seek[0]
+                    times, self._check_s = self._frames.times(time_s + HALF_TICK_S, to_s), seek[0]
                 time_s = next(times, None)
         finally:
             times.close()

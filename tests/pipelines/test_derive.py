@@ -1,5 +1,7 @@
 """What reaches the survey as the calibration settles, and as a road is driven again."""
 
+import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +9,8 @@ import pytest
 from reviewing import execute
 
 from roadcap.pipelines.derive import Deriver, LogModels
+from roadcap.pipelines.geometry.calibration import Calibration
+from roadcap.pipelines.jobs.deriving import Deriving
 from roadcap.pipelines.jobs.evaluation import evaluate
 from roadcap.pipelines.monitor import Stopwatch
 from roadcap.pipelines.simulator.ideal import truth
@@ -28,17 +32,21 @@ def db(tmp_path):
         yield opened
 
 
+def new_pass(db, settings, start_s, finds_clock):
+    setup = Setup(CAMERA, settings, {}, finds_clock)
+    new = Pass(origin=Origin.VIDEO, kinds=frozenset(), fingerprint="a", source="a", gps="a")
+    with db.transaction():
+        return db.passes.add(
+            replace(new, start_s=start_s, setup=setup), [Part("a", Path("a"), 0, 999)]
+        )
+
+
 @pytest.fixture
 def following(db, settings):
     """Logs the records, and follows the log as a run does, yielding how far it has got."""
 
     def follow(records, start_s, finds_clock):
-        setup = Setup(CAMERA, settings, {}, finds_clock)
-        new = Pass(origin=Origin.VIDEO, kinds=frozenset(), fingerprint="a", source="a", gps="a")
-        with db.transaction():
-            new = db.passes.add(
-                replace(new, start_s=start_s, setup=setup), [Part("a", Path("a"), 0, 999)]
-            )
+        new = new_pass(db, settings, start_s, finds_clock)
         log, deriver = LogWriter(db, new), Deriver(db, new, LogModels(), Stopwatch())
         for count, record in enumerate(records):
             log.add(record)
@@ -85,3 +93,38 @@ def test_signs_seen_before_the_clock_was_found_move_and_keep_their_ids(db, follo
     assert (after["matched"], after["extra"]) == (after["true"], 0)
     ids, kept = ({sign.id for sign in found} for found in (early, signs(db)))
     assert ids < kept
+
+
+def test_mapping_that_is_given_up_stops_within_the_log_and_can_be_done_later(db, settings):
+    mapped = new_pass(db, settings, ROAD.start_s, False)
+    log, records = LogWriter(db, mapped), in_order(ROAD.fixes(), observed(ROAD), ROAD.start_s)
+    for record in records:
+        log.add(record)
+    log.commit()
+    begun, read = threading.Event(), []
+
+    def slowly(survey, pause):
+        def dawdle():
+            begun.set()
+            time.sleep(0.1)
+            read.append(pause())
+
+        return Deriver(survey, mapped, LogModels(), Stopwatch(), dawdle)
+
+    deriving = Deriving(db.path, slowly)
+    deriving.follow(999)
+    assert begun.wait(30)
+    deriving.close()
+    assert len(read) < len(records) / 2
+    Deriver(db, mapped, LogModels(), Stopwatch()).finish("ended")
+    assert len(signs(db)) == len(ROAD.signs)
+
+
+@pytest.mark.parametrize(
+    ("before_s", "now_s", "is_worth"), [(-0.07, 0, False), (0.2, 0, True), (0, -0.07, True)]
+)
+def test_a_clock_that_hovers_at_what_can_be_believed_starts_no_new_map(before_s, now_s, is_worth):
+    given = Calibration.given(CAMERA)
+    known = replace(given, estimated=("clock",), sigmas={**given.sigmas, "clock": 0.03})
+    before, now = (replace(known, clock_offset_s=offset_s) for offset_s in (before_s, now_s))
+    assert now.improves_on(before) == is_worth

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...geometry.bending import zoomed
-from ...geometry.calibration import UNKNOWN, Calibration
+from ...geometry.calibration import AGREES, UNKNOWN, Calibration
 from ...geometry.camera import EXACT_LENS, Camera, Mount
 from ...types import Array
 from .adjustment import AIM, ANTENNA, CLOCK, FOCAL, HEIGHT, STRAIGHT, Adjusted, defaults, lens_of
@@ -24,7 +24,8 @@ LIMITS = {
 _SOLVED = {"height": HEIGHT, "focal length": FOCAL, "distortion": STRAIGHT, "clock": CLOCK}
 _OVERCONFIDENCE = 1.5  # of the solver, which takes errors to be independent
 _GAINED = 0.7  # of the deviation before the drive
-_AGREES, _OUTDATED, _CONTRADICTS = 2.0, 3.0, 4.0  # deviations
+_OUTDATED = 3.0  # This and the next are deviations.
+_CONTRADICTS = 4.0
 _MOVED_RAD, _LATE_S = math.radians(1.2), 0.3
 
 
@@ -37,7 +38,7 @@ def judged(found: Adjusted, given: Calibration, clock_is_exact: bool) -> Calibra
     known = _determined(own, spreads, given, wanted)
     away = {name: abs(found.values[at] - usual[at]) / own[name] for name, at in _SOLVED.items()}
     # Many clocks are right and many pictures are straight, so those defaults get the benefit.
-    used = [n for n in known if n not in ("clock", "distortion") or away[n] > _AGREES]
+    used = [n for n in known if n not in ("clock", "distortion") or away[n] > AGREES]
     is_late = clock_is_exact and away["clock"] > _CONTRADICTS and abs(found.values[CLOCK]) > _LATE_S
     unused = [n for n in _SOLVED if n not in used and not (is_late and n == "clock")]
     # A default that is merely all there is must not drag the others along.

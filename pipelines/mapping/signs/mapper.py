@@ -170,11 +170,12 @@ class SignMapper:
 
     def _named_by_its_end(self, track: Track) -> _Placed | None:
         """A track may begin on a tree that is far off, and slide onto the sign in front of it."""
-        end = Track.of(track.seen[len(track.seen) // 2 :])
-        heights = [seen.size[1] for seen in end.seen]
+        later = track.seen[len(track.seen) // 2 :]
+        heights = [seen.size[1] for seen in later]
         was_passed = max(heights[-2:]) > _PASSED_GROWTH * min(heights)
-        if track.verdict or len(end.seen) < _LEAST_END_SIGHTINGS or not was_passed:
+        if track.verdict or len(later) < _LEAST_END_SIGHTINGS or not was_passed:
             return None
+        end = Track.of(later)
         placed = self._place(end) if self._naming.is_worth_naming(end, self._settings) else None
         return self._named(end) if placed and placed.placement.misfit < _MOST_END_MISFIT else None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 
 from ...errors import InputError, require_file
+from ...pool import cores
 from ...types import Array
 
 _SEEK_BACK_S = 0.125  # OpenCV seeks by the mean frame rate, so it can land late.
@@ -16,7 +17,7 @@ _LEAST_SEEK_S = 2.0
 _MOST_BAD_PACKETS = 300
 _ANY_HARDWARE = (cv2.CAP_PROP_HW_ACCELERATION, cv2.VIDEO_ACCELERATION_ANY)  # or else the CPU
 # With only one for each core, a thread that waits for its reference frame leaves the core idle.
-_THREADS = min((os.cpu_count() or 1) + 1, 8)
+_THREADS = min(cores() + 1, 8)
 _OPTIONS = (*_ANY_HARDWARE, cv2.CAP_PROP_N_THREADS, _THREADS)
 _MISTAKEN = {
     ".png": "Photos are mapped from JPEGs. For other pictures, use 'roadcap detect'.",
