@@ -15,14 +15,20 @@ from roadcap.pipelines.sources.video.clip import Clip
 DRIVE, LAPS = DATA / "drives/kitti-0009", 10
 
 
-def lengthen(folder: Path, video: Path = DRIVE / "drive.mp4") -> None:
+def lengthen(
+    folder: Path,
+    video: Path = DRIVE / "drive.mp4",
+    gps: Path = DRIVE / "drive.gpx",
+    start_s: float | None = None,
+) -> None:
     """Takes a video of the drive. Each lap starts where the last one ended."""
     repeat = ["-stream_loop", str(LAPS - 1), "-i", str(video), "-map_metadata", "0"]
     subprocess.run(
         ["ffmpeg", "-v", "error", *repeat, "-c", "copy", folder / "drive.mp4"], check=True
     )
-    log, lap_s = read_gps(DRIVE / "drive.gpx"), Clip.probe(video).duration_s
-    fixes = list(log.between(log.start_s - 1, log.start_s + lap_s - 0.05))
+    log, lap_s = read_gps(gps), Clip.probe(video).duration_s
+    start_s = start_s or log.start_s
+    fixes = list(log.between(start_s - 0.01, start_s + lap_s - 0.05))
     north, east = fixes[-1].lat - fixes[0].lat, fixes[-1].lon - fixes[0].lon
     laps = (
         fix._replace(
