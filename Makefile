@@ -19,9 +19,9 @@ test-slow: $(VENV)/.training
 lint: $(VENV)/.training
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@echo "SQL stays in the store, and in the box's own small databases."
+	@echo "SQL stays in the store, the box's own small databases and the reader of others' GeoPackages."
 	@! grep -rnE '\b(SELECT .*FROM|INSERT (OR \w+ )?INTO|UPDATE .* SET|DELETE FROM|PRAGMA)\b|\._db\b' \
-	    --include='*.py' $(PACKAGES) | grep -vE '^pipelines/(store/|box/uplink/(ledger|outbox|roster))'
+	    --include='*.py' $(PACKAGES) | grep -vE '^pipelines/(store/|box/uplink/(ledger|outbox|roster)|.*/features/geopackage)'
 	@echo "An element stays an Element, until something serialises it."
 	@! grep -rnE '\.properties\(|(dict|Mapping)\[str, (Any|object)\]' --include='*.py' \
 	    pipelines/derive.py pipelines/mapping pipelines/merge/fusion

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,8 @@ from loguru import logger
 from ..pipelines.errors import InputError
 from ..pipelines.export import geojson
 from ..pipelines.export.extract import Extract, Options
+from ..pipelines.export.units import Units
+from ..pipelines.sources.tables.centrelines import RoadsFile
 from ..pipelines.store.selection import Selection
 from ..pipelines.store.survey import Survey
 
@@ -121,6 +123,12 @@ def export(
     photos: bool | None = None,
     semicolons: bool = False,
     crops: bool = False,
+    roads: _Path | None = None,
+    road_fields: Mapping[str, str] | None = None,
+    roads_crs: str | int | None = None,
+    roads_layer: str | None = None,
+    units: str = "metric",
+    footage: _Path | Iterable[_Path] = (),
 ) -> dict[str, Any]:
     """As `roadcap export`. Returns the summary that its --json prints."""
     from ..pipelines.export import exporting
@@ -129,6 +137,8 @@ def export(
         kind, label, review, min_confidence, max_confidence, since, until, bbox, change
     )
     options = Options(photos, _text(crs), region, _path(codes), semicolons, crops)
+    file = _roads(roads, road_fields, roads_crs, roads_layer)
+    options = replace(options, roads=file, units=Units.named(units), footage=_paths(footage))
     return asdict(exporting.export(Path(survey), Path(out), wanted, options))
 
 
@@ -169,12 +179,20 @@ def diff(
     codes: _Path | None = None,
     jobs: int | None = 1,
     on_progress: Callable[[str, float, float], None] = lambda name, done, total: None,
+    layer: str | None = None,
+    roads: _Path | None = None,
+    road_fields: Mapping[str, str] | None = None,
+    roads_crs: str | int | None = None,
+    roads_layer: str | None = None,
+    units: str = "metric",
 ) -> dict[str, Any]:
     """As `roadcap diff`. Returns the summary that its --json prints."""
     from ..pipelines.merge import diff as comparing
 
-    layout = _layout(columns, crs, region, codes)
+    layout = replace(_layout(columns, crs, region, codes), layer=layer)
     job = comparing.Diff(Path(old), Path(new), Path(out), change, tolerance, layout, _where(jobs))
+    file = _roads(roads, road_fields, roads_crs, roads_layer)
+    job = replace(job, roads=file, units=Units.named(units))
     return asdict(comparing.diff(job, on_progress))
 
 
@@ -188,6 +206,13 @@ def _layout(
 
     named = [f"{role}={name}" for role, name in (columns or {}).items()]
     return layout(named, _text(crs), region, _path(codes))
+
+
+def _roads(
+    path: _Path | None, fields: Mapping[str, str] | None, crs: str | int | None, layer: str | None
+) -> RoadsFile | None:
+    named = [f"{role}={name}" for role, name in (fields or {}).items()]
+    return RoadsFile.parse(_path(path), named, _text(crs), layer)
 
 
 def _where(jobs: int | None) -> "Where":

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 from big_survey import write_city
 from playwright.sync_api import Page, sync_playwright
+from timing import timed
 
 ROADCAP = str(Path(sys.executable).with_name("roadcap"))
 _TRIALS, _PANS = 5, 6
@@ -78,23 +79,12 @@ def _pan(page: Page, url: str) -> None:
 def _export(survey: Path) -> None:
     for suffix in (".geojson", ".csv", ".gpkg", ".shp", ".kml", ".gpx", ".osm"):
         out, peer = (str(survey.with_name(name + suffix)) for name in ("ours", "peer"))
-        ours = _timed([ROADCAP, "export", str(survey), out, "--kind", "sign", "--no-photos"])
+        ours = timed([ROADCAP, "export", str(survey), out, "--kind", "sign", "--no-photos"])
         columns = ["-select", "id,kind,label,review,confidence,sigma_m,facing_deg,size_m,time"]
         if suffix in (".kml", ".gpx", ".osm") or not shutil.which("ogr2ogr"):
             print(suffix, ours)
         else:
-            print(
-                suffix, ours, "ogr2ogr", _timed(["ogr2ogr", *columns, peer, str(survey), "signs"])
-            )
-
-
-def _timed(command: list[str]) -> str:
-    """The peak is the command's own, so it is started from a small process."""
-    spawn = "import subprocess as s, sys, resource as r; s.run(sys.argv[1:], check=True, "
-    spawn += "capture_output=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    began = time.perf_counter()
-    peak_kb = int(subprocess.check_output([sys.executable, "-S", "-c", spawn, *command]))
-    return f"{time.perf_counter() - began:.1f} s, {peak_kb / 1024:.0f} MB"
+            print(suffix, ours, "ogr2ogr", timed(["ogr2ogr", *columns, peer, str(survey), "signs"]))
 
 
 if __name__ == "__main__":

@@ -93,8 +93,21 @@ def test_the_demo_runs_on_the_oldest_versions_that_are_allowed(root, tmp_path):
         assert "Usage" in shell(venv / "bin/roadcap", *command, "--help")
     scores = json.loads(shell(venv / "bin/roadcap", "demo", "--json", cwd=tmp_path))["scores"]
     assert scores["sign"]["named_right"] == scores["sign"]["true"]
-    for suffix in ("shp", "kml", "html", "tif"):
+    for suffix in ("shp", "kml", "html", "tif", "xlsx"):
         shell(venv / "bin/roadcap", "export", "demo/demo.gpkg", f"out.{suffix}", cwd=tmp_path)
+    for suffix in ("shp", "gpkg"):
+        shell(
+            venv / "bin/roadcap",
+            "export",
+            "demo/demo.gpkg",
+            f"way.{suffix}",
+            "--kind",
+            "track",
+            cwd=tmp_path,
+        )
+    for roads in ("way_tracks.shp", "way.gpkg"):
+        words = "roads", "demo/demo.gpkg", "--roads", roads, "-o", "roads.xlsx"
+        assert "on 1 of 1 roads" in shell(venv / "bin/roadcap", *words, cwd=tmp_path)
 
 
 def test_every_core_dependency_has_an_arm64_wheel_for_the_oldest_python(root, tmp_path):

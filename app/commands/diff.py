@@ -1,13 +1,13 @@
 """roadcap diff"""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .. import console, report
-from . import fleet_options, options
+from . import fleet_options, options, road_options
 
 if TYPE_CHECKING:
     from ...pipelines.merge.diff import Found
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def diff(
     old: Annotated[
         Path,
-        typer.Argument(metavar="OLD", help="A survey, map or folder; or a .csv, .geojson or .osm."),
+        typer.Argument(metavar="OLD", help="A survey, map or folder; or your own records."),
     ],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="A survey, a map, or a folder.")],
     out: Annotated[
@@ -34,6 +34,14 @@ def diff(
     ] = None,
     columns: fleet_options.Columns = None,
     crs: fleet_options.Crs = None,
+    layer: Annotated[
+        str | None, typer.Option("--layer", metavar="NAME", help="Its sheet or layer, of several.")
+    ] = None,
+    roads: road_options.Roads = None,
+    road_fields: road_options.Fields = None,
+    roads_crs: road_options.Crs = None,
+    roads_layer: road_options.Layer = None,
+    units: road_options.Units = None,
     region: fleet_options.Region = None,
     codes: options.Codes = None,
     jobs: fleet_options.Jobs = None,
@@ -41,20 +49,31 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """List what changed since earlier drives, or since an inventory was made."""
-    from ...pipelines.merge.diff import Diff
+    from ...pipelines.export.units import Units
+    from ...pipelines.merge.diff import Diff, holds_records
     from ...pipelines.merge.diff import diff as compare
     from ...pipelines.pool import Where
-    from ...pipelines.sources.tables.inventory import is_inventory
+    from ...pipelines.sources.tables.centrelines import RoadsFile
 
-    layout = fleet_options.layout(columns, crs, region, codes)
+    layout = replace(fleet_options.layout(columns, crs, region, codes), layer=layer)
+    file = RoadsFile.parse(roads, road_fields or (), roads_crs, roads_layer)
+    job = Diff(
+        old,
+        new,
+        out,
+        only or (),
+        tolerance_m,
+        layout,
+        Where(jobs, cluster),
+        file,
+        Units.named(units),
+    )
     with console.progress() as show:
-        done = compare(
-            Diff(old, new, out, only or (), tolerance_m, layout, Where(jobs, cluster)), show
-        )
+        done = compare(job, show)
     if as_json:
         console.print_json(asdict(done))
     else:
-        _print(done, out.suffix.lower() == ".gpkg", is_inventory(old))
+        _print(done, out.suffix.lower() == ".gpkg", holds_records(old))
 
 
 def _print(done: "Found", is_viewable: bool, is_audit: bool) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from ...pipelines.errors import InputError
 from .. import console
-from . import options
+from . import options, road_options
 
 Names = list[str] | None
 
@@ -18,7 +18,7 @@ def export(
     out: Annotated[
         Path,
         typer.Argument(
-            metavar="OUT", help=".geojson .csv .gpx .kml .gpkg .shp .osm, .html or .tif"
+            metavar="OUT", help=".geojson .csv .xlsx .gpx .kml .gpkg .shp .osm, .html or .tif"
         ),
     ],
     kind: Annotated[Names, typer.Option(metavar="KIND", help="As sign or lane_line.")] = None,
@@ -36,7 +36,7 @@ def export(
     until: Annotated[str | None, typer.Option(metavar="DAY", help="That day included.")] = None,
     bbox: Annotated[str | None, typer.Option(metavar="W,S,E,N", help="In degrees.")] = None,
     crs: Annotated[
-        str | None, typer.Option(metavar="EPSG:N", help="For .gpkg, .shp and .csv.")
+        str | None, typer.Option(metavar="EPSG:N", help="For .gpkg, .shp, .csv and .xlsx.")
     ] = None,
     photos: Annotated[
         bool | None,
@@ -44,9 +44,16 @@ def export(
             "--photos/--no-photos", help="Crops in a folder beside it; on for .gpkg, .shp."
         ),
     ] = None,
-    semicolons: Annotated[
-        bool, typer.Option("--semicolons", help="A .csv for decimal-comma spreadsheets.")
-    ] = False,
+    footage: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="The videos: adds a photo of each sign in its setting."),
+    ] = None,
+    semicolons: options.Semicolons = False,
+    roads: road_options.Roads = None,
+    road_fields: road_options.Fields = None,
+    roads_crs: road_options.Crs = None,
+    roads_layer: road_options.Layer = None,
+    units: road_options.Units = None,
     region: options.Region = None,
     codes: options.Codes = None,
     crops: Annotated[
@@ -57,6 +64,8 @@ def export(
     """Write a survey's elements for a GIS, a spreadsheet, JOSM or e-mail; or its road's picture."""
     from ...pipelines.export import exporting
     from ...pipelines.export.extract import Options
+    from ...pipelines.export.units import Units
+    from ...pipelines.sources.tables.centrelines import RoadsFile
     from ...pipelines.store.selection import REVIEWS, Selection
 
     if everything and review:
@@ -65,7 +74,10 @@ def export(
     selection = Selection.parse(
         *names, min_confidence, max_confidence, since, until, bbox, change or ()
     )
-    how = Options(photos, crs, region, codes, semicolons, crops)
+    file = RoadsFile.parse(roads, road_fields or (), roads_crs, roads_layer)
+    how = Options(
+        photos, crs, region, codes, semicolons, crops, file, Units.named(units), footage or ()
+    )
     done = exporting.export(survey, out, selection, how)
     if as_json:
         console.print_json(asdict(done))

@@ -16,6 +16,9 @@ Region = Annotated[
     str | None, typer.Option(metavar="CODE", help="For signs mapped without one, as US.")
 ]
 Codes = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="More national sign codes.")]
+Semicolons = Annotated[
+    bool, typer.Option("--semicolons", help="A .csv for decimal-comma spreadsheets.")
+]
 Config = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings, as YAML.")]
 Overrides = Annotated[
     list[str] | None,

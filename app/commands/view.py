@@ -52,8 +52,8 @@ def view(
 ) -> None:
     """Look at a survey on a map, and review it. Ctrl-C ends it."""
     from ...pipelines.export.extract import Options
+    from ...pipelines.export.footage import Footage
     from ...pipelines.sources.secrets import secret
-    from ..viewer.footage import Footage
     from ..viewer.site import Site
     from ..viewer.tiles import Tiles
     from ..web import require_token

@@ -11,6 +11,7 @@ from ...pipelines.catalogue.names import known_labels, name_of, name_of_type
 from ...pipelines.errors import InputError
 from ...pipelines.export import unmapped
 from ...pipelines.export.extract import Extract, Options
+from ...pipelines.export.footage import Footage
 from ...pipelines.export.palette import colour_name
 from ...pipelines.geometry.outlines import point_on
 from ...pipelines.store.decisions import Changes
@@ -19,7 +20,6 @@ from ...pipelines.store.survey import Survey
 from ...pipelines.types import WITH_CROPS, Element
 from ..web import Request
 from . import viewport
-from .footage import Footage
 
 Answer = dict[str, Any]
 _Body = TypeVar("_Body", bound=BaseModel)

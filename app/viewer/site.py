@@ -14,13 +14,13 @@ from urllib.parse import quote
 
 from ...pipelines.errors import InputError
 from ...pipelines.export.extract import Extract, Options
+from ...pipelines.export.footage import Footage
 from ...pipelines.export.palette import COLOURS
 from ...pipelines.scratch import scratch_folder
 from ...pipelines.store.picture import ZOOMS, encoded
 from ...pipelines.store.selection import Selection
 from ...pipelines.store.survey import Survey
 from ..web import Reply, Request, page_file, policy
-from .footage import Footage
 from .tiles import Tiles
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ class Site:
         )
 
     def _frame(self, asked: Request) -> Reply | None:
-        from .frames import frame_jpeg
+        from ...pipelines.export.frames import frame_jpeg
 
         with Survey.read(self._survey) as survey:
             element = survey.layers.find(key := asked.value("id"))

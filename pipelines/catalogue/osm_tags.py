@@ -24,10 +24,16 @@ _TAGS = {
     "regulatory--weight-limit-per-axle": {"traffic_sign": "maxaxleload"},
     "information--built-up-area": {"traffic_sign": "city_limit", "city_limit": "begin"},
     "information--end-of-built-up-area": {"traffic_sign": "city_limit", "city_limit": "end"},
+    "information--camera": {
+        "traffic_sign": "yes",
+        "highway": "speed_camera",
+        "fixme": "This is the sign that tells of a camera. Move the node to the camera itself",
+    },
     "warning--stop-ahead": {"traffic_sign": "stop_ahead"},
     "warning--yield-ahead": {"traffic_sign": "yield_ahead"},
     "warning--traffic-signals": {"traffic_sign": "signal_ahead"},
 }
+DESTINATIONS = ("information--general-directions", "information--highway-exit")
 LIMIT_KEYS = ("maxheight", "maxwidth", "maxlength", "maxweight", "maxaxleload")
 # A plate's weight only says whom the sign above is for, so it has no key.
 _VALUE_KEYS = {
@@ -59,6 +65,8 @@ def sign_tags(
         tags |= {key: _amount(Measure(value, unit)), "fixme": None if unit else NO_UNIT}
     if text and (needs_legend(label) or label == UNKNOWN):
         tags["name" if "city_limit" in tags else "inscription"] = text
+    if text and label in DESTINATIONS:
+        tags["destination"] = text
     return tags
 
 

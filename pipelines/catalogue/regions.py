@@ -19,6 +19,11 @@ SG SH SJ SL SN SO SR SS ST SV SX SY SZ TC TD TF TG TH TK TL TO TT TV TW TZ UG UM
 WF WS YE YT ZM ZW
 """
 _MPH = "AG AI AS BS BZ DM FK GB GD GG GU IM JE KN KY LC LR MP MS PR SH TC US VC VG VI"
+_KEEP_LEFT = """
+AG AI AU BB BD BM BN BS BT BW CC CK CX CY DM FJ FK GB GD GG GS GY HK ID IE IM IN JE JM JP KE KI KN
+KY LC LK LS MO MS MT MU MV MW MY MZ NA NF NP NR NU NZ PG PK PN SB SC SG SH SR SZ TC TH TK TL TO TT
+TV TZ UG VC VG VI WS ZA ZM ZW
+"""
 _FAMILIES = {
     code: family
     for family, codes in (("vienna", _VIENNA), ("mutcd", _MUTCD), (None, _MIXED))
@@ -49,6 +54,15 @@ def speed_unit(label: str | None, region: str | None) -> str | None:
     if not (label and region and _SPEED.search(label)):
         return None
     return "mph" if region in _MPH.split() else "km/h"
+
+
+def keeps_left(region: str) -> bool:
+    return region in _KEEP_LEFT.split()
+
+
+def follows_mutcd(region: str | None) -> bool:
+    """There a yellow line bounds the traffic that goes one way, and a white one lies within it."""
+    return _FAMILIES.get(region or "") == "mutcd"
 
 
 def local_meaning(label: str, region: str | None) -> str:

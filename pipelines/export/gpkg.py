@@ -1,36 +1,30 @@
 """A plain GeoPackage: the layers alone, in any coordinate system."""
 
 from collections.abc import Iterable
-from itertools import groupby
 from pathlib import Path
 
 from ..store.plain import PlainGeoPackage
-from .extract import Extract, Feature, type_of
+from ..types import LAYERS
+from .extract import Extract
 from .projection import Projection
+from .sheets import Sheet
 
 
 def write(extract: Extract, path: Path) -> None:
-    projection = Projection(extract)
-    system = (
-        projection.crs.name,
-        projection.crs.to_epsg(min_confidence=100),
-        projection.wkt("WKT1_GDAL"),
-    )
+    layers = [layer for layer in LAYERS if extract.has_any(layer)] or ["signs"]
+    write_sheets(map(extract.sheet, layers), Projection(extract.options.crs, extract.warn), path)
 
-    def add(layer: str, features: Iterable[Feature]) -> None:
-        names = extract.columns(layer)
-        placed = ((feature.element.lon_lat, feature.properties()) for feature in features)
-        rows = (
-            (at if at is None else projection(at), list(map(cells.get, names)))
-            for at, cells in placed
-        )
-        file.add_layer(layer, {name: type_of(name) for name in names}, rows)
 
+def write_sheets(sheets: Iterable[Sheet], projection: Projection, path: Path) -> None:
+    crs = projection.crs
+    system = crs.name, crs.to_epsg(min_confidence=100), projection.wkt("WKT1_GDAL")
     with PlainGeoPackage.create(path, *system) as file:
-        for layer, features in groupby(extract.features(), lambda feature: feature.element.layer):
-            add(layer, features)
-        if not extract.count:
-            add("signs", ())
+        for name, geometry, columns, rows in sheets:
+            placed = (
+                (at if at is None else projection(at), list(map(cells.get, columns)))
+                for at, cells in rows
+            )
+            file.add_layer(name, geometry, columns, placed)
 
 
 def companions(path: Path) -> list[Path]:

@@ -3,7 +3,7 @@
 import html
 import re
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
@@ -16,7 +16,7 @@ def escaped(value: object) -> Markup:
         return value
     if isinstance(value, int | float):
         return Markup(value)
-    return Markup(html.escape(_NOT_XML.sub("", str(value))).replace("\n", "&#10;"))
+    return Markup(html.escape(NOT_XML.sub("", str(value))).replace("\n", "&#10;"))
 
 
 def opening(name: str, /, **attributes: object) -> str:

@@ -1,5 +1,6 @@
 """Signs and lights as OpenStreetMap nodes, to review in JOSM. It will refuse to upload them."""
 
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -7,30 +8,25 @@ from ..catalogue.names import without_design
 from ..catalogue.osm_tags import NO_UNIT, sign_tags
 from ..types import NOT_A_SIGN, UNKNOWN, Change
 from .extract import Extract, Feature
-from .markup import DECLARATION, opening, tag
+from .markup import Markup
+from .osm_file import node, write_osm
 
-_MOST_CHARS = 255
+_HIGHWAYS = {"traffic_light": "traffic_signals", "speed_camera": "speed_camera"}
+KMH_ASSUMED = "Speed limits are taken to be in km/h. Add --region to settle it."
 
 
 def write(extract: Extract, path: Path) -> None:
-    own = {"version": "0.6", "generator": "roadcap", "upload": "never"}
-    with path.open("w", encoding="utf-8") as file:
-        file.write(DECLARATION + opening("osm", **own))
-        for number, feature in enumerate(extract.features(["signs"], needs_place=True), start=1):
-            tags, (lon, lat) = _tags(feature), feature.element.points[0].tolist()
-            if tags.get("fixme") == NO_UNIT:
-                extract.warn("Speed limits are taken to be in km/h. Add --region to settle it.")
-            pairs = (
-                tag("tag", k=k, v=str(v)[:_MOST_CHARS]) for k, v in tags.items() if v is not None
-            )
-            place = {"lat": f"{lat:.7f}", "lon": f"{lon:.7f}"}
-            file.write("\n" + tag("node", *pairs, id=-number, visible="true", **place))
-        file.write("\n</osm>\n")
+    def sign_node(number: int, feature: Feature) -> Markup:
+        if (tags := tags_of(feature)).get("fixme") == NO_UNIT:
+            extract.warn(KMH_ASSUMED)
+        return node(-number, feature.element.points[0], tags)
+
+    write_osm(map(sign_node, count(1), extract.features(["signs"], needs_place=True)), path)
 
 
-def _tags(feature: Feature) -> dict[str, Any]:
+def tags_of(feature: Feature) -> dict[str, Any]:
     sign = feature.element
-    meaning = {"traffic_light": {"highway": "traffic_signals"}}.get(sign.kind, {})
+    meaning: dict[str, Any] = {"highway": _HIGHWAYS.get(sign.kind)}
     if sign.kind == "sign":
         meaning = sign_tags(without_design(sign.label or UNKNOWN), sign.unit, sign.value, sign.text)
     if feature.code:

@@ -1,20 +1,21 @@
 """From WGS 84 to the coordinate system that an export is asked for."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..errors import InputError
 from ..sources.crs import EXAMPLE, crs_named, transformer
 from ..store.geopackage import WGS84
 from ..types import Array
-from .extract import Extract
 
 _MARGIN_DEG = 1.0
 
 
 class Projection:
-    def __init__(self, extract: Extract) -> None:
-        self.crs, self._extract = crs_named(extract.options.crs or str(WGS84)), extract
-        self._transformer = transformer(WGS84, self.crs) if extract.options.crs else None
+    def __init__(self, crs: str | None, warn: Callable[[str], None]) -> None:
+        self.crs, self._warn = crs_named(crs or str(WGS84)), warn
+        self._transformer = transformer(WGS84, self.crs) if crs else None
         self._area = self.crs.area_of_use
 
     def wkt(self, dialect: str) -> str:
@@ -33,7 +34,7 @@ class Projection:
             raise InputError("--crs", cause, "Choose a system for its part of the world.")
         if self._area and not self._covers(*lon_lat.ravel()[:2].tolist()):
             name = self.crs.name
-            self._extract.warn(f"Some elements lie outside the area of {name}. Check --crs.")
+            self._warn(f"Some elements lie outside the area of {name}. Check --crs.")
         return points
 
     def rounded(self, lon_lat: Array) -> list[float]:

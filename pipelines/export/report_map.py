@@ -15,6 +15,7 @@ from .backdrop import backdrop
 from .extract import Feature
 from .markup import Markup, tag
 from .palette import COLOURS, colour_name
+from .units import Units
 
 _WIDTH = 1000
 _HEIGHTS = (280, 700)
@@ -22,6 +23,7 @@ _MARGIN = 60
 _LEAST_SPAN_M = 20.0
 _MOST_NUMBERED = 200
 _PIN_PX = 10
+_BAR_PX = 160
 _SHARPNESS = 3  # The road's picture has this many pixels to each of the map's, for zooming in.
 _QUALITY = 70
 
@@ -49,8 +51,15 @@ class Layout:
         return self._plane.lon_lat(offsets_m * (1, -1) + self._middle_m)
 
 
-def map_of(listed: Sequence[Feature], tracks: Sequence[Element], picture: Picture) -> Markup:
-    numbered = [*((0, Feature(track, "Track")) for track in tracks), *enumerate(listed, start=1)]
+def map_of(
+    listed: Sequence[tuple[int, Feature]],
+    tracks: Sequence[Element],
+    picture: Picture | None,
+    units: Units,
+    name: str = "Track",
+) -> Markup:
+    """Takes features with their numbers. `name` is what the tracks are."""
+    numbered = [*((0, Feature(track, name)) for track in tracks), *listed]
     placed = [(n, f, f.element.points) for n, f in numbered if f.element.lon_lat is not None]
     if not placed:
         return tag("p", "Nothing here has a position.")
@@ -60,9 +69,9 @@ def map_of(listed: Sequence[Feature], tracks: Sequence[Element], picture: Pictur
     drawn = [(number, feature, layout.pixels(at)) for number, feature, at in placed]
     lines = (_line(feature, at) for _, feature, at in drawn if len(at) > 1)
     pins = _pins([(number, feature, at[0]) for number, feature, at in drawn if len(at) == 1])
-    scale = _scale(layout.px_per_m, height)
+    scale = _scale(layout.px_per_m, height, units)
     size = _SHARPNESS * _WIDTH, _SHARPNESS * height
-    road = _image(backdrop(picture, size, lambda pixels: layout.lon_lat(pixels / _SHARPNESS)))
+    road = picture and _image(backdrop(picture, size, lambda at: layout.lon_lat(at / _SHARPNESS)))
     return tag(
         "svg", road, *lines, *pins, *scale, viewBox=f"0 0 {_WIDTH} {height}", aria_label="Map"
     )
@@ -113,10 +122,11 @@ def scale_bar_m(px_per_m: float, most_px: float) -> float:
     return max(n * power for n in (1, 2, 5) if n == 1 or n * power * px_per_m <= most_px)
 
 
-def _scale(px_per_m: float, height: int) -> list[Markup]:
-    bar_m = scale_bar_m(px_per_m, 160)
-    end = 20 + round(bar_m * px_per_m)
-    text = f"{bar_m:g} m" if bar_m < 1e3 else f"{bar_m / 1e3:g} km"
+def _scale(px_per_m: float, height: int, units: Units) -> list[Markup]:
+    (small_m, small), (large_m, large) = units.scales
+    unit_m, unit = (large_m, large) if large_m * px_per_m <= _BAR_PX else (small_m, small)
+    bar = scale_bar_m(px_per_m * unit_m, _BAR_PX)
+    end, text = 20 + round(bar * unit_m * px_per_m), f"{bar:g} {unit}"
     return [
         tag("line", x1=20, x2=end, y1=height - 20, y2=height - 20, class_="bar"),
         tag("text", text, x=end + 8, y=height - 16),

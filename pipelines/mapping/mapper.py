@@ -7,6 +7,7 @@ from ..geometry.calibration import Calibration
 from ..motion.trajectory import Located, Trajectory
 from ..settings import Settings
 from ..types import GROUND, Doubt, Element, Fix, GapReason, Observation, PictureTile
+from .altitudes import Altitudes
 from .gaps import Gaps
 from .markings.model import MarkingsModel
 from .quality import Judged, PictureJudge
@@ -52,7 +53,9 @@ class Mapper(BaseMapper):
     ) -> None:
         gps, self._tiles = settings.gps, list[PictureTile]()
         self._trajectory = None if start_s is None else Trajectory(calibration, gps, start_s)
-        self._signs, self._route = SignMapper(settings.mapping, calibration, naming=naming), Route()
+        self._altitudes = Altitudes((start_s or 0) + calibration.clock_offset_s)
+        self._signs = SignMapper(settings.mapping, calibration, naming=naming)
+        self._route = Route(self._altitudes)
         self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens, naming)
         self._roadway = Roadway(settings.mapping, calibration, model, self._tiles)
         self._gaps = Gaps(settings.sampling.longest_s)
@@ -71,16 +74,20 @@ class Mapper(BaseMapper):
         return tiles
 
     def add(self, record: Fix | Observation) -> list[Element]:
-        if isinstance(record, Observation) and GROUND in record.branches:
+        if isinstance(record, Fix):
+            self._altitudes.add(record)
+        elif GROUND in record.branches:
             self._roadway.has_views = True
         if self._trajectory:
-            return self._map(self._judged(self._trajectory.add(record)))
+            done = self._map(self._judged(self._trajectory.add(record)))
+            return list(map(self._altitudes.stamped, done))
         return [] if isinstance(record, Fix) else self._unplaced.add(record)
 
     def finish(self) -> list[Element]:
         if self._trajectory:
             rest = [*self._judged(self._trajectory.finish()), *self._judge.finish()]
-            return self._map(rest) + self._end_stretch() + self._gaps.finish()
+            done = self._map(rest) + self._end_stretch() + self._gaps.finish()
+            return list(map(self._altitudes.stamped, done))
         return self._unplaced.finish()
 
     def _judged(self, located: list[Located]) -> list[Judged]:

@@ -5,13 +5,15 @@ import numpy as np
 from ..geometry.polyline import length_m, simplified_lon_lat
 from ..motion.pose import Pose
 from ..types import TRACK, Element, Shape
+from .altitudes import Altitudes
 
 _LONGEST_PIECE_M = 500.0
 _TOLERANCE_M = 0.1
 
 
 class Route:
-    def __init__(self) -> None:
+    def __init__(self, altitudes: Altitudes | None = None) -> None:
+        self._altitudes = altitudes
         self._poses: list[tuple[float, Pose]] = []
 
     def add(self, time_s: float, pose: Pose) -> list[Element]:
@@ -28,6 +30,7 @@ class Route:
         if len(poses) < 2:
             return []
         points = np.array([pose.position for _, pose in poses])
+        way = np.array([(pose.travelled_m, time_s) for time_s, pose in poses]).T
         piece = Element(
             TRACK,
             Shape.LINE,
@@ -36,5 +39,6 @@ class Route:
             last_s=poses[-1][0],
             sigma_gps_m=float(np.mean([pose.sigma_gps_m for _, pose in poses])),
             length_m=length_m(points),
+            profile=self._altitudes.profile(*way) if self._altitudes else None,
         )
         return [piece]

@@ -3,8 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,10 +22,12 @@ from .fusion import audit
 from .fusion.audit import Point
 from .fusion.readings import measure_on
 from .fusion.records import Estimate
-from .solving import drives_of, solve
+from .scratch_maps import as_map
+from .solving import drives_of
 
 TOLERANCE_M = 10.0
 OSM_TOLERANCE_M = 20.0
+MILEPOST_TOLERANCE_M = 30.0  # A hundredth of a mile is 16 m.
 _SAMPLE = 200  # So many of the map's signs show the side that traffic keeps to.
 _MISSED_IF_FACED = 0.2  # It is the chance that a pass misses a sign that is there.
 _MISSED_OTHERWISE = 0.5
@@ -44,7 +45,9 @@ def compare_records(
     found.survey.name_columns(inventory.columns)
     placed = [record for record in inventory.records if record.lon_lat is not None]
     usual_m = OSM_TOLERANCE_M if "osm_id" in inventory.columns else TOLERANCE_M
-    with _as_map(new, found, where, progress) as survey:
+    if any(record.reference for record in placed):
+        usual_m = MILEPOST_TOLERANCE_M
+    with as_map(new, found.folder, found.warnings, where, progress) as survey:
         found.cover(survey, 0)
         rows, (ids, signs) = list(map(_row, placed)), _standing(survey)
         offered = audit.candidates(rows, signs, tolerance_m or usual_m)
@@ -82,21 +85,6 @@ def _is_unverified(record: Record, sign: Point) -> bool:
     """A row with no type at all claims no more than that a sign stands there."""
     is_unknown = not sign.labels or bool(record.written and not record.labels)
     return sign.is_doubted or (sign.kind == "sign" and is_unknown)
-
-
-@contextmanager
-def _as_map(path: Path, found: ChangeList, where: Where, progress: Progress) -> Iterator[Survey]:
-    """Surveys are merged first, since two drives may have mapped one sign."""
-    if not path.is_dir():
-        with Survey.read(path, fold=False) as survey:
-            if survey.role == "map" and not survey.estimates.stale_tiles():
-                yield survey
-                return
-    with Survey.write(found.folder / "new.gpkg", "map") as survey:
-        with survey.transaction():
-            found.take(survey, path, progress)
-        solve(survey, where, progress)
-        yield survey
 
 
 def _standing(survey: Survey) -> tuple[list[str], list[Point]]:

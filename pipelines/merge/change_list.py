@@ -6,12 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..catalogue.measures import labelled_value
-from ..errors import InputError
-from ..monitor import Progress
 from ..store.survey import Survey
 from ..types import LAYERS, REVIEWED, Change, Element
-from .inputs import surveys_in
-from .intake import Intake
 
 _NAMESPACE = uuid.UUID("0d0c6f6e-8a3b-4b57-a1de-5b1f0c7d2e44")
 
@@ -22,16 +18,6 @@ class ChangeList:
     def __init__(self, survey: Survey, only: Sequence[str], folder: Path) -> None:
         self.survey, self._only, self.folder = survey, only, folder
         self.warnings: list[str] = []
-
-    def take(self, scratch: Survey, path: Path, progress: Progress) -> Intake:
-        """Takes one side's surveys into a scratch map."""
-        intake = Intake(scratch, first_pass=scratch.passes.next_fid())
-        if refused := intake.take_all(surveys_in([path]), progress):
-            raise InputError.joined(refused)
-        if not intake.added + intake.replaced + intake.held:
-            raise InputError(path, "it has no drive with GPS", "Map one with --gps first.")
-        self.warnings += dict.fromkeys(intake.warnings)
-        return intake
 
     def cover(self, source: Survey, first_pass: int) -> None:
         """Takes a map's passes, with the tracks and gaps of those from this number on."""

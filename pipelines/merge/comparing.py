@@ -11,6 +11,7 @@ from ..store.survey import Survey
 from ..types import Change
 from .change_list import ChangeList
 from .fusion.records import Fused
+from .scratch_maps import take
 from .solving import compare, solutions
 
 
@@ -19,8 +20,8 @@ def compare_drives(
 ) -> None:
     """Drives that both have count as old, so a map can be held against its own earlier copy."""
     with Survey.write(found.folder / "both.gpkg", "map") as both, both.transaction():
-        found.take(both, old, progress)
-        first_new = (intake := found.take(both, new, progress)).first_pass
+        take(both, old, found.warnings, progress)
+        first_new = (intake := take(both, new, found.warnings, progress)).first_pass
         passes = both.passes.all()
         old_s = [p.start_s for p in passes if p.start_s is not None and p.fid < first_new]
         new_s = [p.start_s for p in passes if p.start_s is not None and p.fid >= first_new]

@@ -10,6 +10,7 @@ from ..monitor import Monitor
 from ..run import Job, run_job
 from ..settings import Settings
 from .drive import Drive, write_drive
+from .records import write_records
 from .world import World
 
 TOWN = World(
@@ -34,6 +35,7 @@ def run_demo(
         if path.exists() and not Drive.at(folder).truth.exists():
             raise InputError(path, "the demo would replace this file", "Give -o another folder.")
     drive = write_drive(TOWN, folder, monitor.on_progress)
+    write_records(TOWN, folder)
     survey.unlink(missing_ok=True)
     sigma_m = settings.gps.sigma_m or TOWN.receiver.drift_m
     gps = settings.gps.model_copy(update={"sigma_m": sigma_m})

@@ -12,7 +12,7 @@ from .road import LANE_M, PAINT_M, RUN_OUT_M, SHOULDER_M, Road
 
 EDGE_M = LANE_M + SHOULDER_M
 _CORNER_M = 4.0  # It is the kerb's radius.
-_ARM_M = 30.0
+ARM_M = 30.0
 _CROSSWALK_M = 4.0
 _STOP_LINE_M = 3.0  # It lies this far before a crosswalk.
 _RING_M = (9.0, 13.2, 17.6)  # They are the radii of the island, the line and the outer kerb.
@@ -106,7 +106,7 @@ class Layout:
 
     def _add_arm(self, along_m: float, side: int) -> Any:
         """Returns a straight road that leaves at right angles."""
-        ends = self.road.place(np.full(2, along_m), np.array([0, side * _ARM_M]))
+        ends = self.road.place(np.full(2, along_m), np.array([0, side * ARM_M]))
         self._paved.append(arm := shapely.LineString(ends).buffer(LANE_M, cap_style="flat"))
         return arm
 

@@ -14,11 +14,15 @@ from ..errors import InputError, require_file
 _ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-def decoded(data: bytes) -> TextIO:
-    """Returns the text. chardet names no encoding for NMEA that lies among binary packets."""
-    data = data.removeprefix(codecs.BOM_UTF8)
+def encoding_of(data: bytes) -> str:
+    """chardet names no encoding for NMEA that lies among binary packets."""
     found = chardet.detect(data, max_bytes=sys.maxsize, include_encodings=_ENCODINGS)
-    return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "cp1252", errors="replace")
+    return found["encoding"] or "cp1252"
+
+
+def decoded(data: bytes) -> TextIO:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return io.TextIOWrapper(io.BytesIO(data), encoding_of(data), errors="replace")
 
 
 def open_text(

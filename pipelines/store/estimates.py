@@ -102,6 +102,14 @@ class Estimates(Table):
         query = f"SELECT element, tile, spans FROM fused WHERE {where} ORDER BY 1"
         return list(map(tuple, self._db.execute(query, values)))
 
+    def line_members(self) -> list[tuple[Element, list[str]]]:
+        """Returns each pass's own lines, with the ids of the map's that each went into."""
+        query = f"""SELECT {_COLUMNS}, 0, ids FROM estimates JOIN (
+            SELECT value, json_group_array(element) AS ids FROM fused, json_each(members)
+            WHERE spans NOT NULL GROUP BY value) ON fid = value"""
+        rows = self._db.execute(query)
+        return [(Row(*row[:-1]).element(), json.loads(row["ids"])) for row in rows]
+
     def adopt_lines(self, lines: Iterable[tuple[str, int, str]]) -> None:
         self._db.executemany("INSERT OR IGNORE INTO fused VALUES (?, ?, '[]', ?)", lines)
 

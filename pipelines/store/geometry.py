@@ -7,12 +7,11 @@ from functools import lru_cache, partial
 import numpy as np
 import shapely
 
+from ..sources.tables.features.geopackage import HEADER_BYTES, shape_of
 from ..types import Array
 from .geopackage import WGS84
 
 _MAGIC = b"GP\0\1"  # It means version 1, little-endian, with no envelope.
-_HEADER_BYTES = 8
-_ENVELOPE_BYTES = (0, 32, 48, 48, 64)
 _POINT = b"\1\1\0\0\0"
 _LINE = b"\1\2\0\0\0"
 _POLYGON = b"\1\3\0\0\0\1\0\0\0"  # It has one ring.
@@ -33,12 +32,12 @@ def decode(blob: bytes | None) -> Array | None:
     if blob is None:
         return None
     if blob.startswith(_MAGIC):
-        if blob.startswith(_POINT, _HEADER_BYTES):
-            return np.frombuffer(blob, "<f8", offset=_HEADER_BYTES + len(_POINT))
+        if blob.startswith(_POINT, HEADER_BYTES):
+            return np.frombuffer(blob, "<f8", offset=HEADER_BYTES + len(_POINT))
         for form in (_LINE, _POLYGON):
-            if blob.startswith(form, _HEADER_BYTES):
-                return np.frombuffer(blob, "<f8", -1, _HEADER_BYTES + len(form) + 4).reshape(-1, 2)
-    shape = shapely.from_wkb(blob[_HEADER_BYTES + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :])
+            if blob.startswith(form, HEADER_BYTES):
+                return np.frombuffer(blob, "<f8", -1, HEADER_BYTES + len(form) + 4).reshape(-1, 2)
+    shape = shape_of(blob)
     if shape.is_empty:
         return None
     points: Array = shapely.get_coordinates(getattr(shape, "exterior", shape))

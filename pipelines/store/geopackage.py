@@ -11,6 +11,9 @@ _DESCRIPTIONS = {
     "areas": "Crosswalks, hatching, arrows and other areas on the road",
     "tracks": "Where the camera went",
     "gaps": "Stretches that weren't mapped, and why",
+    "stretches": "Stretches of road that are alike",
+    "striping": "Totals of paint, by road",
+    "lanes": "The middles of lanes",
 }
 _RTREE = "http://www.geopackage.org/spec130/#extension_rtree"
 _HAS_SHAPE = "NEW.geom NOT NULL AND NOT ST_IsEmpty(NEW.geom)"
@@ -35,14 +38,7 @@ def add_layer(
     db: sqlite3.Connection, table: str, shape: str, columns: Mapping[str, str], srs_id: int = WGS84
 ) -> None:
     """Makes a layer with a spatial index. `columns` gives the type of each."""
-    keys = f"fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {shape.upper()}"
-    declared = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns.items())
-    db.execute(f"CREATE TABLE {table} ({keys}, {declared})")
-    db.execute(
-        "INSERT INTO gpkg_contents (table_name, data_type, identifier, description, srs_id)"
-        " VALUES (?, 'features', ?, ?, ?)",
-        (table, table, _DESCRIPTIONS[table], srs_id),
-    )
+    _create(db, table, "features", {"geom": shape.upper(), **columns}, srs_id)
     column = (table, shape.upper(), srs_id)
     db.execute("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, 0, 0)", column)
     extension = (table, "gpkg_rtree_index", _RTREE)
@@ -54,6 +50,24 @@ def add_layer(
             f"CREATE TRIGGER {index}_{name} AFTER {event} ON {table} WHEN {when}"
             f" BEGIN {action.format(index=index)} END"
         )
+
+
+def add_table(db: sqlite3.Connection, table: str, columns: Mapping[str, str]) -> None:
+    _create(db, table, "attributes", columns, None)
+
+
+def _create(
+    db: sqlite3.Connection, table: str, kind: str, columns: Mapping[str, str], srs_id: int | None
+) -> None:
+    """A column's name may be a user's."""
+    quoted = {name.replace('"', '""'): sql_type for name, sql_type in columns.items()}
+    declared = ", ".join(f'"{name}" {sql_type}' for name, sql_type in quoted.items())
+    db.execute(f"CREATE TABLE {table} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, {declared})")
+    db.execute(
+        "INSERT INTO gpkg_contents (table_name, data_type, identifier, description, srs_id)"
+        " VALUES (?, ?, ?, ?, ?)",
+        (table, kind, table, _DESCRIPTIONS[table], srs_id),
+    )
 
 
 def spatial_index(table: str) -> str:

@@ -79,6 +79,16 @@ MIGRATIONS = {
         ),
         script="format-4.sql",
     ),
+    5: Migration(
+        (
+            Column("signs", "face_width_m", "REAL"),
+            Column("signs", "face_height_m", "REAL"),
+            Column("signs", "altitude_m", "REAL"),
+            Column("lines", "altitude_m", "REAL"),
+            Column("areas", "altitude_m", "REAL"),
+            Column("tracks", "profile", "TEXT"),
+        )
+    ),
 }
 FORMAT_VERSION = max(MIGRATIONS)
 # Format 1 and the first uplink messages don't say what a pass looked for. These are its models'.

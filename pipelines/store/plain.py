@@ -1,16 +1,15 @@
 """Files of other programs: a plain GeoPackage to export into, and MBTiles to read."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..geometry.outlines import GEOMETRY_TYPES
 from ..types import Array
 from . import geometry, geopackage
 
-_TYPES = {float: "REAL", int: "MEDIUMINT"}  # ArcMap reads no 64-bit integer.
+_TYPES = {float: "REAL", int: "MEDIUMINT", bool: "BOOLEAN"}  # ArcMap reads no 64-bit integer.
 _OWN_SRS_ID = 100_000
 
 
@@ -36,13 +35,25 @@ class PlainGeoPackage:
             raise OSError(0, str(error)) from error
 
     def add_layer(
-        self, layer: str, types: dict[str, type], rows: Iterable[tuple[Array | None, Sequence[Any]]]
+        self,
+        layer: str,
+        shape: str | None,
+        types: Mapping[str, type],
+        rows: Iterable[tuple[Array | None, Sequence[Any]]],
     ) -> None:
-        columns = {name: _TYPES.get(t, "TEXT") for name, t in types.items()} | {"time": "DATETIME"}
-        geopackage.add_layer(self._db, layer, GEOMETRY_TYPES[layer], columns, self._srs_id)
+        """With no shape, it is a plain table."""
+        columns = {
+            n: "DATETIME" if n == "time" else _TYPES.get(t, "TEXT") for n, t in types.items()
+        }
+        query = f"INSERT INTO {layer} VALUES (NULL{', ?' * (len(columns) + bool(shape))})"
+        if not shape:
+            geopackage.add_table(self._db, layer, columns)
+            self._db.executemany(query, (cells for _, cells in rows))
+            return
+        geopackage.add_layer(self._db, layer, shape, columns, self._srs_id)
         self._db.executemany(
-            f"INSERT INTO {layer} VALUES (NULL, ?{', ?' * len(columns)})",
-            ((geometry.encode(at, layer == "areas", self._srs_id), *cells) for at, cells in rows),
+            query,
+            ((geometry.encode(at, shape == "Polygon", self._srs_id), *cells) for at, cells in rows),
         )
         if extent := geopackage.extent(self._db, layer):
             geopackage.widen_extent(self._db, layer, extent)

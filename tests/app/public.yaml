@@ -15,14 +15,20 @@ commands:
     -o/--out=! --redo --region=
   diff:
     OLD! NEW! --change=... --cluster= --codes= --column=... --crs= --jobs= --json -o/--out=!
-    --region= --tolerance=
+    --region= --tolerance= --layer= --road-field=... --roads= --roads-crs= --roads-layer= --units=
   view:
     SURVEY! --attribution= --browser/--no-browser --codes= --footage=... --host= --json --port=
     --region= --tiles= --token-file= -v/--verbose
   export:
     SURVEY! OUT! --all --bbox= --change=... --codes= --crops --crs= --json --kind=... --label=...
     --max-confidence= --min-confidence= --photos/--no-photos --region= --review=... --semicolons
-    --since= --until=
+    --since= --until= --footage=... --road-field=... --roads= --roads-crs= --roads-layer= --units=
+  roads:
+    SURVEY! --codes= --crs= --json -o/--out=! --region= --road-field=... --roads=! --roads-crs=
+    --roads-layer= --semicolons --units=
+  lanes:
+    SURVEY! --codes= --crs= --json -o/--out=! --region= --road-field=... --roads= --roads-crs=
+    --roads-layer= --units=
   detect: PICTURES...! --config= --crops --json -o/--out=! --set=... -v/--verbose
   gps: FILES...! --json -o/--output=! --timezone=
   calibrate: INPUTS...! --board= --fisheye --json -o/--out=! --overwrite -v/--verbose
@@ -107,6 +113,25 @@ json:
     warnings: [string]
   remap: {<<: *summary, drives: []}
   export: {file: string, elements: integer, beside: [string], warnings: [string]}
+  roads:
+    file: string
+    roads: integer
+    roads_driven: integer
+    driven_m: number
+    not_driven_m: number
+    off_network_m: number
+    keeps: string
+    proposed: {"*": integer}
+    beside: [string]
+    warnings: [string]
+  lanes:
+    file: string
+    lanes: integer
+    length_m: number
+    undirected_m: number
+    keeps: string
+    beside: [string]
+    warnings: [string]
   eval: &scores
     sign:  # Every kind of point has these.
       "true": integer
@@ -332,22 +357,39 @@ csv:
     sigma_geometry_m passes misses first_seen last_seen change was element machine_label photo
     photo_before style colour double length_m aside_m area_m2 reason outline
     width_m wear turn heading_deg design category text value plate_of
+    face_width_m face_height_m altitude_m profile standard_size mounting_height_m support
   export:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
     width_m wear turn heading_deg design category text value plate_of
+    face_width_m face_height_m altitude_m profile standard_size mounting_height_m support
   export --crs --photos:
     id kind name label code lat lon x y unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
     width_m wear turn heading_deg design category text value plate_of
+    face_width_m face_height_m altitude_m profile standard_size mounting_height_m support
   export MAP:
     id kind name label code lat lon unit region facing_deg height_m size_m sightings review
     condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
     sigma_geometry_m passes misses first_seen last_seen machine_label photo style colour double
     length_m aside_m area_m2 reason outline
     width_m wear turn heading_deg design category text value plate_of
+    face_width_m face_height_m altitude_m profile standard_size mounting_height_m support
+  export --roads:
+    id kind name label code lat lon unit region facing_deg height_m size_m sightings review
+    condition note confidence doubt sigma_m time source source_s first_s last_s sigma_gps_m
+    sigma_geometry_m machine_label photo style colour double length_m aside_m area_m2 reason outline
+    width_m wear turn heading_deg design category text value plate_of
+    face_width_m face_height_m altitude_m profile standard_size mounting_height_m support
+    road road_name route station_m milepost offset_m side direction road_match end_station_m
+    end_milepost
+  roads:
+    road road_name route from_m to_m length_m from_milepost to_milepost driven driven_forward
+    driven_backward lanes lanes_forward lanes_backward lane_width_m road_width_m turn_lanes_forward
+    turn_lanes_backward maxspeed_forward maxspeed_backward maxspeed_unit
+  striping: road road_name route kind style double colour elements length_m area_m2 wear worn_m
   gps: time lat lon altitude_m hdop speed_mps course_deg
 
 # Each module's `__all__`: a function's parameters, or a class's members. A default of `...` is a
@@ -369,11 +411,13 @@ imports:
       internal: joined
     diff:
       (old, new, out, *, change=(), tolerance=None, columns=None, crs=None, region=None, codes=None,
-      jobs=1, on_progress=...)
+      jobs=1, on_progress=..., layer=None, roads=None, road_fields=None, roads_crs=None,
+      roads_layer=None, units='metric')
     export:
       (survey, out, *, kind=(), label=(), review=(), min_confidence=0.0, max_confidence=1.0,
       since=None, until=None, bbox=None, change=(), region=None, codes=None, crs=None, photos=None,
-      semicolons=False, crops=False)
+      semicolons=False, crops=False, roads=None, road_fields=None, roads_crs=None, roads_layer=None,
+      units='metric', footage=())
     merge:
       (surveys, out, *, control=None, columns=None, crs=None, region=None, codes=None, redo=False,
       keep_going=False, jobs=1, on_progress=...)

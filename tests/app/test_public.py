@@ -24,6 +24,7 @@ from roadcap.engine import Model
 from roadcap.engine.graph.formats import tflite
 from roadcap.pipelines.box.uplink.messages import Heartbeat
 from roadcap.pipelines.box.uplink.roster import Roster
+from roadcap.pipelines.simulator.records import write_records
 
 PUBLIC = yaml.safe_load(Path(__file__).with_name("public.yaml").read_text(encoding="utf-8"))
 JSON_TYPES = {
@@ -213,6 +214,17 @@ def test_export(roadcap, survey, tmp_path):
     assert_columns("export", tmp_path / "out.csv")
     roadcap("export", survey, tmp_path / "more.csv", "--crs", "EPSG:2056", "--photos")
     assert_columns("export --crs --photos", tmp_path / "more.csv")
+
+
+def test_roads_and_lanes(roadcap, survey, short_world, tmp_path):
+    write_records(short_world, tmp_path)
+    roads = "--roads", tmp_path / "simulated-roads.geojson"
+    roadcap("export", survey, tmp_path / "tied.csv", *roads)
+    assert_columns("export --roads", tmp_path / "tied.csv")
+    assert_recorded("roads", roadcap("roads", survey, *roads, "-o", tmp_path / "out.csv"))
+    assert_columns("roads", tmp_path / "out.csv")
+    assert_columns("striping", tmp_path / "out_striping.csv")
+    assert_recorded("lanes", roadcap("lanes", survey, "-o", tmp_path / "lanes.osm"))
 
 
 def test_eval(roadcap, survey, drive):

@@ -33,6 +33,7 @@ _DECIMALS = {
     "sigma_gps_m": 1,
     "aside_m": 1,
     "facing_deg": None,
+    "altitude_m": None,
     "value": 3,
 }
 _TOLERANCE_SIGMAS = 0.04  # A line may move by this share of its sigma_m as it is simplified.

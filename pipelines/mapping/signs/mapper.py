@@ -255,6 +255,8 @@ class SignMapper:
             sigma_geometry_m=math.hypot(spread_m, shared_m, _LEAST_SIGMA_M),
             height_m=found.height_m,
             size_m=found.size_m,
+            face_width_m=found.tall_m * found.aspect,
+            face_height_m=found.tall_m,
             facing_deg=bearing_deg(faced.position, -faced.ecef_from_vehicle[:, 0]),
         )
 

@@ -101,6 +101,8 @@ def _fused(old: _Known, new: _Known) -> _Known:
         sigma_geometry_m=mean("sigma_geometry_m"),
         height_m=mean("height_m"),
         size_m=mean("size_m"),
+        face_width_m=mean("face_width_m"),
+        face_height_m=mean("face_height_m"),
         best=second.best if sharper else first.best,
         crop=second.crop if sharper else None,
         replaces=first.boxes[0],

@@ -14,8 +14,8 @@ from ...catalogue.names import MILEPOST
 from ...geometry.earth import Plane, ecef_from_lon_lat
 from ...geometry.vectors import from_bearing, places
 from ...mapping.matching import Appearance, name_code, same_sign
+from ...mapping.steps import steps_of
 from ...types import MARKINGS, Array
-from .paths import steps_of
 from .readings import likeness, values_differ
 from .records import Drive, Estimate
 from .visibility import passings
@@ -105,7 +105,8 @@ def passed(
     The rows are: with it on the right, with it on the left, and those that met another head-on.
     """
     plane = Plane(_lon_lat(points)[0])
-    steps, place = steps_of(plane, paths), places(plane, _lon_lat(points))
+    steps = steps_of(plane, [(one.drive, one.element) for one in paths])
+    place = places(plane, _lon_lat(points))
     heading = -from_bearing(np.array([point.facing_deg for point in points]))
     reach_m = np.where([point.is_on_road for point in points], _ON_ROAD_M, _BESIDE_M)
     at, near = passings(steps, place, heading, reach_m, _APPROACH_M)

@@ -8,9 +8,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 from scipy.optimize import linear_sum_assignment
 
 from ...geometry.vectors import pairs_within, sums, unit
+from ...mapping.altitudes import on_other_levels
 from ...mapping.matching import LEAST_RATIO, Appearance, appearance_ratio, position_ratio, tail
 from ...types import Array
 
@@ -61,6 +63,7 @@ class Landmarks(ABC):
     def __init__(self, rows: Array, way: Array) -> None:
         self.rows, self.of, self.way = rows, np.full(len(rows), -1), way
         self._marks, self._weights, self._count = rows.copy(), np.zeros(len(rows)), 0
+        self._levels = repack_fields(way[["altitude_m", "sigma_m"]])
         legs = way["leg"][rows["step"]]
         self._by_leg = np.lexsort((rows["step"], legs))
         self._starts = np.searchsorted(legs[self._by_leg], np.arange(way["leg"][-1] + 2))
@@ -117,6 +120,7 @@ class Landmarks(ABC):
         since_s = np.abs(times_s[rows["step"][row]] - times_s[marks["step"][mark]])
         fits = (rows["drive"][row] != marks["drive"][mark]) | (since_s > _SAME_PASSING_S)
         fits &= rows["kind"][row] == marks["kind"][mark]
+        fits &= ~on_other_levels(self._levels[rows["step"][row]], self._levels[marks["step"][mark]])
         row, mark = row[fits], mark[fits]
         return row, mark, rows["sigma_m"][row] ** 2 + 1 / self._weights[mark]
 

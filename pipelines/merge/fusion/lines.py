@@ -70,6 +70,8 @@ class Votes:
         line = replace(first.element, lon_lat=piece.lon_lat, length_m=piece.length_m)
         line = replace(line, style=style, colour=colour, double=double)
         line = replace(line, confidence=sure, doubt=doubt, **self._paint(own, counts))
+        middle = self._tile.stations.marks["step"][piece.stations[len(piece.stations) // 2]]
+        line = replace(line, altitude_m=float(self._tile.scene.way["altitude_m"][middle]))
         line = with_errors(line, gps * passes, geometry * passes, passes)
         line = with_passes(line, own, passes, misses)
         most = (one for one, count in zip(own, counts, strict=True) if 2 * count >= len(at))

@@ -78,6 +78,8 @@ def fused_point(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Ar
         heading_deg=None if best.heading_deg is None else bearing_deg,
         height_m=_mean(estimates, weights, "height_m"),
         size_m=size_m,
+        face_width_m=_mean(estimates, weights, "face_width_m"),
+        face_height_m=_mean(estimates, weights, "face_height_m"),
         confidence=_mean(estimates, weights, "confidence"),
         sightings=sum(one.element.sightings or 0 for one in estimates) or None,
     )

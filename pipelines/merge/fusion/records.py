@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from ...mapping.steps import USUAL_GPS_M
 from ...types import NOT_A_SIGN, UNKNOWN, Decision, Element, Review, Shape
 
 Stretch = tuple[str, int, int]  # an estimate's id, and the first and last of its samples
-_USUAL_GPS_M = 3.0
 _USUAL_GEOMETRY_M = 1.0
 
 
@@ -42,7 +42,7 @@ class Estimate(NamedTuple):
 
     @property
     def sigma_gps_m(self) -> float:
-        return _USUAL_GPS_M if self.element.sigma_gps_m is None else self.element.sigma_gps_m
+        return USUAL_GPS_M if self.element.sigma_gps_m is None else self.element.sigma_gps_m
 
     @property
     def sigma_geometry_m(self) -> float:

@@ -10,8 +10,9 @@ import numpy as np
 from ...geometry import tiles
 from ...geometry.earth import Plane
 from ...geometry.vectors import as_pairs, from_bearing, places, sampled, tangents, tree
+from ...mapping.steps import STEP, apart, steps_of
 from ...types import REVIEWED, Array, Element, Review, Shape
-from .paths import STEP, apart, steps_of, tied
+from .paths import tied
 from .records import Estimate, Patch
 
 SAMPLE_M = 2.5
@@ -63,11 +64,12 @@ class Scene:
         (points, point_s), (samples, sample_s) = self._points(), self._samples()
         rows, times_s = np.concatenate([points, samples]), np.append(point_s, sample_s)
         near = self._within(rows, tiles.HALO_M)
-        rows, steps = rows[near], steps_of(self.plane, patch.estimates)
+        rows = rows[near]
+        steps = steps_of(self.plane, [(one.drive, one.element) for one in patch.estimates])
         seen = np.zeros(len(rows), STEP)
         seen["place"], seen["drive"], seen["time_s"] = rows["place"], rows["drive"], times_s[near]
         seen["sigma_m"] = self.each(lambda one: one.sigma_gps_m)[rows["estimate"]]
-        seen["is_blind"] = True
+        seen["is_blind"], seen["altitude_m"] = True, np.nan
         steps = steps[self._within(steps, tiles.HALO_M + _PATH_MARGIN_M)]
         self.way, rows["step"] = tied(steps, seen)
         rows["sigma_m"] = np.hypot(rows["sigma_m"], _WOBBLE * seen["sigma_m"])

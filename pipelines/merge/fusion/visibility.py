@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from ...geometry.vectors import pairs_within
+from ...mapping.altitudes import on_other_levels
+from ...mapping.steps import STEP_M
 from ...types import Array, Doubt
 from .aligning import Aligned
 from .landmarks import Landmarks
-from .paths import STEP_M
 from .records import Drive
 
 DOUBTS = (None, Doubt.RARE, Doubt.GONE)
@@ -109,7 +110,8 @@ class Visibility:
             views = self._steps[np.maximum(step - before, np.searchsorted(legs, legs[step]))]
             place, heading = views["place"], views["heading"]
             at, near = passings(self._steps, place, heading, _SAME_ROAD_M, slack=True)
-            found.append(self._pairs(mark[at], near["drive"]))
+            is_level = ~on_other_levels(views[at], near)
+            found.append(self._pairs(mark[at][is_level], near["drive"][is_level]))
         return np.intersect1d(found[0], found[1], assume_unique=True)
 
     def _beside_lines(self) -> Array:
@@ -119,6 +121,7 @@ class Visibility:
         reach_m = np.minimum(reach_m + _BEYOND_M, 2 * _SAME_ROAD_M)
         at, near = passings(self._steps, marks["place"], np.zeros(len(marks)), reach_m)
         along = np.abs((near["heading"] * marks["direction"][at].conj()).real) > _SAME_WAY
+        along &= ~on_other_levels(self._steps[marks["step"][at]], near)
         return self._pairs(at[along], near["drive"][along])
 
     def _pairs(self, marks: Array, drives: Array) -> Array:

@@ -19,7 +19,7 @@ TOO_MANY_CELLS = "the row has more cells than the header"
 QUOTE_CELLS = "Put quotes round any cell that holds the separator."
 _SEPARATORS = ",;\t|"
 _SPACED_TITLES = re.compile(r"(?: *[\w()/\[\]]{1,30}(?= |$)){3,20} *\n?")
-_MOST_TITLE_ROWS = 50
+MOST_TITLE_ROWS = 50
 _MOST_LINE_CHARS = 100_000
 _MOST_MB = 1000
 _NOT_IN_NAME = re.compile(r"\(.*\)|\[.*\]|[\W_]")
@@ -73,7 +73,7 @@ def read_titled(
     """Yields whole rows under their own titles. The header has all of one set in `either`."""
     keys: list[str] = []
     for _, titles, cells in _table(path, what, either, remedy):
-        keys = keys or _distinct(titles)
+        keys = keys or distinct(titles)
         yield dict(zip_longest(keys, cells[: len(keys)], fillvalue=""))
 
 
@@ -83,7 +83,7 @@ def has_more_rows(path: Path, most: int) -> bool:
     with path.open(encoding="latin-1") as file, suppress(csv.Error):
         lines = iter(partial(file.readline, 4 * _MOST_LINE_CHARS), "")
         rows = filter(any, csv.reader(line.translate(plain) for line in lines))
-        return next(islice(rows, most + _MOST_TITLE_ROWS, None), None) is not None
+        return next(islice(rows, most + MOST_TITLE_ROWS, None), None) is not None
     return False
 
 
@@ -117,7 +117,7 @@ def find_header(
 ) -> Header:
     """Returns the first line that misses no column, with any separator, or else the closest."""
     closest = Header(0, ",", [], missing_from([]))
-    for line, text in enumerate(islice(lines, _MOST_TITLE_ROWS), start=1):
+    for line, text in enumerate(islice(lines, MOST_TITLE_ROWS), start=1):
         is_spaced = may_be_spaced and _SPACED_TITLES.fullmatch(text)
         for separator in " " if is_spaced else _SEPARATORS:
             with suppress(csv.Error):
@@ -163,7 +163,7 @@ def bounded_lines(path: Path, file: TextIO) -> Iterator[str]:
         yield line.replace("\0", "").replace("\x1a", "")
 
 
-def _distinct(titles: list[str]) -> list[str]:
+def distinct(titles: list[str]) -> list[str]:
     """A title that is repeated, or empty, gets its column's number added."""
     first = {title: at for at, title in reversed(list(enumerate(titles, start=1)))}
     return [

@@ -11,9 +11,9 @@ import pytest
 from reviewing import add, execute, held, signs, viewing
 
 from roadcap.app.viewer import viewport
-from roadcap.app.viewer.footage import Footage
 from roadcap.app.viewer.tiles import Tiles
 from roadcap.pipelines.errors import InputError
+from roadcap.pipelines.export.footage import Footage
 from roadcap.pipelines.store.selection import Selection
 from roadcap.pipelines.store.survey import Survey
 from roadcap.pipelines.types import Element, Shape

@@ -10,13 +10,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from roadcap.pipelines.geometry.calibration import Calibration
 from roadcap.pipelines.geometry.camera import Lens, Mount
 from roadcap.pipelines.jobs.evaluation import evaluate
 from roadcap.pipelines.mapping.mapper import Mapper
 from roadcap.pipelines.simulator import ideal
 from roadcap.pipelines.simulator.receiver import Receiver
 from roadcap.pipelines.simulator.road import Sign
-from roadcap.pipelines.simulator.trial import calibrated, in_order
+from roadcap.pipelines.simulator.trial import calibrated, in_order, mapped, observed
 from roadcap.pipelines.simulator.world import CAMERA, World
 from roadcap.pipelines.types import NOT_A_SIGN, Box, no_points
 
@@ -227,3 +228,18 @@ def test_without_gps_each_sign_comes_once_with_no_position(settings):
     mapped = Mapped(settings, WORLD, gps=False)
     assert sorted(e.label for e in mapped.elements) == sorted(sign.label for sign in WORLD.signs)
     assert all(element.lon_lat is None for element in mapped.elements)
+
+
+def test_elements_carry_the_receivers_altitude_and_signs_their_faces(settings):
+    world = World(length_m=110)
+    fixes = [fix._replace(altitude_m=400 + fix.time_s - world.start_s) for fix in world.fixes()]
+    records = in_order(fixes, observed(world), world.start_s)
+    found = mapped(records, Calibration.given(world.camera), settings, world.start_s)
+    signs = [one for one in found if one.kind == "sign"]
+    assert len(signs) == len(world.signs)
+    for sign in signs:
+        assert sign.altitude_m == pytest.approx(400 + sign.last_s, abs=1)
+        assert (sign.face_width_m, sign.face_height_m) == pytest.approx((0.8, 0.8), abs=0.06)
+    (track,) = (one for one in found if one.kind == "track")
+    first, *_, last = map(float, track.profile.split())
+    assert (first, last) == pytest.approx((400 + track.first_s, 400 + track.last_s), abs=1.5)

@@ -1,5 +1,6 @@
-"""People's own records of their signs: a CSV, a GeoJSON, or an extract of OpenStreetMap."""
+"""People's own records of their signs: a spreadsheet, a GIS's layer, or an OSM extract."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -10,20 +11,31 @@ from ....catalogue.names import has_number
 from ....errors import InputError, require_file
 from ....types import UNKNOWN, Array
 from ...crs import crs_named, transformer
+from .. import features
+from ..osm import SUFFIXES as OSM_SUFFIXES
 from ..rows import has_more_rows
-from . import geojson, osm, spreadsheet
+from . import layers, osm, spreadsheet
 from .meanings import Meanings
-from .records import Inventory, Layout, Reading, Record
+from .records import Inventory, Layout, Reading, Record, Reference
 
-__all__ = ["Inventory", "Layout", "Record", "is_inventory", "read_inventory"]
-MOST_ROWS, MOST_COLUMNS = 1_000_000, 2000
+__all__ = [
+    "FORMATS",
+    "Inventory",
+    "Layout",
+    "Record",
+    "Reference",
+    "is_inventory",
+    "read_inventory",
+]
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 2000
+FORMATS = ".csv, .xlsx, .geojson, .shp, .zip, .gpkg, .osm or .pbf"
 _READERS = {
-    **dict.fromkeys((".csv", ".tsv", ".txt"), spreadsheet.read),
-    **dict.fromkeys((".geojson", ".json"), geojson.read),
-    **dict.fromkeys((".osm", ".gz", ".bz2"), osm.read_xml),
-    ".pbf": osm.read_pbf,
+    **dict.fromkeys((".csv", ".tsv", ".txt"), spreadsheet.read_csv),
+    **dict.fromkeys((".xlsx", ".xlsm"), spreadsheet.read_xlsx),
+    **dict.fromkeys(features.SUFFIXES, layers.read),
+    **dict.fromkeys(OSM_SUFFIXES, osm.read),
 }
-_OF_OSM = (osm.read_xml, osm.read_pbf)
 _MOST_NAMED = 3
 
 
@@ -31,12 +43,17 @@ def is_inventory(path: Path) -> bool:
     return path.suffix.lower() in _READERS and not path.is_dir()
 
 
-def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inventory:
-    """Every row, even one with no position."""
+def read_inventory(
+    path: Path,
+    layout: Layout,
+    what: str = "inventory",
+    place: Callable[[Record], Record] | None = None,
+) -> Inventory:
+    """Returns every row, even one with no position. `place` finds a route and a milepost."""
     require_file(path, what)
     if not is_inventory(path):
-        raise InputError(path, "this format can't be read", "Give a .csv, .geojson, .osm or .pbf.")
-    if _READERS[path.suffix.lower()] is spreadsheet.read and has_more_rows(path, MOST_ROWS):
+        raise InputError(path, "this format can't be read", f"Give a {FORMATS}.")
+    if _READERS[path.suffix.lower()] is spreadsheet.read_csv and has_more_rows(path, MOST_ROWS):
         raise _too_large(path)
     reading = Reading(path, what, layout, Meanings(layout.region, layout.codes), layout.crs)
     records, said = _records(reading), []
@@ -50,11 +67,21 @@ def read_inventory(path: Path, layout: Layout, what: str = "inventory") -> Inven
     columns = list(dict.fromkeys(name for record in records for name in record.cells))
     if len(records) > MOST_ROWS or len(columns) > MOST_COLUMNS:
         raise _too_large(path)
-    if not records and what == "inventory" and _READERS[path.suffix.lower()] in _OF_OSM:
+    if not records and what == "inventory" and path.suffix.lower() in OSM_SUFFIXES:
         return Inventory(path, [], ["osm_id"], [f"{path.name} has no sign, so all are added."])
     if not records:
         raise InputError(path, "it has no sign in it", "Check that this is the right file.")
-    records = _on_earth(records, reading)
+    has_coordinates = any(one.lon_lat is not None and not one.reference for one in records)
+    if has_coordinates or not any(one.reference for one in records):
+        records = _on_earth(records, reading)
+    elif not place:
+        cause = "its rows have a route and a milepost, but no coordinates"
+        raise InputError(path, cause, "Give the routes' centrelines, with --roads FILE.")
+    if place:
+        records = [place(one) if one.reference else one for one in records]
+        said += _off_the_routes(path, records)
+    else:
+        records = [replace(one, reference=None) for one in records]
     said += _warnings(records)
     return Inventory(path, records, columns, [f"{path.name}: {text}" for text in said])
 
@@ -92,9 +119,23 @@ def _on_earth(records: list[Record], reading: Reading) -> list[Record]:
     return [replace(record, lon_lat=point if placed else None) for record, point, placed in own]
 
 
+def _off_the_routes(path: Path, records: list[Record]) -> list[str]:
+    if not (lost := [one.reference for one in records if one.reference and one.lon_lat is None]):
+        return []
+    example = f"{lost[0].route[:40]!r} at {lost[0].milepost:g}"
+    if len(lost) == len(records):
+        cause = f"no row's route and milepost is on the roads, as {example} isn't"
+        remedy = "Name the roads' fields, with --road-field route=NAME, from=NAME and to=NAME."
+        raise InputError(path, cause, remedy)
+    return [
+        f"{len(lost)} rows' routes and mileposts aren't at one place on the roads, as {example}."
+    ]
+
+
 def _warnings(records: list[Record]) -> list[str]:
     said = []
-    if unplaced := [at for at, one in enumerate(records, start=1) if one.lon_lat is None]:
+    numbered = enumerate(records, start=1)
+    if unplaced := [at for at, one in numbered if one.lon_lat is None and not one.reference]:
         said.append(
             f"{len(unplaced)} rows aren't a point on the earth; the first is row {unplaced[0]}."
         )

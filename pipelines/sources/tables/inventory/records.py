@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ....catalogue.measures import Measure, measures_in
 from ....errors import InputError, did_you_mean
 from ....types import Array
 from ...text import number
+from ..features import Request
 from ..rows import column_names
 from .meanings import Meanings, narrowed
 
@@ -28,8 +29,25 @@ USUAL_NAMES = {  # for each role, the likeliest first
     "value": "value",
     "facing": "facingdeg facing faces",
     "sigma": "sigmam sigma accuracy",
+    "route": "route routeid routeno routenumber routename rte road roadid roadname street",
+    "milepost": "milepost mp milepoint logmile mile kmpost km measure",
+    "side": "side sideofroad roadside",
+    "direction": "direction dir traveldirection directionoftravel",
 }
+_SIDES = dict.fromkeys(("l", "lt", "left"), 1) | dict.fromkeys(("r", "rt", "right"), -1)
+_SENSES = dict.fromkeys(("forward", "increasing", "inc", "i"), 1)
+_SENSES |= dict.fromkeys(("backward", "decreasing", "dec", "d"), -1)
 _POINTS = re.findall(r"\w+", "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw")
+
+
+class Reference(NamedTuple):
+    """A place by its route and milepost."""
+
+    route: str
+    milepost: float
+    side: int = 0  # It is 1 for the left and -1 for the right.
+    sense: int = 0  # Its traffic goes up the mileposts with 1, and down them with -1.
+    bound_deg: float | None = None  # It is the way that its traffic goes, as in northbound.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +64,7 @@ class Record:
     design: str | None = None
     text: str | None = None
     measure: Measure | None = None
+    reference: Reference | None = None  # of a row that has no coordinates
 
     @property
     def label(self) -> str | None:
@@ -66,6 +85,7 @@ class Layout:
     crs: str | None = None
     region: str | None = None
     codes: Path | None = None
+    layer: str | None = None
 
     @staticmethod
     def named(given: Iterable[str]) -> dict[str, str]:
@@ -99,6 +119,10 @@ class Reading:
     meanings: Meanings
     crs: str | None  # which a file may give itself
     has_values: bool = True  # It is false once a column named `value` proves to hold other things.
+
+    @property
+    def request(self) -> Request:
+        return Request(self.what, "point", self.layout.layer)
 
     def roles(self, titles: Iterable[str]) -> dict[str, str]:
         """The title of the column that plays each."""
@@ -150,7 +174,17 @@ class Reading:
             design=meaning.design,
             text=own.get("text", "").strip() or None,
             measure=measure,
+            reference=_reference(own) if place is None or not np.nan_to_num(place).any() else None,
         )
+
+
+def _reference(own: Mapping[str, str]) -> Reference | None:
+    route, milepost = own.get("route", "").strip(), _cell_number(own.get("milepost", ""))
+    if not route or milepost is None:
+        return None
+    side, way = (own.get(role, "").strip().lower()[:60] for role in ("side", "direction"))
+    bound_deg = bearing(re.sub(r" ?b(ound)?$", "", way)) if way[:1].isalpha() else None
+    return Reference(route, milepost, _SIDES.get(side, 0), _SENSES.get(way, 0), bound_deg)
 
 
 def measure_in(cell: str) -> Measure | None:

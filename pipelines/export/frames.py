@@ -5,13 +5,13 @@ import math
 import cv2
 import numpy as np
 
-from ...pipelines.errors import InputError
-from ...pipelines.export import drawing
-from ...pipelines.sources.photos import pictures
-from ...pipelines.sources.video.clip import Clip, Decoder
-from ...pipelines.sources.video.reel import turned
-from ...pipelines.store.survey import Survey
-from ...pipelines.types import Array
+from ..errors import InputError
+from ..sources.photos import pictures
+from ..sources.video.clip import Clip, Decoder
+from ..sources.video.reel import turned
+from ..store.survey import Survey
+from ..types import Array
+from . import drawing
 from .footage import Moment
 
 _WIDEST_PX = 1600

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ...pipelines.errors import InputError
-from ...pipelines.files import fingerprint
-from ...pipelines.store.survey import Survey
-from ...pipelines.types import Element, Part
+from ..errors import InputError
+from ..files import fingerprint
+from ..store.survey import Survey
+from ..types import Element, Part
 
 
 @dataclass(frozen=True)

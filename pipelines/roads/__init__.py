@@ -1,0 +1,1 @@
+"""The user's roads: which were driven, where each element lies on them, and their lanes."""

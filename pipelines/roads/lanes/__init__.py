@@ -1,0 +1,1 @@
+"""Lanes, from the lines and edges that lie beside each step of a drive."""
