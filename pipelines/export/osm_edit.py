@@ -22,7 +22,7 @@ from ..roads.drives import Spots
 from ..roads.referencing import Referencer
 from ..roads.stretches import Stretch
 from ..roads.way_nodes import CROSSING, WayNode, way_nodes
-from ..roads.way_tags import Changes, Part, proposed
+from ..roads.way_tags import Changes, Part, dependents, proposed, usual_unit_of
 from ..sources.tables.centrelines import Road
 from ..sources.tables.osm import Primitive
 from ..types import Element, category_of
@@ -42,6 +42,7 @@ class Edit:
     def __init__(self, extract: Extract, roads: DrivenRoads, referencer: Referencer) -> None:
         self._extract, self._roads, self._referencer = extract, roads, referencer
         self._network, self._held = referencer.network, referencer.network.centrelines.nodes
+        self._unit = usual_unit_of(r.way.tags for r in self._network.centrelines.roads if r.way)
         self._numbers = count(-1, -1)
         self._changes = defaultdict[Road, Changes](dict)
         self._inserted = defaultdict[Road, list[tuple[float, int]]](list)
@@ -73,11 +74,13 @@ class Edit:
         return is_whole
 
     def _propose(self, road: Road, stretches: Sequence[Stretch]) -> None:
-        changes, parts = proposed(stretches)
+        changes, parts = proposed(stretches, self._unit)
         self._changes[road] |= changes
         for part in parts:
             self._add_part(road, part)
-        if any(limit and not limit.unit for one in stretches for limit in one.facts.limits):
+        if not self._unit and any(
+            limit and not limit.unit for one in stretches for limit in one.facts.limits
+        ):
             self._extract.warn(KMH_ASSUMED)
 
     def _add_part(self, road: Road, part: Part) -> None:
@@ -107,7 +110,8 @@ class Edit:
         held = [one for one in self._held.values() if one.tags.keys() & {"traffic_sign", "highway"}]
         lon_lat = np.reshape([one.lon_lat for one in held], (-1, 2))
         index = tree(as_pairs(places(self._network.chart, lon_lat)))
-        has_plate = {one.plate_of for one in self._roads.signs}
+        is_plain = {one.id for one in self._roads.own_signs}
+        is_plain -= {one.plate_of for one in self._roads.signs}
         for sign in self._roads.signs:
             tags = tags_of(self._extract.described(sign))
             own = {key: str(tags[key]) for key in _SIGN_KEYS if tags.get(key)}
@@ -119,7 +123,7 @@ class Edit:
             if not any(all(_is_alike(k, v, one.get(k)) for k, v in own.items()) for one in near):
                 self._node(sign.points[0], tags)
                 self.counts.update(k if k != "highway" else f"{k}={v}" for k, v in own.items())
-            if category_of(sign.label) == "regulatory" and sign.id not in has_plate:
+            if category_of(sign.label) == "regulatory" and sign.id in is_plain:
                 self._limit_way(sign, {key: own[key] for key in LIMIT_KEYS if key in own})
 
     def _limit_way(self, sign: Element, limits: dict[str, str]) -> None:
@@ -152,6 +156,8 @@ class Edit:
         nodes: list[tuple[float, object]] = [*zip(stations_m, way.nodes, strict=True)]
         nodes = sorted([*nodes, *self._inserted[road]], key=lambda pair: pair[0])
         said = "; ".join(f"{key} was {way.tags.get(key, 'not set')}" for key in changes)
+        if others := dependents(changes, way.tags):
+            said += f"; check {', '.join(others)}"
         tags = {**way.tags, **changes, REVIEW: said or None}
         self.counts.update(key for key, value in changes.items() if value)
         keys = [key for _, key in nodes]

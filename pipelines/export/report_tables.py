@@ -9,6 +9,7 @@ from .extract import Extract, Feature, as_words, record_of
 from .markup import Markup, opening, tag
 from .units import Units
 
+_INVENTORY = "Inventory"
 _HEADINGS = ("No.", "Photo", "Element", "Position", "Error", "Faces", "Size", "Seen", "Review")
 
 
@@ -17,7 +18,9 @@ def table(
 ) -> Iterator[str]:
     """A row is its cells, or else its own markup."""
     yield tag(level, title)
-    yield '<div class="wide"><table>' + tag("thead", tag("tr", *(tag("th", h) for h in headings)))
+    style = "figures" if title == _INVENTORY else None
+    yield f'<div class="wide">{opening("table", class_=style)}'
+    yield tag("thead", tag("tr", *(tag("th", heading) for heading in headings)))
     for row in rows:
         yield row if isinstance(row, Markup) else tag("tr", *(tag("td", cell) for cell in row))
     yield "</table></div>"
@@ -29,7 +32,7 @@ def inventory(
     """`numbers` are those of the report's rows, by id. An audit keeps the user's own columns."""
     rows = (_row(extract, numbers, one) for one in listed)
     headings = *_HEADINGS[:3], *extract.survey.own_columns, *_HEADINGS[3:]
-    return table("Inventory", headings, rows, level)
+    return table(_INVENTORY, headings, rows, level)
 
 
 def _row(extract: Extract, numbers: Mapping[str, int], feature: Feature) -> Markup:
@@ -71,7 +74,7 @@ def _position(feature: Feature, units: Units) -> list[Any]:
     along = (
         units.station(tie["station_m"]) if tie["milepost"] is None else f"MP {tie['milepost']:.3f}"
     )
-    words = along, f"{units.width(tie['offset_m'])} {tie['side']}", tie["direction"]
+    words = along, tie["side"] and f"{units.width(tie['offset_m'])} {tie['side']}", tie["direction"]
     return [", ".join(filter(None, words)), _faint(degrees)]
 
 

@@ -32,6 +32,7 @@ from ..roads.stretches import stretches_of
 from ..roads.striping import striping_of
 from ..scratch import scratch_folder
 from ..sources.tables.centrelines import read_centrelines
+from ..sources.tables.features.geopackage import layer_names
 from ..store.selection import Selection
 from ..store.survey import Survey
 
@@ -41,6 +42,7 @@ _OF_LANES = {".osm": ("roads",), ".geojson": _SHAPED, ".kml": _SHAPED}
 _OF_LANES |= dict.fromkeys((".gpkg", ".shp"), (*_SHAPED, "crs"))
 _OF_ROADS = _OF_LANES | {".csv": (*_SHAPED, "semicolons"), ".xlsx": _SHAPED, ".html": _SHAPED}
 _STALE = {".gpkg": gpkg.companions, ".shp": shp.companions}
+_OWN_LAYERS = ("stretches", "striping", "lanes")
 _SIDES = {1: "left", -1: "right"}
 
 
@@ -119,6 +121,9 @@ def _format(out: Path, options: Options, takes: Mapping[str, Sequence[str]]) -> 
         raise InputError(out, "this format can't be written", did_you_mean(suffix, takes))
     require_replaceable(out)
     require_taken(out, options, takes)
+    if suffix == ".gpkg" and (others := [n for n in layer_names(out) if n not in _OWN_LAYERS]):
+        cause = f"it would be replaced whole, with its layer {others[0]}"
+        raise InputError(out, cause, "Give another name.")
     return suffix
 
 

@@ -63,6 +63,11 @@ def along_profile(profile: str | None, shares: Array) -> Array:
         return np.full(len(shares), np.nan)
 
 
+def can_tell_levels(steps: Array) -> Array:
+    is_precise = _LEVEL_SIGMAS * _VERTICAL_ERROR * steps["sigma_m"] < _MOST_LEVEL_M
+    return np.asarray(is_precise & np.isfinite(steps["altitude_m"]))
+
+
 def on_other_levels(ours: Array, theirs: Array) -> Array:
     """Takes pairs of steps. It is true only where both receivers are good enough to tell."""
     apart_m = np.abs(ours["altitude_m"] - theirs["altitude_m"])

@@ -14,6 +14,8 @@ from ..catalogue.names import has_number, measure_words, name_of, without_design
 from ..geometry.tiles import tile_of
 from ..monitor import Progress
 from ..pool import Where
+from ..roads.mileposts import Mileposts, RouteCheck, milepost_tolerance_m
+from ..roads.referencing import Referencer
 from ..sources.tables.inventory import Inventory, Record
 from ..store.survey import Survey
 from ..types import ON_POSTS, UNKNOWN, Array, Change, Doubt, Element, Review, Shape
@@ -27,7 +29,6 @@ from .solving import drives_of
 
 TOLERANCE_M = 10.0
 OSM_TOLERANCE_M = 20.0
-MILEPOST_TOLERANCE_M = 30.0  # A hundredth of a mile is 16 m.
 _SAMPLE = 200  # So many of the map's signs show the side that traffic keeps to.
 _MISSED_IF_FACED = 0.2  # It is the chance that a pass misses a sign that is there.
 _MISSED_OTHERWISE = 0.5
@@ -40,19 +41,23 @@ def compare_records(
     tolerance_m: float | None,
     where: Where,
     progress: Progress,
+    mileposts: Mileposts | None = None,
 ) -> None:
     found.warnings += inventory.warnings
     found.survey.name_columns(inventory.columns)
     placed = [record for record in inventory.records if record.lon_lat is not None]
     usual_m = OSM_TOLERANCE_M if "osm_id" in inventory.columns else TOLERANCE_M
-    if any(record.reference for record in placed):
-        usual_m = MILEPOST_TOLERANCE_M
+    if has_routes := any(record.reference for record in placed):
+        usual_m = milepost_tolerance_m(placed)
     with as_map(new, found.folder, found.warnings, where, progress) as survey:
         found.cover(survey, 0)
         rows, (ids, signs) = list(map(_row, placed)), _standing(survey)
         offered = audit.candidates(rows, signs, tolerance_m or usual_m)
+        reached: Sequence[int] = range(len(rows))
+        if mileposts and has_routes:
+            offered, reached = _on_own_routes(survey, mileposts, placed, ids, offered)
         pairs = audit.matched(offered)
-        lone = [at for at in range(len(rows)) if at not in pairs]
+        lone = [at for at in reached if at not in pairs]
         misses = dict(zip(lone, _misses(survey, [rows[at] for at in lone], signs), strict=True))
         numbers, repeats = {record: at for at, record in enumerate(placed)}, Counter[str]()
         for record in inventory.records:
@@ -65,8 +70,11 @@ def compare_records(
                     row = replace(row, doubt=Doubt.UNVERIFIED)
             else:
                 row = _unseen(record, misses.get(at, 0))
-            # A row stays where its record has it.
-            row = replace(row, id=f"{repeats[cells]} {cells}", record=cells, lon_lat=record.lon_lat)
+            # A row stays where its record has it. A milepost alone is no position beside the road.
+            lon_lat = record.lon_lat
+            if record.reference:
+                lon_lat = row.lon_lat if pair else record.on_route
+            row = replace(row, id=f"{repeats[cells]} {cells}", record=cells, lon_lat=lon_lat)
             found.add(row, after=row.crop)
         taken = {pair.sign for pair in pairs.values()}
         taken |= {pair.sign for pair in offered if placed[pair.row].is_several and not pair.differs}
@@ -79,6 +87,23 @@ def compare_records(
             f"No row of {inventory.path.name} lies where {new.name} went. If some should, check"
             " --crs and --column."
         )
+
+
+def _on_own_routes(
+    survey: Survey,
+    mileposts: Mileposts,
+    records: Sequence[Record],
+    ids: Sequence[str],
+    offered: Sequence[audit.Pair],
+) -> tuple[list[audit.Pair], list[int]]:
+    """Returns the pairs whose sign is on the row's route, and the rows whose route was driven."""
+    check = RouteCheck(mileposts, Referencer.of(survey, mileposts.network))
+    by_id = {one.id: one for one in survey.layers.all(["signs"])}
+    on, driven = check.lines_at([by_id[key] for key in ids]), check.lines_driven_at(records)
+    return (
+        [pair for pair in offered if check.fits(records[pair.row], on[pair.sign])],
+        [at for at, record in enumerate(records) if check.fits(record, driven[at])],
+    )
 
 
 def _is_unverified(record: Record, sign: Point) -> bool:

@@ -55,8 +55,9 @@ def diff(job: Diff, progress: Progress) -> Found:
     out, is_list, earlier = job.out, job.out.suffix.lower() == ".gpkg", []
     _check(job)
     network, inventory = Network(read_centrelines(job.roads)) if job.roads else None, None
+    mileposts = Mileposts(network) if network else None
     if holds_records(job.old):
-        place = Mileposts(network).placed if network else None
+        place = mileposts.placed if mileposts else None
         inventory = read_inventory(job.old, job.layout, place=place)
     if is_list and out.exists() and out.stat().st_size:
         with Survey.read(out, OTHER_FILE) as survey:
@@ -69,7 +70,9 @@ def diff(job: Diff, progress: Progress) -> Found:
             survey.decisions.adopt(earlier)
             found = ChangeList(survey, Selection.parse(change=job.only).changes, scratch)
             if inventory:
-                compare_records(inventory, job.new, found, job.tolerance_m, job.where, progress)
+                compare_records(
+                    inventory, job.new, found, job.tolerance_m, job.where, progress, mileposts
+                )
             else:
                 compare_drives(job.old, job.new, found, job.where, progress)
             if network:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from weakref import proxy
 
 import numpy as np
 
@@ -47,7 +48,8 @@ class SignNamer:
         self.sessions = {name: model.session for name, model in self._classifiers.items()}
         self.on_verdict: Callable[[Box, Verdict], None] = lambda box, verdict: None
         self.watch = Stopwatch()
-        self._remembered = lru_cache(_REMEMBERED)(self._judge_logged)
+        # A bound method would make a cycle, which keeps the models until a full collection.
+        self._remembered = lru_cache(_REMEMBERED)(partial(SignNamer._judge_logged, proxy(self)))
 
     def judges(self, kind: str) -> bool:
         return self._classifier(kind) is not None

@@ -32,6 +32,7 @@ class Approach(NamedTuple):
     line: Element | None
     place: complex  # It is on the track: at the line, or else abreast of the first sign.
     heading: complex
+    step: int  # from which its first sign was seen
 
 
 def approaches_of(
@@ -65,14 +66,17 @@ def approaches_of(
         if fits.any():
             best = near[fits][np.abs(ahead_m[fits]).argmin()]
             line, place = bars[bar[best]], crossing[best]
-        found.append(Approach(control, [own[at] for at in group], line, place, ahead))
+        found.append(
+            Approach(
+                control, [own[at] for at in group], line, place, ahead, int(step[passed[seed]])
+            )
+        )
     return found
 
 
 def crossings(drives: Drives, shapes: Sequence[Element]) -> tuple[Array, Array, Array]:
     """Returns each time that a pass drove over one: its number, the place, and the heading."""
-    middles = Spots.of_points(drives.chart, shapes).place
-    at, step, offset = drives.passings(middles, np.zeros(len(shapes)), _LONGEST_M)
+    at, step, offset = drives.went_by(Spots.of_points(drives.chart, shapes), _LONGEST_M)
     steps, is_over = drives.steps[step], np.zeros(len(at), bool)
     for number, (shape, own) in enumerate(zip(at.tolist(), steps, strict=True)):
         corners = (places(drives.chart, shapes[shape].points) - own["place"]) * own[

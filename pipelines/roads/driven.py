@@ -9,7 +9,8 @@ from ..store.survey import Survey
 from ..types import REVIEWED, Doubt, Element, Review, Shape
 from .approaches import Approach, approaches_of
 from .chart import Chart
-from .drives import Drives
+from .contest import contested
+from .drives import Drives, Spots
 from .lanes.bounds import KINDS, bounds_of, track_shifts_m
 from .lanes.counts import Count, counts_of
 from .lanes.directions import Directions
@@ -55,14 +56,23 @@ class DrivenRoads:
 
     @cached_property
     def approaches(self) -> list[Approach]:
-        return approaches_of(self.drives, self.signs, self.lines)
+        return approaches_of(self.drives, self.own_signs, self.lines)
+
+    @cached_property
+    def own_signs(self) -> list[Element]:
+        """Returns all lights, and the signs that can't be for another road than the one driven."""
+        if not self.referencer:
+            return self.signs
+        may_be_others = contested(self.referencer, Spots.of_points(self.drives.chart, self.signs))
+        pairs = zip(self.signs, may_be_others.tolist(), strict=True)
+        return [one for one, is_contested in pairs if one.kind != "sign" or not is_contested]
 
     def _find_directions(self, is_mutcd: bool) -> None:
-        directions = Directions(self.drives, self.sections)
+        directions = Directions(self.drives, self.sections, is_mutcd)
         directions.take_passes()
         directions.take_arrows(self.areas)
         directions.take_stop_lines(self.lines)
-        directions.take_paint(is_mutcd)
+        directions.take_paint()
         if self.referencer:
             directions.take_roads(self.referencer, self.kerb_side)
         directions.decide()

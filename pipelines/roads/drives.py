@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..geometry.outlines import point_on
-from ..geometry.vectors import as_pairs, from_bearing, pairs_within, places, sampled, tangents, tree
+from ..geometry.vectors import as_pairs, from_bearing, pairs_within, places, sampled, tree
+from ..mapping.altitudes import can_tell_levels, on_other_levels
 from ..mapping.steps import STEP_M, apart, steps_of
-from ..types import Array, Element
+from ..types import Array, Change, Element
 from .chart import Chart
 
 SAME_WAY = 0.7  # It is the cosine of 45 degrees.
 SIGHT_M = 80.0
+_BESIDE_M = 25.0  # What another pass saw, or a person added, must lie this near.
 _BREAK_M = 3 * STEP_M
 _JOINT_M = 0.5
 _TURNED_BACK = -0.5
@@ -30,7 +32,7 @@ class Spots(NamedTuple):
 
     place: Array
     heading: Array  # of the traffic that each is for, or zero
-    drive: Array  # It is 0 where any pass will do.
+    drive: Array  # It is 0 where any pass will do, and -1 for what none saw.
     time_s: Array
 
     @classmethod
@@ -44,12 +46,15 @@ class Spots(NamedTuple):
         facts = [(one.facing_deg, one.pass_fid, one.last_s) for one in elements]
         facing_deg, drive, time_s = np.array(facts, float).reshape(-1, 3).T
         drive = np.nan_to_num(drive * np.isfinite(time_s)).astype(int)
+        drive[[one.change in (Change.MISSING, Change.NOT_DRIVEN) for one in elements]] = -1
         return cls(places(chart, lon_lat), -from_bearing(facing_deg), drive, np.nan_to_num(time_s))
 
     @classmethod
-    def of_lines(cls, chart: Chart, lines: Sequence[Element]) -> tuple["Spots", Array]:
+    def of_lines(
+        cls, chart: Chart, lines: Sequence[Element], step_m: float = STEP_M
+    ) -> tuple["Spots", Array]:
         """Returns even samples, and the number of each one's line."""
-        line, _, share, lon_lat = sampled([one.points for one in lines], STEP_M)
+        line, _, share, lon_lat = sampled([one.points for one in lines], step_m)
         facts = [(one.pass_fid, one.first_s, one.last_s, one.passes) for one in lines]
         drive, first_s, last_s, passes = np.array(facts, float).reshape(-1, 4)[line].T
         time_s = first_s + share * (last_s - first_s)
@@ -87,7 +92,7 @@ class Drives:
         for is_own in (True, False):
             for has_heading in (True, False):
                 is_due = (found < 0) & ((spots.heading != 0) == has_heading)
-                if len(at := np.flatnonzero(is_due & ((spots.drive > 0) | (not is_own)))):
+                if len(at := np.flatnonzero(is_due & (spots.drive >= is_own))):
                     found[at] = self._nearest(Spots(*(c[at] for c in spots)), is_own, has_heading)
         return found
 
@@ -105,6 +110,23 @@ class Drives:
         order = np.lexsort((np.abs(offset), passing))
         nearest = order[np.diff(passing[order], prepend=0) > 0]
         return at[nearest], step[nearest], offset[nearest]
+
+    def went_by(self, spots: Spots, reach_m: float) -> tuple[Array, Array, Array]:
+        """As `passings`, less those on another level than the pass that saw it."""
+        at, step, offset = self.passings(spots.place, spots.heading, reach_m)
+        fits = self.is_level(self.abreast(spots)[at], step)
+        return at[fits], step[fits], offset[fits]
+
+    def is_level(self, ours: Array, theirs: Array) -> Array:
+        """Takes pairs of steps. It is true where either is -1, or the receivers can't tell."""
+        if not self.has_levels:
+            return np.ones(len(ours), bool)
+        is_apart = on_other_levels(self.steps[ours], self.steps[theirs])
+        return np.asarray(~is_apart | (ours < 0) | (theirs < 0))
+
+    @cached_property
+    def has_levels(self) -> bool:
+        return bool(can_tell_levels(self.steps).any())
 
     def near(self, place: Array, reach_m: float) -> Iterator[tuple[Array, Array, Array]]:
         """Yields steps, the places within reach of them, and the offsets, a part at a time."""
@@ -136,12 +158,6 @@ class Drives:
 
         if (key := (is_own, has_heading)) not in self._trees:
             self._trees[key] = tree(rows(*(self.steps[name] for name in Spots._fields)))
-        found = self._trees[key].query(rows(*spots), distance_upper_bound=SIGHT_M)[1]
+        reach_m = SIGHT_M if is_own else _BESIDE_M
+        found = self._trees[key].query(rows(*spots), distance_upper_bound=reach_m)[1]
         return np.where(found < len(self.steps), found, -1)
-
-
-def line_samples(chart: Chart, lines: Sequence[Element], step_m: float) -> tuple[Array, ...]:
-    """Returns each even sample's line, its place and its direction."""
-    line, _, _, lon_lat = sampled([one.points for one in lines], step_m)
-    place = places(chart, lon_lat)
-    return line, place, tangents(place, line)

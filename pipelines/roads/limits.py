@@ -8,19 +8,23 @@ import numpy as np
 
 from ..catalogue.measures import labelled_value
 from ..catalogue.regions import speed_unit
-from ..types import Array, Element, Review
+from ..types import Array, Element
+from .contest import contested
 from .drives import Drives, Spots
 from .referencing import Referencer
 
 _LIMIT = re.compile(r"regulatory--(maximum-speed-limit-\d+|speed-limit-zone)")
 # Each of these ends a limit, or brings one that it doesn't state.
 _ENDS = re.compile(
-    r"end-of-(maximum-speed-limit|prohibition|speed-limit-zone)|built-up-area|living-street"
-    r"|motorway$|limited-access-road|dual-speed-limits|general-speed-limit"
+    r"end-of-(prohibition|school-zone)|built-up-area|living-street|priority-zone|motorway$"
+    r"|limited-access-road|^(?!warning|complementary)(?!.*(truck|night|school)).*speed-limit"
 )
-_REACH_M = 15.0
+_SURE_M = 15.0
+_REACH_M = 25.0
 _TURN_STEPS = 3  # to each side
 _TURNED = 0.57  # It is the cosine of 55 degrees.
+_FORKED = 0.9
+_CARRIES_ON_M = 25.0  # A line that is left this far from its end goes on without the pass.
 
 
 class Limit(NamedTuple):
@@ -36,27 +40,30 @@ class Limits:
         referencer: Referencer | None,
         region: str | None,
     ) -> None:
-        """Takes all signs that aren't rejected. A doubted one sets no limit, but may end one."""
+        """Takes all signs that aren't rejected.
+
+        One that is doubted, or that may be for other traffic, sets no limit. It ends any other.
+        """
         has_plate = {one.plate_of for one in signs}
-        own = [one for one in signs if one.facing_deg is not None and _bears_on_limit(one)]
+        own = list(filter(_bears_on_limit, signs))
+        stated = [None if one.id in has_plate else _stated(one, region) for one in own]
         spots = Spots.of_points(drives.chart, own)
-        at, step, offset = drives.passings(spots.place, spots.heading, _REACH_M)
+        is_sure = np.array([one.is_trusted for one in own], bool) & (spots.heading != 0)
+        at, step, offset = drives.went_by(spots, _REACH_M)
         if referencer:
+            is_sure &= ~contested(referencer, spots)
             fits = _is_on_its_road(referencer, referencer.locate(spots)["line"][at], step)
             at, step, offset = at[fits], step[fits], offset[fits]
-        events: list[tuple[float, Element | None]] = [
-            (from_m, None) for from_m in drives.travelled_m[_breaks(drives, referencer)].tolist()
-        ]
-        events += [(drives.travelled_m[leg.start] - 2 * _REACH_M, None) for leg in drives.legs]
+        ends_m = drives.travelled_m[_breaks(drives, referencer)].tolist()
+        ends_m += [drives.travelled_m[leg.start] - 2 * _REACH_M for leg in drives.legs]
+        events: list[tuple[float, Limit | None, bool]] = [(end_m, None, True) for end_m in ends_m]
         passed_m = (drives.travelled_m[step] + offset.real).tolist()
-        events += [(from_m, own[number]) for from_m, number in zip(passed_m, at, strict=True)]
+        sets = (is_sure[at] & (np.abs(offset.imag) < _SURE_M)).tolist()
+        events += zip(passed_m, [stated[number] for number in at], sets, strict=True)
         events.sort(key=lambda event: event[0])
-        self._from_m = np.array([from_m for from_m, _ in events])
-        self._limits: list[Limit | None] = []
-        for _, sign in events:
-            limit = _stated(sign, region) if sign and sign.id not in has_plate else None
-            is_doubted = sign and sign.review is Review.DOUBTED
-            self._limits.append(None if is_doubted and limit != self._limits[-1] else limit)
+        self._from_m, self._limits = np.array([event[0] for event in events]), list[Limit | None]()
+        for _, limit, is_set in events:
+            self._limits.append(limit if is_set or limit == self._limits[-1] else None)
 
     def at(self, travelled_m: Array) -> list[Limit | None]:
         events = np.searchsorted(self._from_m, travelled_m, "right") - 1
@@ -83,16 +90,20 @@ def _is_on_its_road(referencer: Referencer, line: Array, step: Array) -> Array:
 
 
 def _breaks(drives: Drives, referencer: Referencer | None) -> Array:
-    """Says where a pass could have missed a sign, or turned into another road."""
-    heading, numbers = drives.steps["heading"], np.arange(len(drives.steps))
+    """Says where a pass could have missed a sign, turned round, or went into another road."""
+    steps, numbers = drives.steps, np.arange(len(drives.steps))
     before, after = (np.clip(numbers + n, 0, len(numbers) - 1) for n in (-_TURN_STEPS, _TURN_STEPS))
-    is_turning = (heading[before] * heading[after].conj()).real < _TURNED
-    is_turning &= drives.steps["leg"][before] == drives.steps["leg"][after]
-    if referencer:
-        line = referencer.match["line"]
-        label = np.where(line < 0, -1, referencer.network.label[line])
-        is_new = (np.diff(line, prepend=line[:1]) != 0) & (
-            np.diff(drives.steps["leg"], prepend=-1) == 0
-        )
-        is_turning = is_new & (is_turning | (label != np.roll(label, 1)))
-    return np.asarray(is_turning | ~drives.is_seeing)
+    straight = (steps["heading"][before] * steps["heading"][after].conj()).real
+    straight[steps["leg"][before] != steps["leg"][after]] = 1
+    if not referencer:
+        return np.asarray((straight < _TURNED) | steps["is_blind"])
+    network, now, was = referencer.network, referencer.match, np.roll(referencer.match, 1)
+    is_on = (now["line"] >= 0) & (was["line"] >= 0)
+    is_other = ~is_on | (straight < np.where(network.label[now["line"]], _TURNED, _FORKED))
+    for kind in (network.label, network.grade):
+        is_other |= kind[now["line"]] != kind[was["line"]]
+    end_m = np.where(was["sense"] > 0, network.last_m[was["line"]], network.first_m[was["line"]])
+    is_other |= np.abs(end_m - was["chain_m"]) > _CARRIES_ON_M
+    is_round = np.where(is_on, now["sense"] != was["sense"], straight < _TURNED)
+    has_left = np.where(now["line"] == was["line"], is_round, is_other)
+    return np.asarray((has_left & (np.diff(steps["leg"], prepend=-1) == 0)) | steps["is_blind"])

@@ -47,6 +47,7 @@ _SHORT_LINK_M = 2.5 * STEP_M  # No step may fall on a line that is shorter.
 _AROUND_M = np.linspace(-24, 24, 7)
 _PARALLEL = 0.9
 _TWINS_M = 4.0
+_FEWEST_CONCURRENT = 4  # steps
 _MOST_CANDIDATES = 6
 _CHUNK = 20_000
 
@@ -59,6 +60,7 @@ class Run(NamedTuple):
     steps: slice
     from_m: float  # It is the lesser chainage.
     to_m: float
+    chain_m: Array  # of each step
 
 
 def matched(network: Network, drives: Drives, kerb_side: int) -> Array:
@@ -85,9 +87,10 @@ def runs_of(network: Network, drives: Drives, match: Array) -> list[Run]:
     for first, last, *both_m in zip(firsts.tolist(), lasts.tolist(), starts_m, ends_m, strict=True):
         own, reached_m = match[first], np.append(chain_m[first : last + 1], both_m)
         span_m = float(reached_m.min()), float(reached_m.max())
-        runs.append(Run(int(own["line"]), int(own["sense"]), slice(first, last + 1), *span_m))
+        steps = slice(first, last + 1)
+        runs.append(Run(int(own["line"]), int(own["sense"]), steps, *span_m, chain_m[steps]))
     gaps = network.place(ends_m[joint]), network.place(starts_m[joint + 1])
-    return [*runs, *_links(network, *gaps, lasts[joint])]
+    return [*runs, *_links(network, *gaps, lasts[joint]), *_concurrent(network, drives, match)]
 
 
 def _links(network: Network, exits: Array, entries: Array, steps: Array) -> Iterator[Run]:
@@ -99,7 +102,32 @@ def _links(network: Network, exits: Array, entries: Array, steps: Array) -> Iter
     for one in np.flatnonzero((lengths_m < _SHORT_LINK_M) & (np.abs(along) > lengths_m / 2)):
         line, step = int(feet.line[one]), int(steps[at[feet.at[one]]])
         span_m = float(network.first_m[line]), float(network.last_m[line])
-        yield Run(line, int(np.sign(along[one])), slice(step, step + 1), *span_m)
+        yield Run(
+            line,
+            int(np.sign(along[one])),
+            slice(step, step + 1),
+            *span_m,
+            feet.chain_m[one : one + 1],
+        )
+
+
+def _concurrent(network: Network, drives: Drives, match: Array) -> Iterator[Run]:
+    """Yields runs on the other lines that are drawn over those that were driven."""
+    on = np.flatnonzero(match["line"] >= 0)
+    for chunk in np.split(on, range(_CHUNK, len(on), _CHUNK)):
+        feet = network.coincident(match["chain_m"][chunk])
+        feet = feet.only(np.flatnonzero(feet.line != match["line"][chunk[feet.at]]))
+        feet = feet.only(np.lexsort((feet.at, feet.line)))
+        step = chunk[feet.at]
+        sense = np.sign((drives.steps["heading"][step] * feet.tangent.conj()).real).astype(int)
+        keys = [feet.line, sense, step - np.arange(len(step)), drives.steps["leg"][step]]
+        for own in np.split(np.arange(len(step)), np.flatnonzero(np.diff(keys).any(axis=0)) + 1):
+            if len(own) >= _FEWEST_CONCURRENT:
+                line, chain_m = int(feet.line[own[0]]), feet.chain_m[own]
+                ends_m = np.array([chain_m.min() - STEP_M, chain_m.max() + STEP_M])
+                from_m, to_m = network.clipped(ends_m, np.array(line)).tolist()
+                steps = slice(int(step[own[0]]), int(step[own[-1]]) + 1)
+                yield Run(line, int(sense[own[0]]), steps, from_m, to_m, chain_m)
 
 
 def _matched(network: Network, steps: Array, kerb_side: int) -> Array:

@@ -22,6 +22,8 @@ _BETWEEN_LINES_M = 1000.0
 _MOST_KM = 300_000
 _SHORTEST_M = 1e-4
 _SLACK_M = 0.01  # A line may start with repeated vertices, which make no segment.
+_COINCIDENT_M = 0.5
+_COINCIDENT_COSINE = 0.995
 _NEWTON_STEPS = 3
 _NEIGHBOURS = np.arange(-4, 5)
 
@@ -64,6 +66,8 @@ class Network:
         labels = defaultdict[str | None, int](count(1).__next__, {None: 0})
         # Lines with the same label are parts of one street or route. It is 0 for none.
         self.label = np.array([labels[road.name or road.route] for road in roads])[self.road]
+        classes = [labels[road.way.tags["highway"] if road.way else None] for road in roads]
+        self.grade = np.array(classes)[self.road]  # It is a number for OSM's class of road.
         steps_m[lasts[:-1]] = 0
         self._cut(steps_m)
 
@@ -126,6 +130,18 @@ class Network:
         segments = np.clip(self._segment(chain_m)[:, None] + _NEIGHBOURS, *ends)
         nearest = np.abs(self._onto(segments, at, place[:, None]).offset).argmin(axis=1)
         return self._onto(segments[at, nearest], at, place)
+
+    def coincident(self, chain_m: Array) -> Feet:
+        """Returns each one's feet on all lines that run there, as two routes of one road do."""
+        feet = self.feet(self.place(chain_m), _COINCIDENT_M)
+        cosine = (feet.tangent * self.tangent(chain_m)[feet.at].conj()).real
+        return feet.only(
+            (np.abs(cosine) > _COINCIDENT_COSINE) & (self.overshoot_m(feet) < _SLACK_M)
+        )
+
+    def is_closed(self, line: int) -> bool:
+        first, last = self.place(np.array([self.first_m[line], self.last_m[line]]))
+        return bool(abs(last - first) < _COINCIDENT_M)
 
     def overshoot_m(self, feet: Feet) -> Array:
         """Returns how far each place lies beyond an end of its line."""

@@ -33,6 +33,7 @@ SPOT = np.dtype(
 _NEXT_STEPS = np.array([0, -1, 1, -2, 2])
 _MOST_OVERSHOOT_M = 10.0
 _FAR_SIDE_M = 40.0  # A light may stand this far beyond the end of its road, across a junction.
+_SEAM_M = 30.0
 _NEAREST_M = 30.0
 _ASKEW_M = 15.0  # A road across a sign's face counts as so much further off.
 _FACES_ALONG = 0.5
@@ -209,7 +210,12 @@ class Referencer:
         roads = np.where(samples["line"] < 0, -1, self.network.road[samples["line"]])
         keys, counts = np.unique(roads, return_counts=True)
         own = samples[roads == keys[counts.argmax()]]
-        ends = own[[own["chain_m"].argmin(), own["chain_m"].argmax()]]
+        order = np.argsort(own["chain_m"])
+        ends, gaps_m = own[order[[0, -1]]], np.diff(own["chain_m"][order])
+        if gaps_m.max(initial=0) > _SEAM_M and self.network.is_closed(ends["line"][0]):
+            ends = own[
+                order[gaps_m.argmax() + np.array([1, 0])]
+            ]  # It runs on past the loop's start.
         ends["left_m"], ends["step"] = np.median(own["left_m"]), own["step"].max()
         return np.asarray(ends)
 
@@ -232,8 +238,8 @@ class Referencer:
                 road.route,
                 station_m=round(station_m, 2),
                 milepost=rounded_milepost(milepost),
-                offset_m=round(abs(left_m), 2),
-                side="left" if left_m > 0 else "right",
+                offset_m=(offset_m := round(abs(left_m), 2)),
+                side=("left" if left_m > 0 else "right") if offset_m else None,
                 direction=direction if abs(sense) > _FACES_ALONG else None,
                 road_match=DRIVEN if step >= 0 else NEAREST,
             )

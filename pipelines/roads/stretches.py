@@ -72,7 +72,7 @@ def stretches_of(roads: DrivenRoads, referencer: Referencer) -> Iterator[Stretch
     for line, span_m in enumerate(zip(network.first_m, network.last_m, strict=True)):
         spans: Iterable[_Span] = [(*span_m, Facts(), (None, None))]
         if line in runs:
-            spans = _spans(roads, referencer, runs[line], span_m, widths_m)
+            spans = _spans(roads, runs[line], span_m, widths_m)
         for from_m, to_m, facts, own_m in spans:
             ends_m, road = np.array([from_m, to_m]), network.road_of(line)
             first_m, last_m = network.station_m(ends_m).round(2).tolist()
@@ -88,7 +88,6 @@ def _widths_m(section: Section) -> tuple[float, float]:
 
 def _spans(
     roads: DrivenRoads,
-    referencer: Referencer,
     runs: Sequence[Run],
     span_m: tuple[float, float],
     widths_m: Array,
@@ -98,9 +97,7 @@ def _spans(
     said, steps = [list[Facts]() for _ in middles_m], [list[int]() for _ in middles_m]
     for run in runs:
         bins = np.arange(*np.searchsorted(middles_m, (run.from_m, run.to_m)))
-        for at, (step, facts) in zip(
-            bins, _along(roads, referencer, run, middles_m[bins]), strict=True
-        ):
+        for at, (step, facts) in zip(bins, _along(roads, run, middles_m[bins]), strict=True):
             if roads.drives.is_seeing[step]:
                 said[at].append(facts)
                 steps[at].append(step)
@@ -113,11 +110,9 @@ def _spans(
         first += count
 
 
-def _along(
-    roads: DrivenRoads, referencer: Referencer, run: Run, chain_m: Array
-) -> Iterator[tuple[int, Facts]]:
+def _along(roads: DrivenRoads, run: Run, chain_m: Array) -> Iterator[tuple[int, Facts]]:
     """Yields the nearest step to each chainage, and what that pass says there."""
-    own_m = np.maximum.accumulate(referencer.match["chain_m"][run.steps] * run.sense)
+    own_m = np.maximum.accumulate(run.chain_m * run.sense)
     numbers = np.interp(chain_m * run.sense, own_m, np.arange(len(own_m)))
     steps = run.steps.start + numbers.round().astype(int)
     passed_m = np.interp(numbers, np.arange(len(own_m)), roads.drives.travelled_m[run.steps])

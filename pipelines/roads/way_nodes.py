@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.vectors import as_pairs, places, tree
+from ..sources.tables.centrelines import Road
 from ..types import Array, Element
 from .approaches import SIGNALS, crossings
 from .driven import DrivenRoads
@@ -19,6 +20,7 @@ _SAME_M = {SIGNALS: 40.0, "stop": 30.0, "give_way": 30.0, CROSSING: 12.0}
 _FAR_SIDE_M = {SIGNALS: 30.0, "stop": 8.0, "give_way": 8.0}
 _ASIDE_M = 12.0
 _BEFORE_JUNCTION_M = 6.0
+_DIVIDED_M = 30.0
 _SAME_ROAD_M = 8.0
 _ALL_WAYS_M = 1.0  # A node this near a junction's is that node.
 
@@ -38,10 +40,14 @@ def way_nodes(roads: DrivenRoads, referencer: Referencer) -> list[WayNode]:
     index, seen = tree(as_pairs(junctions)), []
     for one in roads.approaches:
         reach_m = _FAR_SIDE_M["stop" if one.line else one.control]
-        near = junctions[index.query_ball_point(as_pairs(np.array(one.place)), reach_m + _ASIDE_M)]
+        near = junctions[
+            index.query_ball_point(as_pairs(np.array(one.place)), reach_m + _DIVIDED_M)
+        ]
         offsets = (near - one.place) * one.heading.conjugate()
         ahead_m = offsets.real[np.abs(offsets.imag) < _ASIDE_M]
         nearest_m = min(ahead_m[ahead_m > -reach_m].tolist(), key=abs, default=np.inf)
+        if one.control == SIGNALS and not one.line:  # A divided road's two crossings are one.
+            nearest_m = min(ahead_m[ahead_m > nearest_m - _DIVIDED_M].tolist(), default=np.inf)
         place = one.place + one.heading * min(nearest_m - _BEFORE_JUNCTION_M, 0)
         seen.append((one.control, place, one.heading, one.signs[0]))
     walks = [one for one in roads.areas if one.kind == "crosswalk"]
@@ -50,19 +56,24 @@ def way_nodes(roads: DrivenRoads, referencer: Referencer) -> list[WayNode]:
     ways = np.array([own[1:3] for own in seen], complex).reshape(-1, 2).T
     spots, held, found = referencer.locate(Spots.anywhen(*ways)), _Held(junctions), []
     for node in nodes.values():
-        if node.tags.get("highway") in _SAME_M:
-            held.add(
-                node.tags["highway"], complex(places(network.chart, np.array(node.lon_lat))), 0j
-            )
+        is_crossing = node.tags.get("crossing", "no") != "no"
+        for highway in {node.tags.get("highway", ""), CROSSING * is_crossing} & _SAME_M.keys():
+            held.add(highway, complex(places(network.chart, np.array(node.lon_lat))), 0j)
     for (highway, _, heading, evidence), spot in zip(seen, spots, strict=True):
         place = complex(network.place(spot["chain_m"]))
         is_forward = (heading * spot["tangent"].conjugate()).real > 0
         way = spot["tangent"] * (1 if is_forward else -1)
-        if spot["line"] >= 0 and spot["step"] >= 0 and not held.has(highway, place, way):
+        if spot["line"] < 0 or spot["step"] < 0 or _is_motorway(network.road_of(spot["line"])):
+            continue
+        if not held.has(highway, place, way):
             held.add(highway, place, 0j if highway == CROSSING else way)
             direction = None if highway == CROSSING else "forward" if is_forward else "backward"
             found.append(WayNode(highway, int(spot["line"]), spot["chain_m"], direction, evidence))
     return found
+
+
+def _is_motorway(road: Road) -> bool:
+    return bool(road.way and road.way.tags["highway"] == "motorway")
 
 
 class _Held:

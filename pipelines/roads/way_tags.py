@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ Changes = dict[str, str | None]  # None takes a tag off.
 _WAYS = ("forward", "backward")
 _LEAST_SHARE = 0.7  # of a way, along which a value must be known
 _MOST_OTHER_M = 20.0  # So much of a way may have another value, since its ends are drawn loosely.
+_MOST_UNSIGNED_M = 30.0
 _SHORTEST_PART_M = 30.0
 _APPROACH_M = 60.0  # Turn lanes are tagged from the arrows this near a way's end.
 _SHORTEST_ARROWS_M = 10.0
@@ -27,8 +29,11 @@ class Part(NamedTuple):
     changes: Changes
 
 
-def proposed(stretches: Sequence[Stretch]) -> tuple[Changes, list[Part]]:
-    """Takes all of one way's. Returns the changes to the whole way, and those to parts of it."""
+def proposed(stretches: Sequence[Stretch], usual_unit: str | None) -> tuple[Changes, list[Part]]:
+    """Takes all of one way's. Returns the changes to the whole way, and those to parts of it.
+
+    `usual_unit` is that of a limit which has none.
+    """
     road = stretches[0].road
     assert road.way
     whole = Facts(**{name: _throughout(stretches, name) for name in Facts._fields})
@@ -37,7 +42,7 @@ def proposed(stretches: Sequence[Stretch]) -> tuple[Changes, list[Part]]:
         turn_lanes_backward=_at_end(stretches, "backward"),
     )
     changes, parts = dict[str, str | None](), list[Part]()
-    for find in (_speeds, _lanes):
+    for find in (partial(_speeds, usual_unit), _lanes):
         changes |= find(whole, road.way.tags, road.one_way)
         tags = {k: v for k, v in (road.way.tags | changes).items() if v is not None}
         parts += _parts(stretches, find, tags)
@@ -67,7 +72,11 @@ def _throughout(stretches: Sequence[Stretch], name: str) -> Any:
     lengths_m = _lengths_m(stretches, name)
     value = max(lengths_m, key=lengths_m.__getitem__, default=None)
     own_m = lengths_m.get(value, 0)
-    is_most = own_m >= _LEAST_SHARE * sum(one.length_m for one in stretches)
+    whole_m = sum(one.length_m for one in stretches)
+    # Where no limit is known there may well be another, as before its sign or after its end.
+    is_most = own_m >= max(
+        _LEAST_SHARE * whole_m, (whole_m - _MOST_UNSIGNED_M) * isinstance(value, Limit)
+    )
     return value if is_most and sum(lengths_m.values()) - own_m <= _MOST_OTHER_M else None
 
 
@@ -81,9 +90,10 @@ def _at_end(stretches: Sequence[Stretch], way: str) -> str | None:
     return whole[0] if len(whole) == 1 else None
 
 
-def _speeds(facts: Facts, tags: Mapping[str, str], one_way: int) -> Changes:
+def _speeds(usual_unit: str | None, facts: Facts, tags: Mapping[str, str], one_way: int) -> Changes:
     """A limit that was seen from one direction is proposed for that direction alone."""
-    seen = dict(zip(_WAYS, facts.limits, strict=True))
+    limits = (one and Limit(one.value, one.unit or usual_unit) for one in facts.limits)
+    seen = dict(zip(_WAYS, limits, strict=True))
     if one_way:
         seen = {(way := _WAYS[one_way < 0]): seen[way]}
     held = {way: tags.get(f"maxspeed:{way}", tags.get("maxspeed")) for way in seen}
@@ -92,7 +102,8 @@ def _speeds(facts: Facts, tags: Mapping[str, str], one_way: int) -> Changes:
     }
     if not new:
         return {}
-    if all(seen.values()) and len(set(seen.values())) == 1:
+    is_plain = all(not text or text == "none" or _SPEED.fullmatch(text) for text in held.values())
+    if is_plain and all(seen.values()) and len(set(seen.values())) == 1:
         stale = {key: None for way in _WAYS if (key := f"maxspeed:{way}") in tags}
         return {**stale, "maxspeed": next(iter(new.values()))}
     return {f"maxspeed:{way}": value for way, value in new.items()}
@@ -123,7 +134,27 @@ def _lanes(facts: Facts, tags: Mapping[str, str], one_way: int) -> Changes:
         if turn and UNSEEN_TURN not in turn and turn.count("|") + 1 == count:
             key = f"turn:lanes{suffix}"
             wanted[key] = None if _turn_sets(tags.get(key, "")) == _turn_sets(turn) else turn
-    return {k: str(v) for k, v in wanted.items() if v and str(v) != tags.get(k, "").strip()}
+    changes: Changes = {
+        k: str(v) for k, v in wanted.items() if v and str(v) != tags.get(k, "").strip()
+    }
+    if "lanes:both_ways" in tags and facts.lanes == sum(n or 0 for n in counts.values()):
+        changes["lanes:both_ways"] = None
+    return changes
+
+
+def dependents(changes: Changes, tags: Mapping[str, str]) -> list[str]:
+    """Returns the way's other keys that a changed value may belie."""
+    changed = " ".join(key for key in changes if key in tags or key.partition(":")[0] in tags)
+    words = [word for word in ("lanes", "maxspeed") if word in changed]
+    return [
+        key for key in tags if key not in changes and {*key.split(":")} & {*words} and ":" in key
+    ]
+
+
+def usual_unit_of(ways: Iterable[Mapping[str, str]]) -> str | None:
+    """Takes their tags. Returns mph if most of their limits are in it."""
+    speeds = [found for tags in ways if (found := _SPEED.fullmatch(tags.get("maxspeed", "")))]
+    return "mph" if 2 * sum(found[2] == "mph" for found in speeds) > len(speeds) else None
 
 
 def _turn_sets(text: str) -> list[Counter[str]]:

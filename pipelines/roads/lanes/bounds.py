@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...geometry.vectors import tangents
 from ...types import Array, Element
-from ..drives import Drives, line_samples
+from ..drives import Drives, Spots
 
 KINDS = ("lane_line", "road_edge")
 REACH_M = 12.0
@@ -45,13 +46,19 @@ class Bound:
 
 def crossings_of(drives: Drives, lines: Sequence[Element]) -> Array:
     """Returns a CROSSING for each step and each line that runs beside it."""
-    line, place, tangent = line_samples(drives.chart, lines, _SAMPLE_M)
+    samples, line = Spots.of_lines(drives.chart, lines, _SAMPLE_M)
+    place, tangent, seen_at = samples.place, tangents(samples.place, line), np.full(len(line), -1)
+    if drives.has_levels:  # A merged line's first pass is on its level, though it saw only a part.
+        first = np.array([one.pass_fid or 0 for one in lines], int)[line]
+        seen_at = drives.abreast(samples._replace(drive=first))
+        seen_at[drives.steps["drive"][seen_at] != first] = -1
     parts = [np.empty(0, CROSSING)]
     for step, at, offset in drives.near(place, REACH_M):
         turn = tangent[at] * drives.steps["heading"][step].conj()
         fits = np.flatnonzero(
             (np.abs(offset.real) < 0.8 * _SAMPLE_M) & (abs(turn.real) > _PARALLEL)
         )
+        fits = fits[drives.is_level(seen_at[at[fits]], step[fits])]
         fits = fits[np.lexsort((np.abs(offset.real[fits]), line[at[fits]], step[fits]))]
         fits = fits[np.diff([step[fits], line[at[fits]]], prepend=-1).any(axis=0)]
         part, turn = np.zeros(len(fits), CROSSING), turn[fits]

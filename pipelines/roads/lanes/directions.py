@@ -46,8 +46,8 @@ _DRAWING_M = 1.0
 
 
 class Directions:
-    def __init__(self, drives: Drives, sections: Sequence[Section]) -> None:
-        self._drives, self._sections = drives, sections
+    def __init__(self, drives: Drives, sections: Sequence[Section], is_mutcd: bool) -> None:
+        self._drives, self._sections, self._is_mutcd = drives, sections, is_mutcd
         self._cells = [cell for section in sections for cell in section.cells]
         self._numbers = {cell: at for at, cell in enumerate(self._cells)}
         self._votes = np.zeros((len(self._cells), 6))
@@ -67,6 +67,7 @@ class Directions:
             cosine = (steps["heading"][step] * steps["heading"][own[at]].conj()).real
             fits = (np.abs(offset.real) < STEP_M / 2) & (np.abs(offset.imag) < _LANE_M / 3)
             fits &= is_telling[step] & (np.abs(step - own[at]) > _OWN_STEPS) & (abs(cosine) > 0.9)
+            fits &= self._drives.is_level(step, own[at])
             np.add.at(counts, (at[fits], (cosine[fits] < 0).astype(int)), 1)
         self._votes[:, [_WITH, _AGAINST]] += counts
         self._votes[:, _IS_LANE] += counts.sum(axis=1)
@@ -74,10 +75,10 @@ class Directions:
     def take_arrows(self, areas: Sequence[Element]) -> None:
         """One whose turn wasn't read may be no arrow. A lane whose arrows differ has no turn."""
         arrows = [one for one in areas if one.kind == "arrow" and one.turn]
-        place = Spots.of_points(self._drives.chart, arrows).place
+        spots = Spots.of_points(self._drives.chart, arrows)
         heading = from_bearing(np.array([one.heading_deg for one in arrows], float))
         shown, nearby = set[Cell](), defaultdict[Cell, set[str | None]](set)
-        passings = self._drives.passings(place, np.zeros(len(place)), REACH_M)
+        passings = self._drives.went_by(spots, REACH_M)
         for at, step, offset in zip(*(column.tolist() for column in passings), strict=True):
             cosine = (heading[at] * self._drives.steps["heading"][step].conj()).real
             for cell in self._sections[step].cells:
@@ -105,8 +106,9 @@ class Directions:
             if across and across[-1] is not cells[-1]:
                 self._vote(across, _WITH, _MARKING_VOTES)
 
-    def take_paint(self, is_mutcd: bool) -> None:
+    def take_paint(self) -> None:
         """Yellow divides a road's two directions, and so does a double line outside the MUTCD."""
+        is_mutcd = self._is_mutcd
         for section in (one for one in self._sections if one.driven):
             assert section.driven
             cells = section.cells
@@ -129,7 +131,7 @@ class Directions:
                 continue
             if one_ways[step] > 0:
                 self._vote(section.cells, _WITH)
-            elif not (one_ways[step] or is_divided):
+            elif referencer.network.road_of(line).is_two_way and not is_divided:
                 odds = np.array(list(_divides(section, -left_m, sigmas_m[step], -kerb_side)))
                 numbers = [self._numbers[cell] for cell in section.cells]
                 beyond = np.cumsum(odds[::-1])[::-1] / max(odds.sum(), 1e-300)
@@ -146,7 +148,7 @@ class Directions:
             sums, at = np.vstack([np.zeros(6), sums]), np.arange(len(cells))
             pooled = sums[np.minimum(at + _POOLED + 1, len(cells))] - sums[(at - _POOLED).clip(0)]
             for cell, votes in zip(cells, pooled.tolist(), strict=True):
-                cell.sense = _sense(votes)
+                cell.sense = _sense(votes, self._is_mutcd)
                 is_lane[cell] = votes[_IS_LANE] >= _LEAST_VOTES or not cell.is_doubtful
         for section in self._sections:
             senses = [cell.sense for cell in section.cells]
@@ -221,9 +223,10 @@ def _density(miss_m: float, sigma_m: float) -> float:
     return math.exp(-((miss_m / sigma_m) ** 2) / 2) / (math.sqrt(math.tau) * sigma_m)
 
 
-def _sense(votes: Sequence[float]) -> int | None:
-    direct = {1: votes[_WITH], -1: votes[_AGAINST], 0: votes[_BOTH]}
-    likely = {1: votes[_LIKELY_WITH], -1: votes[_LIKELY_AGAINST]}
+def _sense(votes: Sequence[float], is_mutcd: bool) -> int | None:
+    """Under the MUTCD only yellow divides, so a centreline alone shows no oncoming lane."""
+    direct: dict[int | None, float] = {1: votes[_WITH], -1: votes[_AGAINST], 0: votes[_BOTH]}
+    likely = {1: votes[_LIKELY_WITH], None if is_mutcd else -1: votes[_LIKELY_AGAINST]}
     for tally in (direct, likely):
         if (total := sum(tally.values())) >= _LEAST_VOTES:
             best = max(tally, key=tally.__getitem__)

@@ -112,9 +112,10 @@ class _Builder:
         return lanes
 
     def _keep_first_of_each(self) -> None:
-        """The first pass to see a lane draws it."""
+        """The first pass that went a lane's way draws it, or else the first that saw it."""
         grid = defaultdict[complex, list[Cell]](list)
-        for cell in (cell for section in self._sections for cell in section.cells):
+        cells = (cell for section in self._sections for cell in section.cells)
+        for cell in sorted(cells, key=lambda cell: cell.sense != 1):
             square = complex(cell.middle.real // STEP_M, cell.middle.imag // STEP_M)
             around = (square + complex(*step) for step in product((-1, 0, 1), repeat=2))
             same = [one for key in around for one in grid.get(key, ()) if self._is_same(cell, one)]
@@ -135,9 +136,12 @@ class _Builder:
             (cell.middle - other.middle) * heading,
             (self._headings[cell.step] * heading).real,
         )
-        is_own = cell.step - other.step < _OWN_STEPS and cosine > 0
+        is_own = abs(cell.step - other.step) < _OWN_STEPS and cosine > 0
         is_near = abs(offset.real) < 0.6 * STEP_M and abs(offset.imag) < _SAME_LANE_M
-        return is_near and abs(cosine) > _PARALLEL and not is_own
+        if not (is_near and abs(cosine) > _PARALLEL) or is_own:
+            return False
+        drives = self._roads.drives
+        return not drives.has_levels or drives.is_level(*np.array([[cell.step], [other.step]]))[0]
 
     def _standing_for(self, cell: Cell | None, sense: int = 1) -> Cell | None:
         """Returns the cell that stands for it, if that goes the same way."""
@@ -206,7 +210,8 @@ class _Builder:
 
     def _cells_before(self, approach: Approach) -> list[Cell]:
         drives = self._roads.drives
-        spots = Spots.anywhen(np.array([approach.place]), np.array([approach.heading]))
+        seen = self._steps[[approach.step]]
+        spots = Spots(np.array([approach.place]), seen["heading"], seen["drive"], seen["time_s"])
         if (step := int(drives.abreast(spots)[0])) < 0:
             return []
         first = max(step - _LOOKED_BACK, drives.legs[self._steps["leg"][step]].start)
@@ -215,10 +220,10 @@ class _Builder:
     def _add_signs(self, ending: dict[Cell, Lane]) -> None:
         roads = self._roads
         controls = {sign.id for approach in roads.approaches for sign in approach.signs}
-        signs = [s for s in roads.signs if s.kind == "sign" and s.id not in controls]
+        signs = [s for s in roads.own_signs if s.kind == "sign" and s.id not in controls]
         signs = [sign for sign in signs if sign.facing_deg is not None]
         spots = Spots.of_points(roads.drives.chart, signs)
-        at, steps, _ = roads.drives.passings(spots.place, spots.heading, _SIGN_REACH_M)
+        at, steps, _ = roads.drives.went_by(spots, _SIGN_REACH_M)
         for number, step in dict(zip(at[::-1].tolist(), steps[::-1].tolist(), strict=True)).items():
             for cell in (cell for cell in self._ours(step) if cell in ending):
                 ending[cell].signs.append(signs[number])

@@ -1,12 +1,13 @@
 """The user's own roads: a layer of lines, or the ways of an OpenStreetMap extract."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import shapely
 
 from ...errors import InputError, did_you_mean, require_file
 from ...types import Array
@@ -27,6 +28,7 @@ USUAL_NAMES = {  # For each role, the likeliest is first.
 MOST_VERTICES = 10_000_000
 _ONE_WAYS = dict.fromkeys(("yes", "y", "true", "1", "ft", "forward"), 1)
 _ONE_WAYS |= dict.fromkeys(("-1", "tf", "reverse", "backward"), -1)
+_ONE_WAYS |= dict.fromkeys(("", "no", "n", "false", "0", "b", "both", "two way", "two-way"), 0)
 _CLASSES = ("motorway", "trunk", "primary", "secondary", "tertiary")
 _DRIVABLE = {*_CLASSES, *(f"{name}_link" for name in _CLASSES)}
 _DRIVABLE |= {"unclassified", "residential", "living_street", "service", "road", "track", "busway"}
@@ -73,6 +75,7 @@ class Road:
     one_way: int = 0  # It is 1 if traffic goes only as the line is drawn, and -1 if only against.
     mileposts: tuple[float, float] | None = None  # at its ends. They outrank its M values.
     way: Primitive | None = None
+    is_two_way: bool = True  # It is False too where the file's word for it isn't understood.
 
 
 @dataclass(frozen=True)
@@ -106,9 +109,21 @@ def read_centrelines(file: RoadsFile) -> Centrelines:
         for at, feature in enumerate(layer.features)
         if lines[at]
     ]
-    lost = len(lines) - len(roads)
-    said = [f"{path.name}: {lost} features aren't lines on the earth, and were left out."]
-    return Centrelines(path, roads, nodes, said * bool(lost))
+    said = [] if file.is_osm else list(_doubts(layer.features, titles))
+    if lost := len(lines) - len(roads):
+        said.append(f"{lost} features aren't lines on the earth, and were left out.")
+    return Centrelines(path, roads, nodes, [f"{path.name}: {text}" for text in said])
+
+
+def _doubts(rows: Sequence[features.Feature], titles: Mapping[str, str]) -> Iterator[str]:
+    if "id" not in titles:
+        yield "no field is a unique id, so roads are numbered from 1. Add --road-field id=NAME."
+    words = {(as_name(row.cells.get(titles.get("oneway", ""))) or "").lower() for row in rows}
+    if strange := sorted(words - _ONE_WAYS.keys()):
+        yield (
+            f"{strange[0][:30]!r} in {titles['oneway']} isn't understood, so those roads'"
+            " directions are unknown. Write yes, -1 or no."
+        )
 
 
 def as_name(cell: Any) -> str | None:
@@ -190,6 +205,17 @@ def _road(
     has_ends = all(map(math.isfinite, ends)) and ends[0] != ends[1]
     if has_ends and "from" not in file.fields:
         has_ends = not any(np.nan_to_num(line[:, 2]).any() for line in lines)
-    one_way = _ONE_WAYS.get((own.get("oneway") or "").lower(), 0)
+    one_way = _ONE_WAYS.get((own.get("oneway") or "").lower())
     key, name, route = own.get("id") or str(at + 1), own.get("name"), own.get("route")
-    return Road(key, name, route, lines, one_way, ends if has_ends else None, way)
+    mileposts = ends if has_ends else None
+    return Road(key, name, route, _in_order(lines), one_way or 0, mileposts, way, one_way == 0)
+
+
+def _in_order(lines: list[Array]) -> list[Array]:
+    """Parts that join end to start are one line, in whatever order they are stored."""
+    if len(lines) == 1 or any(np.nan_to_num(line[:, 2]).any() for line in lines):
+        return lines
+    whole = shapely.line_merge(shapely.MultiLineString([a[:, :2] for a in lines]), directed=True)
+    if whole.geom_type != "LineString" or whole.is_closed:
+        return lines
+    return [np.pad(shapely.get_coordinates(whole), ((0, 0), (0, 1)), constant_values=np.nan)]

@@ -1,11 +1,15 @@
 """The real classifier and text models, through `detect`."""
 
 import csv
+import gc
 import subprocess
+import weakref
 
 import cv2
 import numpy as np
 import pytest
+
+from roadcap.pipelines.perception.perceiver import Perceiver
 
 RED = (40, 35, 200)
 WHITE = (240, 240, 240)
@@ -93,3 +97,15 @@ def test_reading_opens_no_connection(roadcap, program, crops, tmp_path):
     subprocess.run([*trace, roadcap.path, "detect", crops, "--crops", "-o", tmp_path], check=True)
     assert "DEAD END" in (tmp_path / "boxes.csv").read_text()
     assert "AF_INET" not in (tmp_path / "calls").read_text()
+
+
+def test_a_perceivers_models_go_with_it_and_wait_for_no_collection(settings):
+    """A box makes new ones at each reload."""
+    perceiver = Perceiver(settings, stills=True)
+    namer = weakref.ref(perceiver.namer())
+    gc.disable()
+    try:
+        del perceiver
+        assert namer() is None
+    finally:
+        gc.enable()

@@ -82,6 +82,7 @@ def mileposts(tmp_path):
         ("roads.gpkg", ("-nlt", "MULTILINESTRINGZM", "-t_srs", "EPSG:3035")),
     ],
 )
+@pytest.mark.slow
 def test_each_format_gives_its_fields_and_its_m_values(driven, ogr, name, options):
     own = ("-s_srs", f"EPSG:{UTM}") if "-t_srs" in options else ()
     rows = driven.tied(ogr(name, measured(), *options, *own))
@@ -113,6 +114,7 @@ def test_a_pbf_gives_what_its_xml_does(driven, tmp_path):
     assert {row["road"] for row in driven.tied(xml)} == {"5"}
 
 
+@pytest.mark.slow
 def test_roads_in_the_wrong_system_or_place_give_one_clear_message(driven, ogr, roadcap, tmp_path):
     bare = ogr("roads.shp", measured())
     bare.with_suffix(".prj").unlink()
@@ -138,6 +140,7 @@ def test_roads_in_the_wrong_system_or_place_give_one_clear_message(driven, ogr, 
     assert driven.tied(bare, roads_crs=UTM)[0]["road"] == "71"
 
 
+@pytest.mark.slow
 def test_a_layer_is_chosen_by_its_shape_or_by_name(driven, ogr):
     ogr("all.gpkg", [{"WKT": f"POINT ({utm(0)})", "a": 1}], "-nln", "posts", "-nlt", "POINT")
     path = ogr("all.gpkg", measured(), "-update", "-nln", 'my "roads"', "-nlt", "MULTILINESTRINGM")
@@ -214,6 +217,7 @@ def test_a_roads_name_stays_text(driven, tmp_path, suffix):
         assert "'" * (suffix == ".csv") + NASTY in cells_of(tmp_path / f"{name}{suffix}")
 
 
+@pytest.mark.slow
 def test_gdal_reads_the_stretches_and_the_totals(driven, program):
     for name in ("out.gpkg", "out.shp", "out.xlsx"):
         own = {} if "xlsx" in name else {"crs": str(UTM)}
@@ -241,6 +245,7 @@ AUDITED = [("S-1", "confirmed"), ("=S-2", "missing"), (None, "added")]
 
 
 @pytest.mark.parametrize("name", ["old.shp", "old.gpkg", "old.xlsx"])
+@pytest.mark.slow
 def test_an_inventory_is_read_as_a_gis_writes_it(driven, ogr, name):
     rows = [{**row, "at": f"POINT ({utm(row['at'])})"} for row in ROWS]
     options = ("-oo", "GEOM_POSSIBLE_NAMES=at", "-nlt", "POINT")
@@ -267,7 +272,8 @@ def test_a_workbook_may_have_a_cover_titles_dates_and_only_mileposts(driven, tmp
         audit(driven, old)
     outcomes = [change for _, change in audit(driven, old, roads=mileposts(tmp_path))]
     assert outcomes == ["confirmed", "missing", "not driven", "not driven", "added"]
-    first, *_, added = county.properties(tmp_path / "audit.geojson")
+    first, missing, *_, added = county.properties(tmp_path / "audit.geojson")
+    assert (first["milepost"], first["offset_m"], missing.get("side")) == (1.1, 6, None)
     assert (first["Installed"], first["Mile Post"], added["milepost"]) == ("2019-05-01", 1.11, 1.3)
     with pytest.raises(InputError, match="no row's route and milepost is on the roads"):
         audit(driven, old, roads=driven.file({"B": (0, 400)}))
@@ -288,3 +294,78 @@ def test_an_export_comes_back_as_an_inventory(driven, tmp_path):
         api.export(driven.survey, tmp_path / name, kind="sign", photos=False)
         done = api.diff(tmp_path / name, driven.survey, tmp_path / "audit.csv")
         assert done["changes"] == {"confirmed": 2}
+
+
+def rows_by_milepost(office, roads, *rows):
+    old = office.folder / "old.csv"
+    old.write_text("\n".join(["Route,MP,Side,Type", *rows]))
+    audit(office, old, roads=office.file(roads))
+    found = county.properties(office.folder / "audit.geojson")
+    return [(row["change"], row["road"]) for row in found]
+
+
+def route(name, *places, **more):
+    return places, {"route": name, "bmp": 0, "emp": abs(places[-1] - places[0]) / 1609.344, **more}
+
+
+def test_a_row_on_a_road_that_was_not_driven_takes_no_other_roads_sign(office):
+    office.drive(Trip((0, 400), THINGS[:1]))
+    roads = {
+        "a": route("1", 0, 400),
+        "b": route("2", 110, 110 - 300j),
+        "c": route("3", 70j, 400 + 70j),
+    }
+    assert rows_by_milepost(
+        office, roads, "2,0.005,R,Stop", "2,MP 0.006,L,Yield", "3,0.12,R,Stop"
+    ) == [
+        *[("not driven", "b")] * 2,
+        ("not driven", "c"),
+        ("added", "a"),
+    ]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rows_side_chooses_its_carriageway(office, order):
+    office.drive(Trip((0, 400), THINGS[:1]))
+    lines = [
+        ("east", route("1", 0, 400, oneway=1)),
+        ("west", route("1", 40j, 400 + 40j, oneway=-1)),
+    ]
+    assert rows_by_milepost(office, dict(lines[::order]), "1,0.062,R,Stop") == [
+        ("confirmed", "east")
+    ]
+
+
+def test_mileposts_that_are_kept_to_a_tenth_get_more_room(office):
+    office.drive(Trip((0, 900), tuple(Thing(at_m, -6, STOP) for at_m in (100, 390, 700))))
+    found = rows_by_milepost(
+        office, {"a": route("1", 0, 900)}, *(f"1,{mp},R,Stop" for mp in (0.1, 0.2, 0.4))
+    )
+    assert found == [("confirmed", "a")] * 3
+
+
+def test_parts_that_are_stored_out_of_order_are_one_line(driven):
+    whole = json.loads((path := driven.file({"A": ((0, 400), {"bmp": 0, "emp": 4})})).read_text())
+    parts = [county.lon_lat(ends).tolist() for ends in ((200, 400), (0, 200))]
+    whole["features"][0] |= {
+        "geometry": {"type": "MultiLineString", "coordinates": parts},
+        "id": None,
+    }
+    path.write_text(json.dumps(whole))
+    assert [(row["road"], row["milepost"]) for row in driven.tied(path)] == [("1", 1), ("1", 3)]
+    assert "numbered from 1" in driven.said["warnings"][0]
+
+
+def test_a_geopackage_with_other_layers_is_not_replaced(driven):
+    api.export(driven.survey, driven.folder / "county.gpkg")
+    with pytest.raises(InputError, match="replaced whole, with its layer"):
+        driven.write({"A": (0, 400)}, "county.gpkg")
+    for _ in range(2):
+        assert driven.write({"A": (0, 400)}, "own.gpkg").exists()
+
+
+def test_a_workbook_of_changes_has_dates_and_the_road_near_its_front(driven, tmp_path):
+    (old := tmp_path / "old.csv").write_text("Route,MP,Type,Put up\nCR 12,1.1,Stop,2019-05-01")
+    audit(driven, old, "audit.xlsx", roads=mileposts(tmp_path))
+    titles, first, _ = openpyxl.load_workbook(tmp_path / "audit.xlsx")["signs"].values
+    assert (first[3].year, titles[4], titles.index("milepost") < 15) == (2019, "change", True)

@@ -137,3 +137,19 @@ def test_a_filmed_change_of_lane_is_routed(roadcap, tmp_path):
     roadcap("lanes", survey, "-o", out, "--region", "DE")
     start, end = (world.place(*at) @ (1, 1j) for at in ((15.0, -1.75), (100.0, 1.75)))
     assert Loaded(out, world.origin_lon_lat).lane_changes(start, end) == 1
+
+
+def test_each_direction_of_a_wide_road_has_its_change_of_lane(office):
+    paint = (*(Paint(m, "solid") for m in (-7, 7)), *(Paint(m, "dashed") for m in (-3.5, 3.5)))
+    paint += (Paint(0, "solid", "yellow", "solid_solid"),)
+    office.drive(*(Trip(ends, paint=paint, lanes_m=((0, -5.25),)) for ends in ((0, 400), (400, 0))))
+    lanes = loaded(office, region="US")
+    assert lanes.lane_changes(20 - 5.25j, 380 - 1.75j) == 1
+    assert lanes.lane_changes(380 + 5.25j, 20 + 1.75j) == 1
+
+
+def test_two_decks_keep_their_own_lanes_and_limits(office):
+    decks = (500, LIMIT_30), (509, streets.LIMIT_50)
+    office.drive(*(Trip((0, 400), (Thing(20, -6, s),), two_way(), altitude_m=m) for m, s in decks))
+    found = [one for one in office.lanes(region="DE") if one["length_m"] > 300 and one["direction"]]
+    assert sorted(one["maxspeed"] for one in found) == [30, 50]

@@ -61,6 +61,11 @@ def tags_of(element):
         ({"maxspeed": "signals", "lanes": "2"}, {}),
         ({"maxspeed:forward": "30", "maxspeed:backward": "30", "lanes": "2"}, {}),
         ({"maxspeed:forward": "50", "lanes": "2"}, {"maxspeed": "30", "maxspeed:forward": None}),
+        ({"maxspeed:forward": "signals", "lanes": "2"}, {"maxspeed:backward": "30"}),
+        (
+            {"maxspeed": "30", "lanes": "3", "lanes:both_ways": "1"},
+            {"lanes": "2", "lanes:both_ways": None},
+        ),
     ],
 )
 def test_only_what_a_way_lacks_or_contradicts_is_proposed(office, held, expected):
@@ -68,7 +73,7 @@ def test_only_what_a_way_lacks_or_contradicts_is_proposed(office, held, expected
     others = {6: ((0, 30), STREET | {"lanes": "2"}), 8: ((370, 400), STREET | {"lanes": "2"})}
     edit = Edited(office, {7: ((30, 370), STREET | held), **others})
     assert edit.changes(7, STREET | held) == expected
-    assert (edit.root.get("upload"), list(edit.ways)) == ("never", [7] * bool(expected))
+    assert (edit.root.get("upload"), 7 in edit.ways) == ("never", bool(expected))
 
 
 def test_a_limit_seen_one_way_is_for_that_way_and_a_part_is_drawn_apart(office):
@@ -162,3 +167,50 @@ def test_an_edit_needs_an_extract_and_never_replaces_it(office):
     extract = county.write_extract(office.folder / "town.osm", CROSSROADS)
     with pytest.raises(InputError, match="replace a file that it is made from"):
         office.write(extract, "town.osm")
+
+
+def test_a_way_keeps_its_limit_if_part_of_it_lies_past_the_end_sign(office):
+    end = Thing(720, -6, "regulatory--end-of-maximum-speed-limit-30")
+    office.drive(Trip((0, 1000), (*LIMITED, end)))
+    tags = STREET | {"maxspeed": "100", "oneway": "yes"}
+    edit = Edited(office, {1: ((0, 1000), tags)})
+    (part,) = edit.ways
+    assert (part < 0, edit.along(part)) == (True, pytest.approx([20, 720], abs=3))
+
+
+def test_tags_that_a_change_may_belie_are_named_and_the_extract_gives_the_unit(office):
+    office.drive(Trip((0, 400), LIMITED))
+    tags = STREET | {"maxspeed": "35 mph", "oneway": "yes", "source:maxspeed": "sign"}
+    found = tags_of(Edited(office, {1: ((0, 400), tags)}, region=None).ways[1])
+    assert (found["maxspeed"], found["roadcap:review"]) == (
+        "30 mph",
+        "maxspeed was 35 mph; check source:maxspeed",
+    )
+
+
+def test_a_ramps_signs_are_not_the_main_roads(office):
+    main = {"highway": "trunk", "oneway": "yes", "maxspeed": "100"}
+    ramp = {"highway": "trunk_link", "oneway": "yes"}
+    ways = {1: ((0, 200, 900), main), 2: ((200, 300 - 8j, 500 - 9j, 900), ramp)}
+    things = Thing(320, -12, LIMIT_30), Thing(480, -12, YIELD)
+    edit = Edited(office.drive(Trip((0, 900), things)), ways)
+    assert (edit.ways, edit.nodes) == ({}, {})
+
+
+def test_a_limit_is_not_carried_into_a_link_of_the_same_route(office):
+    main = {"highway": "motorway", "ref": "A 1"}
+    link = main | {"highway": "motorway_link", "oneway": "yes", "maxspeed": "60"}
+    ways = {1: ((0, 300), main), 2: ((300, 900), main), 3: ((300, 800 - 99j), link)}
+    edit = Edited(office.drive(Trip((0, 300, 800 - 99j), LIMITED)), ways)
+    assert (list(edit.ways), edit.changes(1, main)) == ([1], {"maxspeed": "30"})
+
+
+def test_a_signal_goes_before_both_halves_of_a_divided_road_and_a_crossing_may_be_a_signal(office):
+    things = Thing(232, -5, kind="traffic_light"), Thing(100, 0, kind="crosswalk")
+    ways = {1: ((0, 100, 200, 220, 400), STREET)}
+    ways |= {
+        n: ((at + 99j, at, at - 99j), {"highway": "primary"}) for n, at in ((2, 200), (3, 220))
+    }
+    held = {100: {"highway": "traffic_signals", "crossing": "traffic_signals"}}
+    ((tags, place),) = Edited(office.drive(Trip((0, 400), things)), ways, held).new()
+    assert (tags["highway"], place) == ("traffic_signals", pytest.approx(194, abs=1))

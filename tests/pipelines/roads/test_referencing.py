@@ -198,3 +198,9 @@ def test_merging_keeps_levels_apart_where_the_receivers_can_tell(office, above_m
     assert of(found, "passes", "misses") == [(8 // count, 0)] * count
     lines = [one.properties["length_m"] for one in api.read(merged, kind="lane_line")]
     assert sum(lines) == pytest.approx(400 * count, rel=0.05)
+
+
+def test_a_line_that_passes_the_start_of_a_loop_runs_on_from_its_end(office):
+    office.drive(Trip((-150, 150), paint=(Paint(-3.5, "solid"),)))
+    (row,) = office.tied({"A": (0, 200, 200 + 200j, -200 + 200j, -200, 0)}, "lane_line")
+    assert (row["station_m"], row["end_station_m"]) == pytest.approx((1050, 150), abs=1)

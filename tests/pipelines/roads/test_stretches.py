@@ -192,3 +192,42 @@ def test_short_links_of_a_junction_count_as_driven(office):
     roads = {str(n): (ends, {"name": "A"}) for n, ends in enumerate(itertools.pairwise(cuts))}
     office.drive(Trip((0, 400))).stretches(roads | {"side": (202, 202 + 99j)})
     assert (office.said.roads_driven, office.said.not_driven_m) == (5, pytest.approx(99, abs=2))
+
+
+def test_a_limit_does_not_survive_a_u_turn(office):
+    office.drive(Trip((-3j, 500 - 3j, 506 + 3j, 500 + 9j, 9j), (Thing(300, -4, LIMIT_30),)))
+    found = office.stretches(ROAD)
+    assert (length_m(found, maxspeed_forward=30) > 190, spans(found, "maxspeed_backward")) == (
+        True,
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        Thing(300, -6, "regulatory--end-of-school-zone"),
+        Thing(300, -6, "regulatory--maximum-speed-limit-led-60"),
+        Thing(300, -6, LIMIT_50, more={"facing_deg": None}),
+        Thing(300, -19, LIMIT_50),
+    ],
+)
+def test_a_limit_ends_at_any_sign_that_may_bring_another(office, later):
+    found = office.drive(Trip((0, 600), (Thing(100, -6, LIMIT_30), later))).stretches(ROAD)
+    assert spans(found, "maxspeed_forward") == [(30, 100, 300)]
+
+
+@pytest.mark.parametrize(("region", "own"), [("US", {}), ("DE", {"oneway": "T"})])
+def test_no_oncoming_lane_is_assumed_beyond_american_white_or_on_a_strange_code(
+    office, region, own
+):
+    office.drive(Trip((0, 600), paint=two_way()))
+    found = office.stretches({"A": ((0, 600), own)}, region=region)
+    assert {one["lanes_backward"] for one in found} == {None}
+    assert ["isn't understood" in text for text in office.said.warnings] == [True] * len(own)
+
+
+def test_a_second_route_on_the_same_line_was_driven_too(office):
+    office.drive(Trip((0, 600), (Thing(100, -6, LIMIT_30),)))
+    found = office.stretches({"A": (0, 600), "B": (500, 200)})
+    assert length_m(found, road="B", driven_backward=True, maxspeed_backward=30) == 300

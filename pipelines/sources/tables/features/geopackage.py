@@ -27,11 +27,26 @@ def shape_of(blob: bytes) -> Any:
     return shapely.from_wkb(blob[HEADER_BYTES + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :])
 
 
+def layer_names(path: Path) -> list[str]:
+    """Returns none for a file that is no GeoPackage."""
+    try:
+        with _opened(path) as db:
+            query = "SELECT table_name FROM gpkg_contents WHERE table_name != 'layer_styles'"
+            return [name for (name,) in db.execute(query)]
+    except sqlite3.Error:
+        return []
+
+
+def _opened(path: Path) -> closing[sqlite3.Connection]:
+    db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    db.text_factory = lambda data: data.decode(errors="replace")
+    return closing(db)
+
+
 def read(path: Path, request: Request) -> Layer:
     """Views aren't read, since one may run for ever."""
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            db.text_factory = lambda data: data.decode(errors="replace")
+        with _opened(path) as db:
             layers = {row[0]: row[1:] for row in db.execute(_LAYERS)}
             words = _SHAPES[request.shape]
             fits = {n: any(w in str(own[1]).upper() for w in words) for n, own in layers.items()}

@@ -137,7 +137,7 @@ def _warnings(records: list[Record]) -> list[str]:
     numbered = enumerate(records, start=1)
     if unplaced := [at for at, one in numbered if one.lon_lat is None and not one.reference]:
         said.append(
-            f"{len(unplaced)} rows aren't a point on the earth; the first is row {unplaced[0]}."
+            f"{len(unplaced)} rows have no readable position; the first is row {unplaced[0]}."
         )
     if strange := [
         one.written

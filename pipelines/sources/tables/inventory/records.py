@@ -65,6 +65,8 @@ class Record:
     text: str | None = None
     measure: Measure | None = None
     reference: Reference | None = None  # of a row that has no coordinates
+    on_route: Array | None = None  # It is the centreline's position at that milepost.
+    milepost_m: float = 0.0  # It is the length of one of its route's units.
 
     @property
     def label(self) -> str | None:
@@ -179,7 +181,10 @@ class Reading:
 
 
 def _reference(own: Mapping[str, str]) -> Reference | None:
-    route, milepost = own.get("route", "").strip(), _cell_number(own.get("milepost", ""))
+    written = re.sub(
+        r"(?i)^\s*(mp|mm|km|mile)[ .:]*| ?(mi|km)\s*$", "", own.get("milepost", "")[:60]
+    )
+    route, milepost = own.get("route", "").strip(), _cell_number(written)
     if not route or milepost is None:
         return None
     side, way = (own.get(role, "").strip().lower()[:60] for role in ("side", "direction"))
