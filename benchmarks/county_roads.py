@@ -27,6 +27,7 @@ BLOCKS = 158  # to a side, which gives 50,244 roads
 BLOCK_M = 200.0
 PIECE_M = 400.0
 SIGNS_A_PIECE = 12
+SUMMED = 10_000  # elements, on 284 km
 SPEED_MPS = 12.0
 PLANE = Plane(np.array(ORIGIN))
 
@@ -119,9 +120,9 @@ def main(folder: Path, counts: list[int]) -> None:
             signs = (row for row in csv.DictReader(file) if row["kind"] == "sign")
             right = Counter(row["text"] == row["road_name"] for row in signs)
         print(f"  {right[False]} of {right.total():,} signs are on another street, or on none")
-        if count == min(counts):
-            print("  roads:", measured("roads", survey, "--roads", roads, "-o", out), flush=True)
-            print("  lanes:", measured("lanes", survey, "--roads", roads, "-o", folder / "a.osm"))
+    write_survey(survey := folder / "summed.gpkg", SUMMED)
+    print(f"{SUMMED:,} elements, roads:", measured("roads", survey, "--roads", roads, "-o", out))
+    print("  lanes:", measured("lanes", survey, "--roads", roads, "-o", folder / "lanes.osm"))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from roadcap.app import api
 from roadcap.app.config import load_settings
 from roadcap.app.console import set_up_logs
 from roadcap.pipelines.geometry.camera import Lens
@@ -26,3 +29,9 @@ if __name__ == "__main__":
             summary = run_job(job, load_settings(), monitor)
             print(f"{summary.real_time_factor}x real time")
         print(evaluate_survey(survey, drive.truth)["sign"])
+        signs = [one.properties for one in api.read(survey, kind="sign")]
+        sizes = [max(one["face_width_m"], one["face_height_m"]) / WORLD.sign_m for one in signs]
+        print(
+            "Sizes over the truth: 10th, 50th and 90th percentile",
+            np.percentile(sizes, (10, 50, 90)),
+        )

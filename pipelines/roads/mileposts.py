@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -139,5 +140,5 @@ def milepost_tolerance_m(records: Sequence[Record]) -> float:
 
 def _key(name: str) -> str:
     """People write CR 12 as CR-012 and cr12 too."""
-    words = re.findall(r"\d+|[^\W\d_]+", name.casefold().removesuffix(".0"))
+    words = re.findall(r"\d+|[^\W\d_]+", normalize("NFKC", name).casefold().removesuffix(".0"))
     return " ".join(word.lstrip("0") or "0" for word in words)

@@ -216,7 +216,9 @@ def _divides(section: Section, centre_m: float, sigma_m: float, outwards: int) -
             yield prior * (fit(far.left_m) + _OUT_OF_SIGHT * fit(far.left_m + outwards * _LANE_M))
         else:
             beyond_m = centre_m - far.left_m - outwards * _MEDIAN_M[0]
-            yield _MEDIAN * _density(beyond_m, math.hypot(wide_m, _MEDIAN_M[1]))
+            divided = _MEDIAN * _density(beyond_m, math.hypot(wide_m, _MEDIAN_M[1]))
+            # With no edge in sight, the last line may be the divide, before an unmarked lane.
+            yield divided + _OUT_OF_SIGHT * fit(far.left_m) * (not section.has_far_edge)
 
 
 def _density(miss_m: float, sigma_m: float) -> float:

@@ -55,6 +55,7 @@ class Section:
     driven: Cell | None = None
     has_near_end: bool = False  # No lane lies beyond the first, or with the next, the last.
     has_far_end: bool = False
+    has_far_edge: bool = False  # The road's edge was seen on the far side, and near enough.
     road_width_m: float = math.nan
 
 
@@ -97,6 +98,7 @@ def _section(step: int, bounds: list[Bound], hatched_m: list[float], kerb_side: 
         next((b.edge_m for b in own if b.edge_m is not None), math.nan) for own in (right, left)
     ]
     section = Section(road_width_m=edges_m[1] - edges_m[0])
+    section.has_far_edge = abs(edges_m[kerb_side < 0]) < _SURE_EDGE_M
     near, far = (right, left) if kerb_side < 0 else (left, right)
     if not (near and far):
         return section

@@ -129,7 +129,11 @@ def _doubts(rows: Sequence[features.Feature], titles: Mapping[str, str]) -> Iter
 def as_name(cell: Any) -> str | None:
     """A spreadsheet or a Shapefile may hold the number 12 as 12.0."""
     is_whole = isinstance(cell, float) and cell.is_integer()
-    return None if cell is None else str(int(cell) if is_whole else cell).strip() or None
+    return (
+        None
+        if cell is None
+        else str(int(cell) if is_whole else cell).replace("\0", "").strip() or None
+    )
 
 
 def _as_feature(way: Primitive, nodes: Mapping[str, Primitive]) -> features.Feature:

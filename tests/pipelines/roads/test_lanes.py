@@ -153,3 +153,15 @@ def test_two_decks_keep_their_own_lanes_and_limits(office):
     office.drive(*(Trip((0, 400), (Thing(20, -6, s),), two_way(), altitude_m=m) for m, s in decks))
     found = [one for one in office.lanes(region="DE") if one["length_m"] > 300 and one["direction"]]
     assert sorted(one["maxspeed"] for one in found) == [30, 50]
+
+
+@pytest.mark.parametrize(("reach_m", "directed"), [(3.5, 2), (7, 1)])
+def test_a_stop_line_that_ends_at_the_divide_gives_its_lanes_one_direction(
+    office, reach_m, directed
+):
+    paint = (*(Paint(m, "solid") for m in (-3.5, 3.5, 7)), Paint(0, "dashed"))
+    office.drive(Trip((0, 120), (Thing(100, (-3.5, reach_m), kind="stop_line"),), paint))
+    found = office.lanes(region="DE")
+    assert sum(one["length_m"] for one in found if one["direction"]) == pytest.approx(
+        120 * directed
+    )

@@ -187,7 +187,10 @@ def _reference(own: Mapping[str, str]) -> Reference | None:
     route, milepost = own.get("route", "").strip(), _cell_number(written)
     if not route or milepost is None:
         return None
-    side, way = (own.get(role, "").strip().lower()[:60] for role in ("side", "direction"))
+    words = (
+        unicodedata.normalize("NFKC", own.get(role, "")[:60]) for role in ("side", "direction")
+    )
+    side, way = (word.replace(".", "").strip().lower() for word in words)
     bound_deg = bearing(re.sub(r" ?b(ound)?$", "", way)) if way[:1].isalpha() else None
     return Reference(route, milepost, _SIDES.get(side, 0), _SENSES.get(way, 0), bound_deg)
 
