@@ -103,11 +103,7 @@ def require_taken(out: Path, options: Options, takes: Mapping[str, Collection[st
     """`takes` are the options that each format has, of those that not all have."""
     usual, own = Options(), takes.get(out.suffix.lower(), ())
     for name in _OPTIONAL:
-        if (
-            getattr(options, name)
-            and getattr(options, name) != getattr(usual, name)
-            and name not in own
-        ):
+        if getattr(options, name) not in (False, getattr(usual, name)) and name not in own:
             others = ", ".join(suffix for suffix in takes if name in takes[suffix])
             raise InputError(out, f"this format can't take --{name}", f"These can: {others}.")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError, did_you_mean
+from ..export import shp
 from ..export.exporting import export
 from ..export.extract import Options
 from ..export.units import Units
@@ -106,7 +107,10 @@ def holds_records(path: Path) -> bool:
 
 def _check(job: Diff) -> None:
     inputs = (job.old, job.new, job.layout.codes, job.roads and job.roads.path)
-    if job.out.exists() and any(p and p.exists() and p.samefile(job.out) for p in inputs):
+    replaced = [job.out, *(shp.companions(job.out) if job.out.suffix.lower() == ".shp" else ())]
+    if any(
+        p and p.exists() and p.samefile(out) for out in replaced if out.exists() for p in inputs
+    ):
         raise InputError(job.out, "the result would replace an input", "Give it another name.")
     if is_inventory(job.new) and job.new.suffix.lower() != ".gpkg":
         raise InputError(job.new, "NEW must be what was driven", "Give the inventory first.")

@@ -19,6 +19,8 @@ _ENDS = re.compile(
     r"end-of-(prohibition|school-zone)|built-up-area|living-street|priority-zone|motorway$"
     r"|limited-access-road|^(?!warning|complementary)(?!.*(truck|night|school)).*speed-limit"
 )
+_SAME_POST_M = 2.0
+_AT_CHANGE_M = 12.0  # A sign this near before a street changes its name is for the new one.
 _SURE_M = 15.0
 _REACH_M = 25.0
 _TURN_STEPS = 3  # to each side
@@ -54,10 +56,12 @@ class Limits:
             is_sure &= ~contested(referencer, spots)
             fits = _is_on_its_road(referencer, referencer.locate(spots)["line"][at], step)
             at, step, offset = at[fits], step[fits], offset[fits]
-        ends_m = drives.travelled_m[_breaks(drives, referencer)].tolist()
+        ends_m = _breaks_m(drives, referencer).tolist()
         ends_m += [drives.travelled_m[leg.start] - 2 * _REACH_M for leg in drives.legs]
         events: list[tuple[float, Limit | None, bool]] = [(end_m, None, True) for end_m in ends_m]
-        passed_m = (drives.travelled_m[step] + offset.real).tolist()
+        # Of a limit and a town's sign on one post, the limit holds.
+        leads_m = np.array([_SAME_POST_M * (not _LIMIT.match(one.label or "")) for one in own])
+        passed_m = (drives.travelled_m[step] + offset.real - leads_m[at]).tolist()
         sets = (is_sure[at] & (np.abs(offset.imag) < _SURE_M)).tolist()
         events += zip(passed_m, [stated[number] for number in at], sets, strict=True)
         events.sort(key=lambda event: event[0])
@@ -89,14 +93,14 @@ def _is_on_its_road(referencer: Referencer, line: Array, step: Array) -> Array:
     return np.asarray((referencer.match["line"][around] == line[:, None]).any(axis=1))
 
 
-def _breaks(drives: Drives, referencer: Referencer | None) -> Array:
-    """Says where a pass could have missed a sign, turned round, or went into another road."""
+def _breaks_m(drives: Drives, referencer: Referencer | None) -> Array:
+    """Returns where a pass could have missed a sign, turned round, or went into another road."""
     steps, numbers = drives.steps, np.arange(len(drives.steps))
     before, after = (np.clip(numbers + n, 0, len(numbers) - 1) for n in (-_TURN_STEPS, _TURN_STEPS))
     straight = (steps["heading"][before] * steps["heading"][after].conj()).real
     straight[steps["leg"][before] != steps["leg"][after]] = 1
     if not referencer:
-        return np.asarray((straight < _TURNED) | steps["is_blind"])
+        return np.asarray(drives.travelled_m[(straight < _TURNED) | steps["is_blind"]])
     network, now, was = referencer.network, referencer.match, np.roll(referencer.match, 1)
     is_on = (now["line"] >= 0) & (was["line"] >= 0)
     is_other = ~is_on | (straight < np.where(network.label[now["line"]], _TURNED, _FORKED))
@@ -106,4 +110,6 @@ def _breaks(drives: Drives, referencer: Referencer | None) -> Array:
     is_other |= np.abs(end_m - was["chain_m"]) > _CARRIES_ON_M
     is_round = np.where(is_on, now["sense"] != was["sense"], straight < _TURNED)
     has_left = np.where(now["line"] == was["line"], is_round, is_other)
-    return np.asarray((has_left & (np.diff(steps["leg"], prepend=-1) == 0)) | steps["is_blind"])
+    has_left &= np.diff(steps["leg"], prepend=-1) == 0
+    left_m = drives.travelled_m - _AT_CHANGE_M * (straight > _FORKED)
+    return np.append(left_m[has_left], drives.travelled_m[steps["is_blind"]])

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 import shapely
 
-from ..sources.tables.features.geopackage import HEADER_BYTES, shape_of
+from ..geometry.blobs import HEADER_BYTES, shape_of
 from ..types import Array
 from .geopackage import WGS84
 

@@ -369,3 +369,9 @@ def test_a_workbook_of_changes_has_dates_and_the_road_near_its_front(driven, tmp
     audit(driven, old, "audit.xlsx", roads=mileposts(tmp_path))
     titles, first, _ = openpyxl.load_workbook(tmp_path / "audit.xlsx")["signs"].values
     assert (first[3].year, titles[4], titles.index("milepost") < 15) == (2019, "change", True)
+
+
+def test_a_shapefile_of_changes_spares_an_inventory_with_the_name_of_one_of_its_parts(driven):
+    api.export(driven.survey, old := driven.folder / "audit_areas.shp", kind="sign", photos=False)
+    with pytest.raises(InputError, match="would replace an input"):
+        audit(driven, old, "audit.shp")

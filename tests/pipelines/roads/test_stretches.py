@@ -231,3 +231,11 @@ def test_a_second_route_on_the_same_line_was_driven_too(office):
     office.drive(Trip((0, 600), (Thing(100, -6, LIMIT_30),)))
     found = office.stretches({"A": (0, 600), "B": (500, 200)})
     assert length_m(found, road="B", driven_backward=True, maxspeed_backward=30) == 300
+
+
+@pytest.mark.parametrize("apart_m", [-0.5, 0.5])
+def test_a_limit_at_a_towns_sign_holds_though_the_street_changes_its_name_there(office, apart_m):
+    town = Thing(298 + apart_m, -6, "information--built-up-area", more={"height_m": 3.2})
+    office.drive(Trip((0, 600), (Thing(298, -6, LIMIT_30), town)))
+    found = office.stretches({"A": (0, 300), "B": (300, 600)})
+    assert length_m(found, road="B", maxspeed_forward=30) == 300

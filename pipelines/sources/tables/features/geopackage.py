@@ -8,10 +8,9 @@ from typing import Any
 import shapely
 
 from ....errors import InputError
+from ....geometry.blobs import shape_of
 from .layer import MOST_FEATURES, Feature, Layer, Request, chosen, plain
 
-HEADER_BYTES = 8
-_ENVELOPE_BYTES = (0, 32, 48, 48, 64)
 _SHAPES = {"point": ("POINT",), "line": ("LINE", "CURVE")}
 _LAYERS = """SELECT c.table_name, column_name, geometry_type_name, organization,
         organization_coordsys_id, definition
@@ -20,11 +19,6 @@ _LAYERS = """SELECT c.table_name, column_name, geometry_type_name, organization,
     LEFT JOIN gpkg_spatial_ref_sys AS s ON s.srs_id = g.srs_id
     WHERE data_type IN ('features', 'attributes') AND c.table_name != 'layer_styles'"""
 _CURVES = "Convert them to straight segments, as ogr2ogr -nlt CONVERT_TO_LINEAR does."
-
-
-def shape_of(blob: bytes) -> Any:
-    """A geometry is a header and an envelope, and then well-known binary."""
-    return shapely.from_wkb(blob[HEADER_BYTES + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :])
 
 
 def layer_names(path: Path) -> list[str]:
