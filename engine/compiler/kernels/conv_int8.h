@@ -1,7 +1,7 @@
 /* INT8 convolution of any shape, and dense layers.
  *
  * For each block of output channels, the weights are 32-bit biases, multipliers and shifts, and
- * then [down][across][in / RC_DEPTH][vector], each in the order that dot.h takes it. The biases
+ * then [down][across * depth / RC_DEPTH][vector], each in the order that dot.h takes it. The biases
  * allow for the input's zero point.
  */
 #ifndef RC_CONV_INT8_H
@@ -19,16 +19,22 @@ typedef struct {
     int raises;     /* some channel's factor is over 1 */
     int dense;
     int tiles; /* side by side, whose input is staged at once */
+    int depth; /* channels of a staged pixel, with any that pad it */
 } rc_conv_int8_form;
 
-/* `count` pixels of a row from `x` on, padded, and with room for `depth` channels each. */
+RC_INLINE void rc_int8_pad(const rc_conv_int8_form *form, rc_input *to, int from, int end) {
+    RC_ROLLED for (int pixel = from; pixel < end; pixel++)
+        for (int at = 0; at < form->depth; at++)
+            to[pixel * form->depth + at] = (rc_input)(form->zero_point + RC_INPUT_OFFSET);
+}
+
+/* `count` pixels of a row from `x` on, padded. */
 RC_INLINE void rc_int8_line(const rc_conv_int8_form *form, const int8_t *restrict row, int x,
-                            int count, int depth, rc_input *restrict to) {
-    const int channels = form->window.in_channels;
+                            int count, rc_input *restrict to) {
+    const int channels = form->window.in_channels, depth = form->depth;
     const rc_span inside = rc_overlap(&form->window.across, row, x, count);
-    if (inside.to - inside.from < count || depth > channels)
-        for (int at = 0; at < count * depth; at++)
-            to[at] = (rc_input)(form->zero_point + RC_INPUT_OFFSET);
+    rc_int8_pad(form, to, 0, depth > channels ? inside.to : inside.from);
+    rc_int8_pad(form, to, inside.to, count);
     if (depth == channels) {
         for (int at = inside.from * channels; at < inside.to * channels; at++)
             to[at] = (rc_input)(row[x * channels + at] + RC_INPUT_OFFSET);
@@ -77,10 +83,9 @@ enum { RC_PAIR = 1 };
 
 /* Adds RC_DEPTH products to each of a tile's sums. */
 RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sums,
-                                     const rc_input *in, const int8_t *weights, int depth,
-                                     int pitch) {
+                                     const rc_input *in, const int8_t *weights, int pitch) {
     const rc_tile tile = form->tile;
-    const int pixels = tile.high * tile.wide, step = form->window.across.stride * depth;
+    const int pixels = tile.high * tile.wide, step = form->window.across.stride * form->depth;
     rc_factors factors[8];
     RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
         factors[v] = rc_dot_weights(weights + v * RC_LANES * RC_DEPTH);
@@ -110,13 +115,16 @@ RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sum
 }
 
 RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
-                                  int channel, int depth, int pitch, int skipped) {
+                                  int channel, int pitch, int skipped) {
     const rc_window *window = &form->window;
     const rc_axis *across = &window->across;
     const rc_tile tile = form->tile;
     const int block = tile.vectors * RC_LANES, pixels = tile.high * tile.wide;
-    const int taps = window->down.size * across->size;
-    const size_t block_bytes = rc_groups(tile.vectors * (12 + taps * depth), 4) * sizeof(rc_ints);
+    /* Without dilation, the taps of a row are one run of values. */
+    const int runs = across->dilation == 1 ? 1 : across->size, depth = form->depth;
+    const int length = rc_groups(across->size * depth / runs, RC_DEPTH) * RC_DEPTH;
+    const int lane_bytes = 12 + window->down.size * runs * length;
+    const size_t block_bytes = rc_groups(tile.vectors * lane_bytes, 4) * sizeof(rc_ints);
     const int32_t *head = (const int32_t *)(call->weights + channel / block * block_bytes);
     const int8_t *weights = (const int8_t *)(head + 3 * block);
 
@@ -127,13 +135,11 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
 #ifdef RC_DOT_SMMLA
     rc_swap_pairs(sums, tile);
 #endif
-    /* Without dilation, the taps of a row are one run of values. */
-    const int runs = across->dilation == 1 ? 1 : across->size, length = across->size * depth / runs;
     RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
         const rc_input *in = (const rc_input *)call->scratch + run / runs * tile.high * pitch +
                              (skipped * across->stride + run % runs * across->dilation) * depth;
         RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH, weights += block * RC_DEPTH)
-            rc_conv_int8_products(form, sums, in + k, weights, depth, pitch);
+            rc_conv_int8_products(form, sums, in + k, weights, pitch);
     }
 #ifdef RC_DOT_SMMLA
     rc_swap_pairs(sums, tile);
@@ -141,7 +147,7 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
 
     int32_t totals[RC_MOST_SUMS * RC_LANES];
     RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++) {
-        const rc_ints sum = sums[at];
+        const rc_ints sum = rc_settled(sums[at]);
         memcpy(totals + at * RC_LANES, &sum, sizeof sum);
     }
     const int channels = window->out_channels;
@@ -168,17 +174,17 @@ RC_INLINE void rc_conv_int8(const rc_conv_int8_form *form, const rc_call *call) 
     const rc_tile tile = form->tile;
     const rc_span columns = rc_share(call, window->across.out, tile.wide);
     const int run = form->tiles * tile.wide, reach = rc_reach(&window->across, run);
-    const int depth = rc_groups(window->in_channels, RC_DEPTH) * RC_DEPTH;
+    const int pitch = reach * form->depth;
     for (int y = call->first; y < call->end; y += tile.high) {
         for (int x = columns.from; x < columns.to; x += run) {
             RC_ROLLED for (int at = 0; at < window->down.size * tile.high; at++)
                 rc_int8_line(form, rc_tap_row(window, call, y + at % tile.high, at / tile.high),
-                             rc_tap(&window->across, x, 0), reach, depth,
-                             (rc_input *)call->scratch + at * reach * depth);
+                             rc_tap(&window->across, x, 0), reach,
+                             (rc_input *)call->scratch + at * pitch);
             const int starts = rc_least(run, columns.to - x);
             RC_ROLLED for (int in = 0; in < starts; in += tile.wide)
                 RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
-                    rc_conv_int8_block(form, call, y, x + in, at, depth, reach * depth, in);
+                    rc_conv_int8_block(form, call, y, x + in, at, pitch, in);
         }
     }
 }

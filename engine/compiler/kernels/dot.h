@@ -9,6 +9,14 @@
 
 #include "vector.h"
 
+/* A finished sum. Without this, gcc keeps a second copy of each one all through its loop. */
+RC_INLINE rc_ints rc_settled(rc_ints sum) {
+#if defined(RC_DOT_VPDPBUSD)
+    __asm__ volatile("" : "+v"(sum));
+#endif
+    return sum;
+}
+
 #if defined(RC_DOT_VPDPBUSD)
 typedef rc_ints rc_factors;
 typedef uint8_t rc_input;

@@ -7,6 +7,7 @@
 typedef struct {
     int count; /* in a row */
     int bytes; /* of a result */
+    int flips; /* the top bit and no more, as between uint8 and int8 of one scale */
 } rc_lookup_form;
 
 #if defined(RC_AVX)
@@ -45,6 +46,7 @@ RC_INLINE void rc_lookup(const rc_lookup_form *form, const rc_call *call) {
         const unsigned char *in = rc_row(&call->in[0], y);
         unsigned char *out = rc_row(&call->out, y);
         int at = values.from;
+        for (; form->flips && at < values.to; at++) out[at] = in[at] ^ 128;
 #if defined(RC_AVX) || defined(RC_NEON)
         for (; form->bytes == 1 && at + RC_LOOKED_UP <= values.to; at += RC_LOOKED_UP)
             rc_look_up(out + at, in + at, table);

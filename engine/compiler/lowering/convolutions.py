@@ -185,13 +185,17 @@ def _int8_step(context: Context, layer: _Layer) -> Step:
     products, factors = target.products, _factors(context, layer)
     depth = tiling.groups(shape.in_channels, products.depth)
     tiles = tiling.direct(replace(shape, in_channels=depth), target, products.depth, products)
+    # Where loads needn't be aligned, a row of taps is padded as a whole, and not pixel by pixel.
+    is_packed = target.has_intrinsics and shape.across.dilation == 1
+    form["depth"] = channels = shape.in_channels if is_packed else depth * products.depth
     staged_zero = numbers.zero_point(context.tensors[layer.source]) + products.offset
 
     def packed() -> list[Array]:
         bias = layer.bias - staged_zero * layer.kernel.sum((1, 2, 3), np.int64)
         block, parts = tiles.vectors * target.lanes, []
         heads = _blocks(np.vstack([bias.astype(np.int32), factors]).T, block)
-        kernels = _blocks(_padded(layer.kernel, 3, products.depth), block)
+        runs = layer.kernel.reshape(*layer.kernel.shape[:2], 1, -1) if is_packed else layer.kernel
+        kernels = _blocks(_padded(runs, 3, products.depth), block)
         for head, kernel in zip(heads, kernels, strict=True):
             vectors = kernel.reshape(block, -1, products.depth).swapaxes(0, 1)
             if products.order:
@@ -209,7 +213,7 @@ def _int8_step(context: Context, layer: _Layer) -> Step:
         form={"window": shape.form(), "tile": tiles.form(), **form},
         weights=packed,
         band=tiles.high,
-        scratch_bytes=staged * depth * products.depth * products.staged_bytes,
+        scratch_bytes=(staged * channels + products.depth * is_packed) * products.staged_bytes,
     )
 
 

@@ -38,6 +38,8 @@ def unary(context: Context, operator: Operator) -> None:
         return
     if source.dtype in (np.int8, np.uint8):
         _lookup(context, operator, source, output)
+    elif kind == "QUANTIZE" and (cast := _cast_from_bytes(context, name)):
+        _quantise_by_table(context, cast, operator)
     elif source.dtype == np.float32 and kind == "QUANTIZE" and output.dtype in (np.int8, np.uint8):
         form = {"scale": numbers.scale(output), "steps": numbers.stored_range(operator, output)}
         _each(context, operator, name, "quantise", form)
@@ -128,14 +130,37 @@ def _lookup(context: Context, operator: Operator, source: Tensor, output: Tensor
     context.steps[-1].weights = table
 
 
+def _cast_from_bytes(context: Context, name: str) -> Operator | None:
+    cast = context.maker(name, "CAST")
+    return cast if cast and context.tensors[cast.sources[0]].dtype == np.uint8 else None
+
+
+def _quantise_by_table(context: Context, cast: Operator, operator: Operator) -> None:
+    """A picture's bytes become steps without being floats between."""
+    output = context.tensors[operator.outputs[0]]
+    if context.tensors[cast.outputs[0]].dtype != np.float32 or output.dtype.itemsize != 1:
+        raise UnsupportedError(f"QUANTIZE from uint8 to {output.dtype}")
+    flips = (numbers.scale(output), numbers.zero_point(output)) == (1, -128)
+    _add_table(context, (cast, operator), cast.sources[0], flips)
+
+
 def _swish_by_table(context: Context, operator: Operator, source: str) -> None:
     (gate,) = set(operator.sources) - {source}
-    logistic, names = context.maker(gate, "LOGISTIC"), (source, gate, *operator.outputs)
+    logistic = context.maker(gate, "LOGISTIC")
     assert logistic
+    _add_table(context, (logistic, operator), source)
+
+
+def _add_table(
+    context: Context, operators: tuple[Operator, Operator], source: str, flips: bool = False
+) -> None:
+    """Does two operators that turn one byte into another as one."""
+    first, last = operators
+    names = source, *first.outputs, *last.outputs
     tensors = {name: replace(context.tensors[name], shape=(256,)) for name in names}
-    both = Graph(tensors, (logistic, operator), (source,), operator.outputs)
-    _each(context, operator, source, "lookup", {"bytes": 1})
-    context.steps[-1].weights = lambda: evaluated(both, _ALL_BYTES.view(np.int8))
+    both = Graph(tensors, operators, (source,), last.outputs)
+    _each(context, last, source, "lookup", {"bytes": 1, "flips": flips})
+    context.steps[-1].weights = lambda: evaluated(both, _ALL_BYTES.view(tensors[source].dtype))
 
 
 def _swished(context: Context, operator: Operator) -> str | None:

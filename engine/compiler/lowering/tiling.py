@@ -52,6 +52,8 @@ def direct(
         if products and target.is_neon:
             loads = pixels * products.pixels + vectors * products.weight_registers
             each = max(pixels * vectors / 2, _LATENCY) + loads / 2
+        elif products and products.name == "vpdpbusd":  # It takes its weights as they are stored.
+            each = _cycles(target, pixels, vectors, False)
         elif products and target.has_intrinsics:  # Its loads keep up, and its weights are widened.
             each = max((pixels + 1) * vectors / 2, _LATENCY) + 0.1 * pixels + 0.5
         for high in range(1, min(height, 4, MOST_LINES // shape.down.size) + 1):

@@ -3,6 +3,7 @@
 import os
 import re
 import struct
+from dataclasses import replace
 from pathlib import Path
 
 import flatbuffers
@@ -15,7 +16,7 @@ from random_graphs import assert_same, random_model, reference
 
 from roadcap.engine import Model
 from roadcap.engine.compiler.targets import TARGETS, usable
-from roadcap.engine.graph import Operator, Tensor
+from roadcap.engine.graph import Operator, Quantisation, Tensor
 from roadcap.engine.tools.compiling import to_c
 
 SEEDS = int(os.environ.get("ROADCAP_SEEDS", "8"))  # for each instruction set, and each type
@@ -88,7 +89,9 @@ def test_what_qemu_lacks_assembles_and_agrees_in_plain_c(program, tmp_path, targ
 
     def edited(files):
         statement = r'__asm__\("(?:%{vex%} )?(\w+)[^"]*"( :.*)\);'
-        return {name: re.sub(statement, in_plain_c, text.decode()) for name, text in files.items()}
+        hint = '__asm__ volatile("" : "+v"(sum));'  # It only guides the choice of registers.
+        texts = {name: text.decode().replace(hint, "") for name, text in files.items()}
+        return {name: re.sub(statement, in_plain_c, text) for name, text in texts.items()}
 
     inputs, expected = reference(content := random_model(600 + 10 * seed + len(target), int8))
     cc = program("x86_64-linux-gnu-gcc")
@@ -110,6 +113,16 @@ def test_what_qemu_lacks_assembles_and_agrees_in_plain_c(program, tmp_path, targ
 )
 def test_real_models_agree(compiler, data, name):
     agrees((data / f"models/{name}.tflite").read_bytes(), threads=2)
+
+
+@pytest.mark.parametrize(("scale", "zero_point"), [(1.0, -128), (1.7, -100)])
+def test_a_picture_is_quantised_from_its_bytes(compiler, scale, zero_point):
+    net = Net()
+    pixels = net.op("CAST", net.input("x", 1, 9, 37, 3, dtype=np.uint8))
+    steps = net.op("QUANTIZE", pixels, dtype=np.int8)
+    own = Quantisation(np.float32([scale]), np.int64([zero_point]))
+    net.tensors[steps] = replace(net.tensors[steps], quantisation=own)
+    agrees(net.file(steps))
 
 
 def test_ends_that_share_their_values_each_get_them(compiler):
