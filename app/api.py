@@ -129,6 +129,7 @@ def export(
     roads_layer: str | None = None,
     units: str = "metric",
     footage: _Path | Iterable[_Path] = (),
+    training: bool = False,
 ) -> dict[str, Any]:
     """As `roadcap export`. Returns the summary that its --json prints."""
     from ..pipelines.export import exporting
@@ -136,7 +137,9 @@ def export(
     wanted = Selection.parse(
         kind, label, review, min_confidence, max_confidence, since, until, bbox, change
     )
-    options = Options(photos, _text(crs), region, _path(codes), semicolons, crops)
+    options = Options(
+        photos, _text(crs), region, _path(codes), semicolons, crops, training=training
+    )
     file = _roads(roads, road_fields, roads_crs, roads_layer)
     options = replace(options, roads=file, units=Units.named(units), footage=_paths(footage))
     return asdict(exporting.export(Path(survey), Path(out), wanted, options))

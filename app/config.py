@@ -20,12 +20,14 @@ from ..pipelines.sources.documents import (
     read_document,
     validated,
 )
+from .viewer.fields import ReviewSettings
 
 
 class Config(Settings):
     """A survey records its settings, so the box's are kept apart: they hold zones and addresses."""
 
     box: BoxSettings
+    review: ReviewSettings = ReviewSettings()
 
     @property
     def settings(self) -> Settings:

@@ -1,18 +1,23 @@
 """A made-up survey of a city: a grid of streets with signs, lines and tracks."""
 
+import sqlite3
 import uuid
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
+import shapely
 
 from roadcap.pipelines.sources.times import iso
 from roadcap.pipelines.store.passes import Origin, Pass
+from roadcap.pipelines.store.picture import ZOOMS, StoredTile, encoded
 from roadcap.pipelines.store.survey import Survey
 from roadcap.pipelines.types import Element, Shape
 
 _PIECE_M, _SIGNS, _LINES = 500.0, 15, 9  # for each piece of track
+_TILE_PX = 320
 _ORIGIN, _METRES_A_DEGREE = np.array([11.5, 48.1]), (74_400, 111_200)
 _LABELS = [f"regulatory--maximum-speed-limit-{kmh}" for kmh in (30, 50, 70)]
 _LABELS += ["regulatory--stop", "regulatory--yield", "warning--roadworks", "unknown"]
@@ -49,3 +54,20 @@ def write_city(path: Path, count: int) -> None:
                 common = {"id": key, "sigma_m": 3.0, "source": "city", "pass_fid": fid, **times}
                 lon_lat = _ORIGIN + metres / _METRES_A_DEGREE
                 db.layers.put(Element.parse(shape, lon_lat, (own | common).items()))
+
+
+def add_picture(path: Path) -> None:
+    """Lays one tile of grey noise wherever a track goes, at every zoom that a survey keeps."""
+    grain = np.random.default_rng(0).normal(110, 6, (80, 80, 3)).astype(np.uint8)
+    bgra = cv2.cvtColor(cv2.resize(grain, (_TILE_PX, _TILE_PX)), cv2.COLOR_BGR2BGRA)
+    with Survey.edit(path) as survey:
+        tracks = [shapely.LineString(one.points) for one in survey.layers.all(["tracks"])]
+        lon, lat = np.radians(shapely.get_coordinates(shapely.segmentize(tracks, 5e-5))).T
+        shares = np.c_[lon + np.pi, np.pi - np.arcsinh(np.tan(lat))] / (2 * np.pi)
+        survey.picture.add(1, tile := StoredTile(0, 0, _TILE_PX, encoded(bgra)))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("DELETE FROM road_picture")
+        for zoom in ZOOMS:
+            keys = np.unique((shares * 2**zoom).astype(int), axis=0).tolist()
+            rows = ((zoom, *key, tile.webp) for key in keys)
+            db.executemany("INSERT INTO road_picture VALUES (NULL, ?, ?, ?, ?)", rows)

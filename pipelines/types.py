@@ -1,5 +1,6 @@
 """What passes between the stages: fixes and observations go in, elements come out."""
 
+import json
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -34,6 +35,9 @@ MARKINGS = frozenset(LINE_KINDS + AREA_KINDS)
 ADDED_IN_REVIEW = "added in review"  # the source of an element that a person made
 LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess
 FEWEST_PICTURES = 3  # of a type, to train the classifier on it
+SHIPPED = "found by roadnet"  # In a training set, it marks the kinds that need no new detector.
+TRAINING_BOXES = Path("frames/annotations.json")  # This and the next lie in a training set.
+TRAINING_CROPS = "crops"
 HALF_TICK_S = 0.0005  # Frames are timed to the millisecond.
 _READABLE_PX = 48  # A larger crop names a sign no better.
 
@@ -136,6 +140,19 @@ def kind_named(text: str) -> str:
 def category_of(label: str | None) -> str | None:
     """Returns `warning` for warning--dip, and None for a label of another form."""
     return category if (category := (label or "").partition("--")[0]) in CATEGORIES else None
+
+
+def style_of(double: str) -> str:
+    """A double line is solid if either of its strokes is."""
+    return "solid" if "solid" in double else "dashed"
+
+
+def own_fields(cell: str | None) -> dict[str, Any]:
+    """Returns the organisation's own fields from their JSON, which a GIS may have spoilt."""
+    try:
+        return dict(json.loads(cell)) if cell else {}
+    except (ValueError, TypeError):
+        return {}
 
 
 def naming_weight(side_px: float) -> float:
@@ -321,6 +338,7 @@ class Element:
     review: Review = _stored(REVIEWED, "review", Review.UNREVIEWED)
     condition: str | None = _stored(REVIEWED, "review")
     note: str | None = _stored(REVIEWED, "review")
+    fields: str | None = _stored(REVIEWED, "review", since=6)
     confidence: float | None = _stored(REVIEWED)
     doubt: Doubt | None = _stored(REVIEWED)
     sigma_m: float | None = _stored((*REVIEWED, "tracks"))  # If None, its two parts give it.

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 from roadcap.app import api
-from roadcap.pipelines.store.decisions import Changes
+from roadcap.pipelines.store.changes import Changes
 from roadcap.pipelines.store.geometry import register_functions
 from roadcap.pipelines.store.selection import REVIEWS
 from roadcap.pipelines.store.survey import Survey

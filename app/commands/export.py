@@ -16,11 +16,11 @@ Names = list[str] | None
 def export(
     survey: options.Survey,
     out: Annotated[
-        Path,
+        Path | None,
         typer.Argument(
             metavar="OUT", help=".geojson .csv .xlsx .gpx .kml .gpkg .shp .osm, .html or .tif"
         ),
-    ],
+    ] = None,
     kind: Annotated[Names, typer.Option(metavar="KIND", help="As sign or lane_line.")] = None,
     label: Annotated[Names, typer.Option(metavar="LABEL", help="As '*speed-limit*'.")] = None,
     review: Annotated[
@@ -59,6 +59,12 @@ def export(
     crops: Annotated[
         bool, typer.Option("--crops", help="OUT is a new folder of reviewed crops, for 'train'.")
     ] = False,
+    training: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="In place of OUT: reviewed frames and crops, for 'train'."
+        ),
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Write a survey's elements for a GIS, a spreadsheet, JOSM or e-mail; or its road's picture."""
@@ -68,6 +74,8 @@ def export(
     from ...pipelines.sources.tables.centrelines import RoadsFile
     from ...pipelines.store.selection import REVIEWS, Selection
 
+    if (out and training) or not (out := out or training):
+        raise InputError("export", "it needs one place to write to", "Give OUT, or --training DIR.")
     if everything and review:
         raise InputError("--all", "--review says otherwise", "Give one of the two.")
     names = kind or (), label or (), REVIEWS if everything else review or ()
@@ -76,16 +84,27 @@ def export(
     )
     file = RoadsFile.parse(roads, road_fields or (), roads_crs, roads_layer)
     how = Options(
-        photos, crs, region, codes, semicolons, crops, file, Units.named(units), footage or ()
+        photos,
+        crs,
+        region,
+        codes,
+        semicolons,
+        crops,
+        file,
+        Units.named(units),
+        footage or (),
+        bool(training),
     )
     done = exporting.export(survey, out, selection, how)
     if as_json:
         console.print_json(asdict(done))
         return
-    what = ("crop" if crops else "element") + "s" * (done.elements != 1)
-    is_picture = not crops and not exporting.FORMATS[out.suffix.lower()].has_elements
+    what = ("picture" if training else "crop" if crops else "element") + "s" * (done.elements != 1)
+    is_picture = not (crops or training) and not exporting.FORMATS[out.suffix.lower()].has_elements
     print(f"Wrote {'the road from above' if is_picture else f'{done.elements} {what}'} to {out}")
     if beside := [Path(one).name for one in done.beside if Path(one).suffix in ("", ".shp")]:
         print(f"Beside it: {', '.join(beside)}")
     for warning in done.warnings:
         print(f"Warning: {warning}")
+    if training:
+        print(f"Next: roadcap train {training} -o mine.yaml")

@@ -41,12 +41,13 @@ def train(
 ) -> None:
     """Teach a detector your own objects, or the classifier your own types of sign."""
     from ...models.training.objects.annotations import Listing
-    from ...models.training.objects.dataset import holds_boxes
+    from ...models.training.objects.dataset import holds_boxes, part_to_train
 
     model = _model_beside(out, overwrite)
     if not _LENGTHS[0] <= length <= _LENGTHS[1]:
         remedy = f"Give a number from {_LENGTHS[0]:g} to {_LENGTHS[1]:g}."
         raise InputError("--length", f"it can't be {length:g}", remedy)
+    folder = part_to_train(folder)
     if holds_boxes(listing := Listing.of(folder)):
         _train_objects(listing, out, model, length, as_json)
     elif length != 1 and folder.is_dir():

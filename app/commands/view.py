@@ -15,9 +15,10 @@ import typer
 
 from ...pipelines.errors import InputError
 from .. import console
-from . import options
+from . import options, road_options
 
 if TYPE_CHECKING:
+    from ..viewer.fields import OwnField
     from ..viewer.site import Site
     from ..web import Server
 
@@ -38,6 +39,13 @@ def view(
     ] = None,
     region: options.Region = None,
     codes: options.Codes = None,
+    roads: road_options.Roads = None,
+    road_fields: road_options.Fields = None,
+    roads_crs: road_options.Crs = None,
+    roads_layer: road_options.Layer = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Settings, with your own review.fields.")
+    ] = None,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="To listen on. Beyond loopback it needs a token.")
     ] = "127.0.0.1",
@@ -51,17 +59,19 @@ def view(
     _verbose: options.Verbose = False,
 ) -> None:
     """Look at a survey on a map, and review it. Ctrl-C ends it."""
+    from ...pipelines.evidence.footage import Footage
     from ...pipelines.export.extract import Options
-    from ...pipelines.export.footage import Footage
     from ...pipelines.sources.secrets import secret
+    from ...pipelines.sources.tables.centrelines import RoadsFile
     from ..viewer.site import Site
     from ..viewer.tiles import Tiles
     from ..web import require_token
 
     require_token(host, token := secret(token_file, _TOKEN), f"Give --token-file or {_TOKEN}.")
     background = Tiles.named(tiles, attribution) if tiles else None
-    how = Options(photos=False, region=region, codes=codes)
-    site = Site(survey, Footage(survey, footage or ()), background, how)
+    file = RoadsFile.parse(roads, road_fields or (), roads_crs, roads_layer)
+    how = Options(photos=False, region=region, codes=codes, roads=file)
+    site = Site(survey, Footage(survey, footage or ()), background, how, _fields(config))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(_serve(site, host, port, token)) as server, suppress(KeyboardInterrupt):
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
@@ -73,9 +83,16 @@ def view(
         sys.stdout.flush()
         if browser and not as_json and _has_screen():
             webbrowser.open(url + f"?{urlencode({'token': token})}" * bool(token))
-        site.answers  # noqa: B018 - loads it
         while True:
             time.sleep(1)
+
+
+def _fields(config: Path | None) -> dict[str, "OwnField"]:
+    if not config:
+        return {}
+    from ..config import load_config
+
+    return load_config(config).review.fields
 
 
 def _serve(site: "Site", host: str, port: int | None, token: str | None) -> "Server":

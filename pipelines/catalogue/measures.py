@@ -70,6 +70,11 @@ def labelled_value(label: str | None) -> float | None:
     return float(match[1]) if (match := _LABELLED.search(label or "")) else None
 
 
+def with_value(label: str, speed: float) -> str:
+    """Returns the label of the same type of sign for another speed."""
+    return _LABELLED.sub(lambda match: f"{match[0].removesuffix(match[1])}{speed:.0f}", label)
+
+
 def units_of(label: str) -> tuple[str, ...]:
     """Returns the units that such a sign's number may have. Most types have none."""
     return next((units for family, units, _ in _FAMILIES if family.search(label)), ())

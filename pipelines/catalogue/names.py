@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import yaml
 
-from ..types import NOT_A_SIGN, UNKNOWN, Decision, Element, Shape, category_of
+from ..types import NOT_A_SIGN, UNKNOWN, Change, Decision, Element, Shape, category_of
 from .legends import is_written, worded_types
 from .measures import labelled_value, measure_of, units_of
 from .regions import speed_unit
@@ -15,6 +15,8 @@ from .regions import speed_unit
 MILEPOST = "information--highway-reference-location"
 _PLATE = "complementary"
 _MOST_LEGEND_CHARS = 40
+_MOST_RECORDED_CHARS = 80
+_UNSEEN = (Change.MISSING, Change.NOT_DRIVEN)  # Only an inventory names these.
 _GENERIC = {
     "information--general-directions": "direction board",
     "information--street-name-one-line": "street name",
@@ -77,7 +79,9 @@ def name_of(element: Element) -> str:
     """
     label, kind = element.label, plain_words(element.kind)
     words: list[str | None]
-    if label == UNKNOWN:
+    if element.was and element.change in _UNSEEN and "label" not in element.machine:
+        words = [shortened(element.was, _MOST_RECORDED_CHARS)]
+    elif label == UNKNOWN:
         words = [UNKNOWN, *(["plate"] if element.category == _PLATE else [element.category, kind])]
     elif label:
         family = "" if without_design(label) in _GENERIC else category_of(label) or ""
@@ -98,7 +102,9 @@ def name_of_type(kind: str, label: str | None) -> str:
 
 def name_unread(element: Element) -> str:
     """Returns its name without what was read on it. A speed limit keeps its number and unit."""
-    return name_of(replace(element, text=None, value=None))
+    return name_of(
+        replace(element, text=None, value=None, was=None if element.label else element.was)
+    )
 
 
 def measure_words(value: float, unit: str | None) -> str:

@@ -19,7 +19,7 @@ def write(extract: Extract, folder: Path) -> None:
     counts = Counter[str]()
     reviewed = replace(extract.selection, reviews=(Review.ACCEPTED, Review.REJECTED))
     for sign in extract.survey.layers.select(reviewed, ["signs"]):
-        key, name = sign.id, _type_of(sign)
+        key, name = sign.id, type_of(sign)
         if (
             name
             and (crop := extract.survey.layers.crop(key))
@@ -32,6 +32,10 @@ def write(extract: Extract, folder: Path) -> None:
         cause = "none of the signs asked for is named, accepted and has a picture"
         raise InputError(extract.title, cause, "Review some with 'roadcap view'.")
     extract.count = counts.total()
+    set_aside_few(extract, folder, counts)
+
+
+def set_aside_few(extract: Extract, folder: Path, counts: Counter[str]) -> None:
     if few := [name for name, count in counts.items() if count < FEWEST_PICTURES]:
         (folder / _TOO_FEW).mkdir()
         for name in few:
@@ -40,7 +44,7 @@ def write(extract: Extract, folder: Path) -> None:
         extract.warn(f"{len(few)} of {len(counts)} types {why}. They are in {_TOO_FEW}.")
 
 
-def _type_of(sign: Element) -> str | None:
+def type_of(sign: Element) -> str | None:
     """A rejected sign may be a double or misplaced, so it is no sign only if a person said so."""
     label = sign.label or UNKNOWN
     if sign.kind != "sign" or label == UNKNOWN:

@@ -54,7 +54,16 @@ FORMATS = {
     ".tif": _Format(geotiff.write, has_elements=False),
     ".tiff": _Format(geotiff.write, has_elements=False),
 }
+
+
+def _write_training_set(extract: Extract, folder: Path) -> None:
+    from . import training_set  # noqa: PLC0415 - OpenCV is slow to load
+
+    training_set.write(extract, folder)
+
+
 _CROPS = _Format(crop_folders.write)
+_TRAINING = _Format(_write_training_set, ("footage",))
 
 
 @dataclass(frozen=True)
@@ -109,10 +118,12 @@ def require_taken(out: Path, options: Options, takes: Mapping[str, Collection[st
 
 
 def _format(out: Path, options: Options) -> _Format:
-    if options.crops:
+    if options.crops and options.training:
+        raise InputError("--crops", "--training writes the crops too", "Give one of the two.")
+    if options.crops or options.training:
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise InputError(out, "there is already something there", "Name a new folder.")
-        form = _CROPS
+        form = _TRAINING if options.training else _CROPS
     elif (suffix := out.suffix.lower()) not in FORMATS:
         cause = f"'{out.suffix}' isn't a format that can be exported"
         hint = "" if suffix else " For a folder of crops, add --crops."

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
@@ -21,7 +21,7 @@ from ..sources.tables.centrelines import RoadsFile
 from ..sources.tables.sign_codes import read_codes
 from ..store.selection import Selection
 from ..store.survey import Survey
-from ..types import COLUMNS, LAYERS, ON_POSTS, PROPERTIES, REVIEWED, WITH_CROPS, Element
+from ..types import COLUMNS, LAYERS, ON_POSTS, PROPERTIES, REVIEWED, WITH_CROPS, Element, own_fields
 from .photos import Photos
 from .sheets import Row, Sheet, unique
 from .units import Units
@@ -32,6 +32,20 @@ _OF_SIGNS = {"standard_size": str, "mounting_height_m": float, "support": str}
 _OF_TIES = {name: get_args(hint)[0] for name, hint in get_type_hints(Tie).items()}
 _ONLY_OF_LINES = ("end_station_m", "end_milepost")
 _ADDED = _OF_SIGNS | {"photo_setting": str} | _OF_TIES
+_OTHER_COLUMNS = (
+    "name",
+    "code",
+    "machine_label",
+    "photo",
+    "photo_before",
+    "outline",
+    "lat",
+    "lon",
+    "x",
+    "y",
+    "fid",
+    "geom",
+)
 _ADDED_SINCE = 5
 _BATCH = 2000
 _POST_MARGIN_DEG = 0.001
@@ -48,6 +62,7 @@ class Options:
     roads: RoadsFile | None = None
     units: Units = field(default_factory=Units)
     footage: Sequence[Path] = ()  # the folders in which to look for each sign's frame
+    training: bool = False
 
 
 class Feature(NamedTuple):
@@ -67,7 +82,18 @@ class Feature(NamedTuple):
             "machine_label": self.element.machine.get("label"),
         }
         added |= {"photo": self.photo, "photo_before": self.photo_before, **self.added}
-        return self.element.properties() | {n: v for n, v in added.items() if v is not None}
+        stored = self.element.properties()
+        stored.pop("fields", None)
+        added |= {field_title(n): value for n, value in own_fields(self.element.fields).items()}
+        return stored | {name: value for name, value in added.items() if value is not None}
+
+
+@cache
+def field_title(name: str) -> str:
+    """An organisation's field gives way to a column of roadcap's, in any units."""
+    ours = {*PROPERTIES, *_ADDED, *_OTHER_COLUMNS}
+    ours |= {own for one in ours for own in Units.named("imperial").names(one)}
+    return f"own_{name}" if name.lower() in ours else name
 
 
 def since(column: str) -> float:
@@ -104,6 +130,7 @@ class Extract:
         role, is_audit = self.survey.role, bool(self.survey.own_columns)
         is_used = {"merge": role != "survey", "diff": role == "changes", "audit": is_audit}
         names = [name for name in COLUMNS[layer] if is_used.get(PROPERTIES[name].author, True)]
+        names = [name for name in names if name != "fields"]
         names += ["name", *["code"] * (layer == "signs")]
         if layer in WITH_CROPS:
             names += ["machine_label", "photo", *["photo_before"] * (role == "changes")]
@@ -113,9 +140,15 @@ class Extract:
             names += [n for n in _OF_TIES if layer == "lines" or n not in _ONLY_OF_LINES]
         return [name for name in _FIRST if name in names] + [n for n in names if n not in _FIRST]
 
+    def own_fields(self, layer: str) -> dict[str, type]:
+        """Returns the columns of the organisation's fields, which follow `columns`."""
+        found = self.survey.search.own_fields(layer) if layer in REVIEWED else {}
+        return {field_title(name): kind for name, kind in found.items()}
+
     def sheet(self, layer: str) -> Sheet:
         """An inventory's own columns come after ours, as text."""
         columns = self.options.units.columns({name: _type_of(name) for name in self.columns(layer)})
+        columns |= self.own_fields(layer)
         columns |= dict.fromkeys(self._own_titles.values() if layer == "signs" else (), str)
         rows = (
             Row(one.element.lon_lat, self.with_own_columns(one)) for one in self.features([layer])
@@ -184,7 +217,7 @@ class Extract:
     @cached_property
     def _own_titles(self) -> dict[str, str]:
         ours = [own for name in self.columns("signs") for own in self.options.units.names(name)]
-        taken = {"fid", "geom", *ours}
+        taken = {"fid", "geom", *ours, *self.own_fields("signs")}
         plain = {title: title.replace("\0", "") for title in self.survey.own_columns}
         return {t: unique(f"own_{n}" if n.lower() in taken else n, taken) for t, n in plain.items()}
 

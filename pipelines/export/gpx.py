@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from .extract import Extract, Feature
+from ..types import own_fields
+from .extract import Extract, Feature, field_title
 from .markup import DECLARATION, Markup, opening, tag
 
 _NAMESPACE = "http://www.topografix.com/GPX/1/1"
@@ -24,7 +25,8 @@ def write(extract: Extract, path: Path) -> None:
 def _element(extract: Extract, feature: Feature) -> Markup:
     element, properties = feature.element, extract.cells(feature)
     places = [{"lat": f"{lat:.8f}", "lon": f"{lon:.8f}"} for lon, lat in element.points.tolist()]
-    names = (own for name in _DESCRIBED for own in extract.options.units.names(name))
+    names = [own for name in _DESCRIBED for own in extract.options.units.names(name)]
+    names += map(field_title, own_fields(element.fields))
     details = "; ".join(f"{name}: {properties[name]}" for name in names if name in properties)
     texts = {"name": feature.name, "cmt": element.note, "desc": details, "type": element.kind}
     if element.layer == "signs":

@@ -7,16 +7,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import shapely
 
 from ..errors import InputError, writing
+from ..evidence.films import replayed
+from ..evidence.marks import on_the_road
 from ..files import replacing
-from ..geometry.calibration import Calibration
-from ..geometry.camera import RoadView
-from ..geometry.earth import ecef_from_lon_lat
+from ..geometry.camera import Camera
 from ..monitor import Monitor
 from ..motion.pose import Pose
-from ..motion.trajectory import Located, Trajectory
 from ..sources.video import mp4
 from ..sources.video.clip import opencv_name
 from ..sources.video.reel import Frames
@@ -27,7 +25,6 @@ from ..types import Array, Element, Observation, Span
 from . import drawing
 
 _LONGEST_SIDE_PX = 1280
-_DRAWN_M = (2.0, -12.0, 35.0, 12.0)  # nearest, rightmost, farthest, leftmost
 _AHEAD_S = 60.0  # a line is timed by when the vehicle passed it
 _BEHIND_S = 3.0  # and what lies across the road by when it was last seen
 
@@ -71,7 +68,7 @@ def _drawn(
 ) -> Iterator[tuple[float, Array]]:
     assert mapped.calibration
     calibration, shown = mapped.calibration, Observation(0.0)
-    camera, located = calibration.camera, _located(survey, mapped, calibration)
+    camera, located = calibration.camera, replayed(survey, mapped)
     scale = np.divide(size, (camera.lens.width, camera.lens.height))
     painted, pose, coming = shown, None, next(located, None)
     for time_s in frames.times(*span_s):
@@ -84,9 +81,9 @@ def _drawn(
         if pose and coming and coming[1]:
             share = (time_s - shown.time_s) / (coming[0].time_s - shown.time_s)
             now = pose.towards(coming[1], share)
-            _draw_lines(picture, near, now, now.view(camera), scale)
+            _draw_lines(picture, near, now, camera, scale)
         elif pose:
-            _draw_lines(picture, near, pose, pose.view(camera), scale)
+            _draw_lines(picture, near, pose, camera, scale)
         elif time_s - painted.time_s < 1:
             # With no pose there are no vectors, so this shows what they would be made from.
             drawing.points(picture, painted, scale)
@@ -94,27 +91,12 @@ def _drawn(
         yield time_s, picture
 
 
-def _located(survey: Survey, mapped: Pass, calibration: Calibration) -> Iterator[Located]:
-    assert mapped.setup
-    trajectory = Trajectory(calibration, mapped.setup.settings.gps, mapped.start_s or 0.0)
-    for record in survey.log.replay(mapped):
-        yield from trajectory.add(record)
-    yield from trajectory.finish()
-
-
 def _draw_lines(
-    picture: Array, near: list[Element], pose: Pose, camera: RoadView, scale: Array
+    picture: Array, near: list[Element], pose: Pose, camera: Camera, scale: Array
 ) -> None:
     for element in (one for one in near if one.layer in ("lines", "areas") and one.is_trusted):
-        flat = (ecef_from_lon_lat(element.points) - pose.position) @ pose.ecef_from_vehicle[:, :2]
-        ahead = shapely.clip_by_rect(shapely.LineString(flat), *_DRAWN_M)
-        for part in shapely.get_parts(shapely.segmentize(ahead, 0.5)):
-            level = shapely.get_coordinates(part)
-            up_m = camera.bend * level[:, 0] ** 2 / 2 - camera.above_road_m
-            ground = np.column_stack([level, up_m])
-            points = ground @ camera.mount.vehicle_from_camera
-            points = points[camera.lens.sees(points)]
-            drawing.line(picture, camera.lens.pixels(points) * scale, element)
+        for pixels in on_the_road(element.points, pose, camera):
+            drawing.line(picture, pixels * scale, element)
 
 
 def _draw_boxes(

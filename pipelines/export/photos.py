@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InputError
+from ..evidence.footage import Footage
 from ..files import file_name
 from ..store.survey import Survey
 from ..types import WITH_CROPS, Change, Element
-from .footage import Footage
 
 
 class Photos:
@@ -30,13 +30,14 @@ class Photos:
 
     def setting(self, sign: Element) -> str | None:
         """Saves the frame of its best sighting, with its box."""
-        if not self._footage or sign.source_s is None:
+        if not self._footage or (sign.source_s is None and not sign.sightings):
             return None
-        from .frames import frame_jpeg  # noqa: PLC0415 - OpenCV is slow to load
+        from ..evidence.films import Films  # noqa: PLC0415 - OpenCV is slow to load
+        from .frames import setting_jpeg  # noqa: PLC0415
 
-        if moment := self._footage.moment_of(self._survey, sign):
-            with suppress(InputError):
-                return self._saved(sign.id, "-setting", frame_jpeg(self._survey, sign.id, moment))
+        with suppress(InputError), Films(self._survey, self._footage) as films:
+            if jpeg := setting_jpeg(films, sign):
+                return self._saved(sign.id, "-setting", jpeg)
         self._warn("Some signs' footage isn't under --footage, so they have no photo_setting.")
         return None
 

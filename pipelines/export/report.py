@@ -75,7 +75,7 @@ def _subtitle(extract: Extract, listed: list[Feature], tracks: list[Element]) ->
     asked = (
         f"{name.replace('_', ' ')}: {', '.join(map(str, own)) if isinstance(own, tuple) else own}"
         for name, own in asdict(extract.selection).items()
-        if own != usual[name]
+        if own != usual[name] and name != "ids"
     )
     when = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
     parts = extract.title, when, driven and f"{driven} driven", f"{len(listed)} elements", *asked

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
+from ..catalogue.names import name_of
 from ..geometry.earth import Plane
 from ..geometry.webp import as_webp
 from ..store.picture import Picture
-from ..types import Array, Element
+from ..types import ON_POSTS, REVIEWED, Array, Element
 from .backdrop import backdrop
 from .extract import Feature
 from .markup import Markup, tag
@@ -22,7 +23,8 @@ _HEIGHTS = (280, 700)
 _MARGIN = 60
 _LEAST_SPAN_M = 20.0
 _MOST_NUMBERED = 200
-_PIN_PX = 10
+_PIN_PX = 12
+_DIGIT_PX = 8.5
 _BAR_PX = 160
 _SHARPNESS = 3  # The road's picture has this many pixels to each of the map's, for zooming in.
 _QUALITY = 70
@@ -68,13 +70,50 @@ def map_of(
     height = layout.height
     drawn = [(number, feature, layout.pixels(at)) for number, feature, at in placed]
     lines = (_line(feature, at) for _, feature, at in drawn if len(at) > 1)
-    pins = _pins([(number, feature, at[0]) for number, feature, at in drawn if len(at) == 1])
+    points = [(number, feature, at[0]) for number, feature, at in drawn if len(at) == 1]
+    pins = _pins(points, height)
     scale = _scale(layout.px_per_m, height, units)
     size = _SHARPNESS * _WIDTH, _SHARPNESS * height
     road = picture and _image(backdrop(picture, size, lambda at: layout.lon_lat(at / _SHARPNESS)))
-    return tag(
+    svg = tag(
         "svg", road, *lines, *pins, *scale, viewBox=f"0 0 {_WIDTH} {height}", aria_label="Map"
     )
+    legend = _legend([feature for _, feature, _ in drawn])
+    return tag("figure", tag("div", svg, class_="wide"), tag("figcaption", *legend))
+
+
+def _legend(features: Sequence[Feature]) -> Iterator[Markup]:
+    """It has each look that is on the map, once."""
+    points = sum(len(one.element.points) == 1 for one in features)
+    for meaning, look in sorted({(_meaning(one), _look(one.element)) for one in features}):
+        classes, colour = look
+        mark = tag(
+            "polyline", points="4,5 26,5 26,11 4,11 4,5" if "areas" in classes else "3,8 27,8"
+        )
+        if "signs" in classes:
+            mark = tag("circle", cx=15, cy=8, r=4, fill=colour)
+        key = tag("svg", tag("g", mark, color=colour, class_=classes), viewBox="0 0 30 16")
+        yield tag("span", key, meaning)
+    if points > _MOST_NUMBERED:
+        yield tag("span", f"Over {_MOST_NUMBERED} points aren't numbered. Each links to its row.")
+    elif points:
+        yield tag("span", "A number is that of a row in the inventory.")
+
+
+def _look(element: Element) -> tuple[str, str]:
+    """Returns its CSS classes and its colour."""
+    return f"{element.layer} {'dashed' * (element.style == 'dashed')}", COLOURS[
+        colour_name(element)
+    ]
+
+
+def _meaning(feature: Feature) -> str:
+    element, colour = feature.element, colour_name(feature.element)
+    if element.layer not in REVIEWED:
+        return feature.name
+    plain = Element(element.kind, element.shape, style=element.style, colour=element.colour)
+    name = "Sign or light" if element.kind in ON_POSTS else name_of(plain)
+    return f"{name}: {element.change}" if element.change and colour != "other" else name
 
 
 def _image(bgra: Array | None) -> Markup | None:
@@ -85,35 +124,40 @@ def _image(bgra: Array | None) -> Markup | None:
 
 
 def _line(feature: Feature, pixels: Array) -> Markup:
-    element, simple = feature.element, shapely.LineString(pixels).simplify(0.3)
+    (classes, colour), simple = _look(feature.element), shapely.LineString(pixels).simplify(0.3)
     return tag(
         "polyline",
         tag("title", feature.name),
         points=" ".join(f"{x:.1f},{y:.1f}" for x, y in simple.coords),
-        color=COLOURS[colour_name(element)],
-        class_=f"{element.layer} {'dashed' * (element.style == 'dashed')}",
+        color=colour,
+        class_=classes,
     )
 
 
-def _pins(points: list[tuple[int, Feature, Array]]) -> Iterator[Markup]:
+def _pins(points: list[tuple[int, Feature, Array]], height: int) -> Iterator[Markup]:
     """Numbers are set aside from their points until they are clear of each other."""
     taken: list[Array] = []
+    digits = max((len(str(number)) for number, *_ in points), default=1)
+    radius_px = max(_PIN_PX, _DIGIT_PX * digits / 2 + 2)
     for number, feature, at in points:
         (x, y), title = at.round(1), tag("title", f"{number}: {feature.name}")
         parts = [tag("circle", cx=x, cy=y, r=3, fill=COLOURS[colour_name(feature.element)])]
         if len(points) <= _MOST_NUMBERED:
-            taken.append(spot := _clear_spot(at, np.reshape(taken, (-1, 2))))
+            taken.append(spot := _clear_spot(at, np.reshape(taken, (-1, 2)), radius_px, height))
             left, top = spot.round(1)
             parts.insert(0, tag("line", x1=x, y1=y, x2=left, y2=top))
-            parts.append(tag("circle", cx=left, cy=top, r=_PIN_PX, class_="pin"))
-            parts.append(tag("text", number, x=left, y=round(top + 3.5, 1), class_="number"))
+            parts.append(tag("circle", cx=left, cy=top, r=radius_px, class_="pin"))
+            parts.append(tag("text", number, x=left, y=round(top + 5, 1), class_="number"))
         yield tag("a", title, *parts, href=f"#n{number}")
 
 
-def _clear_spot(at: Array, taken: Array) -> Array:
-    turn = np.arange(300)
-    spots = at + (2 + 0.2 * turn[:, None]) * _PIN_PX * np.c_[np.sin(turn), -np.cos(turn)]
-    is_clear = (np.linalg.norm(spots[:, None] - taken, axis=2) > 2.1 * _PIN_PX).all(axis=1)
+def _clear_spot(at: Array, taken: Array, radius_px: float, height: int) -> Array:
+    turn = np.arange(600)
+    spots = at + np.sqrt(4 + turn[:, None]) * radius_px * np.c_[np.sin(turn), -np.cos(turn)]
+    is_clear = (np.linalg.norm(spots[:, None] - taken, axis=2) > 2.1 * radius_px).all(axis=1)
+    is_clear &= ((spots > radius_px) & (spots < np.subtract((_WIDTH, height), radius_px))).all(
+        axis=1
+    )
     return np.asarray(spots[np.argmax(is_clear)])
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..geometry.outlines import point_on
+from ..types import own_fields
 from .extract import Extract, Feature, as_words, record_of
 from .markup import Markup, opening, tag
 from .units import Units
@@ -49,6 +50,7 @@ def _row(extract: Extract, numbers: Mapping[str, int], feature: Feature) -> Mark
         above and tag("a", f"Plate of no. {above}", href=f"#n{above}"),
         post and post != number and tag("a", f"On the post of no. {post}", href=f"#n{post}"),
         *(change, feature.code, element.condition, element.note),
+        *(f"{name}: {as_words(value)}" for name, value in own_fields(element.fields).items()),
     )
     own = (record.get(title) for title in extract.survey.own_columns)
     cells: list[list[Any]] = [

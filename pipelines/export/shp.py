@@ -96,8 +96,8 @@ def _add_shape(writer: Any, geometry: str | None, at: Array | None) -> None:
         writer.poly([at.tolist()[:: 1 if shapefile.is_cw(at.tolist()) else -1]])
 
 
-def _fitted(name: str, text: str | None, warn: Callable[[str], None]) -> str:
-    most, encoded = _BYTES.get(name, _MOST_BYTES), (text or "").encode()
+def _fitted(name: str, cell: object, warn: Callable[[str], None]) -> str:
+    most, encoded = _BYTES.get(name, _MOST_BYTES), ("" if cell is None else str(cell)).encode()
     if len(encoded) > most:
         warn(f"A Shapefile cuts '{name}' at {most} bytes. A .gpkg export keeps it whole.")
     return encoded[:most].decode(errors="ignore")

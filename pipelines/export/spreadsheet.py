@@ -47,7 +47,8 @@ def flat_sheet(extract: Extract, layers: Sequence[str], described: Sequence[str]
     # Newer properties come last, so that no column that a program counts on ever moves.
     names = sorted([*names, *["outline"] * (list(described) != ["signs"])], key=since)
     ours = (own for name in names if name != "record" for own in extract.options.units.names(name))
-    titles = [*extract.survey.own_columns, *map(extract.title_of, ours)]
+    fields = dict.fromkeys(name for layer in described for name in extract.own_fields(layer))
+    titles = [*extract.survey.own_columns, *map(extract.title_of, (*ours, *fields))]
 
     def row(feature: Feature) -> Row:
         position: dict[str, Any] = {}

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from ..types import Array, Element, Shape
+from .earth import Plane
 
 # By layer, in the words of GeoJSON and Shapely.
 GEOMETRY_TYPES = {
@@ -46,3 +47,9 @@ def point_on(element: Element) -> Array | None:
     line = shapely.LineString(np.unwrap(element.lon_lat, period=360, axis=0))
     lon, lat = line.interpolate(0.5, normalized=True).coords[0]
     return np.array([math.remainder(lon, 360), lat])
+
+
+def chord_deg(lon_lat: Array) -> float:
+    """Returns the bearing from a line's first point to its last."""
+    east, north = Plane(lon_lat[0]).metres(lon_lat[-1])
+    return math.degrees(math.atan2(east, north)) % 360

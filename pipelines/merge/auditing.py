@@ -5,12 +5,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
 from ..catalogue.measures import labelled_value
-from ..catalogue.names import has_number, measure_words, name_of, without_design
+from ..catalogue.names import has_number, measure_words, name_of, name_of_type, without_design
 from ..geometry.tiles import tile_of
 from ..monitor import Progress
 from ..pool import Where
@@ -188,6 +189,16 @@ def _name(record: Record) -> str | None:
     if record.label:
         value, unit = measure or (None, None)
         return name_of(replace(_as_recorded(record), text=record.text, value=value, unit=unit))
-    if measure and f"{measure.value:g}" not in record.written.split():
-        return f"{record.written} {measure_words(*measure)}"
-    return record.written or None
+    written, shared = record.written, _shared_name(record)
+    if measure and f"{measure.value:g}" not in written.split():
+        written = f"{written} {measure_words(*measure)}"
+    if shared and shared.lower() not in written.lower():
+        return f"{shared} ({written})" if written else shared
+    return written or None
+
+
+def _shared_name(record: Record) -> str:
+    """Returns the words that its possible types begin with, as `Speed limit` for R2-1."""
+    names = [name_of_type(record.kind, label).split() for label in record.labels]
+    alike = takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))
+    return " ".join(words[0] for words in alike).rstrip(":")

@@ -19,11 +19,12 @@ from ..roads.referencing import require_near
 from ..sources.tables.centrelines import RoadsFile, read_centrelines
 from ..sources.tables.inventory import FORMATS, Layout, is_inventory, read_inventory
 from ..store.selection import Selection
-from ..store.survey import OTHER_FILE, Survey, role_of
+from ..store.survey import Survey, role_of
 from ..types import TRUSTED, Change, Review
 from .auditing import compare_records
 from .change_list import ChangeList
 from .comparing import compare_drives
+from .earlier_list import EarlierList
 
 _FORMATS = (".gpkg", ".geojson", ".csv", ".xlsx", ".html", ".kml", ".shp", ".osm")
 _MOST_TOLERANCE_M = 200
@@ -53,7 +54,7 @@ class Found:
 
 def diff(job: Diff, progress: Progress) -> Found:
     """The file appears whole or not at all. One that it replaces hands its decisions on."""
-    out, is_list, earlier = job.out, job.out.suffix.lower() == ".gpkg", []
+    out, is_list, earlier = job.out, job.out.suffix.lower() == ".gpkg", EarlierList()
     _check(job)
     network, inventory = Network(read_centrelines(job.roads)) if job.roads else None, None
     mileposts = Mileposts(network) if network else None
@@ -61,14 +62,12 @@ def diff(job: Diff, progress: Progress) -> Found:
         place = mileposts.placed if mileposts else None
         inventory = read_inventory(job.old, job.layout, place=place)
     if is_list and out.exists() and out.stat().st_size:
-        with Survey.read(out, OTHER_FILE) as survey:
-            survey.require_role("changes")
-            earlier = survey.decisions.logged()
+        earlier = EarlierList.read(out)
     with replacing(out) as staged, tempfile.TemporaryDirectory(dir=staged.parent) as folder:
         (scratch := Path(folder, "scratch")).mkdir()
         path = staged if is_list else Path(folder, f"{out.stem}.gpkg")
         with Survey.write(path, "changes") as survey, survey.transaction():
-            survey.decisions.adopt(earlier)
+            survey.decisions.adopt(earlier.decisions)
             found = ChangeList(survey, Selection.parse(change=job.only).changes, scratch)
             if inventory:
                 compare_records(
@@ -76,6 +75,7 @@ def diff(job: Diff, progress: Progress) -> Found:
                 )
             else:
                 compare_drives(job.old, job.new, found, job.where, progress)
+            earlier.hand_on(survey)
             if network:
                 require_near(network, survey)
             totals, doubted = survey.search.totals("change")

@@ -12,12 +12,11 @@ import numpy as np
 import shapely
 
 from ..errors import InputError
-from ..store.passes import Origin, Pass
+from ..store.passes import KEY_CHARS, Origin, Pass
 from ..store.selection import REVIEWS, Selection
 from ..store.survey import StoreError, Survey, role_of, unusable
 from ..types import REVIEWED, Element, Part, Shape
 
-_KEY_CHARS = 32  # A box sends only this much of a fingerprint.
 _MOST_STEP_DEG = 1.0
 _FAULTS = (StoreError, ValueError, TypeError, LookupError, AttributeError, struct.error)
 
@@ -31,7 +30,7 @@ class MergeInput:
             raise InputError(self.path, "this is a list of changes", "Give surveys or maps.")
         with self._blamed():
             self.passes = [self._for_a_map(one) for one in survey.passes.all() if one.gps]
-            self.decisions = survey.decisions.logged()
+            self.decisions = survey.decisions.logged() + survey.gis_edits.pending()
             self.unplaced = survey.search.unplaced(Selection(reviews=REVIEWS), 0, 0)[1]
 
     @classmethod
@@ -65,6 +64,13 @@ class MergeInput:
             loose = self._survey.layers.of_pass(None, with_crops=True)
             return _as_mapped(element for element in loose if element.layer in REVIEWED)
 
+    def reshaped(self) -> int:
+        """Counts the machine's lines that were given a shape, which merging doesn't keep."""
+        with self._blamed():
+            moved = (one for one in self.decisions if not one.undone and "lon_lat" in one.changes)
+            lines = (self._survey.layers.find(key, ["lines"]) for key in {m.element for m in moved})
+            return sum(not line.is_added and line.shape is Shape.LINE for line in lines if line)
+
     def lines(self) -> list[tuple[str, int, str]]:
         with self._blamed():
             return self._survey.estimates.lines()
@@ -78,7 +84,7 @@ class MergeInput:
     def _for_a_map(self, mapped: Pass) -> Pass:
         return replace(
             mapped,
-            fingerprint=mapped.fingerprint[:_KEY_CHARS],
+            fingerprint=mapped.fingerprint[:KEY_CHARS],
             start_s=mapped.true_start_s,
             state="paused" if mapped.state == "open" else mapped.state,
             edition=mapped.edition if self.is_map else self._survey.passes.edition(mapped),

@@ -76,6 +76,11 @@ class Intake:
         self.map.estimates.adopt_lines(given.lines() if wanted else ())
         self.take_spoken_for(given)
         self.map.estimates.reconsider(self.map.decisions.adopt(given.decisions))
+        if not given.is_map and (count := given.reshaped()):
+            self.warnings.append(
+                f"{given.path.name}: {count} lines were reshaped in a GIS or by an earlier release."
+                " The map may not keep those shapes. It keeps what Edit draws in 'roadcap view'."
+            )
         if given.unplaced and (wanted or not given.passes):
             self.warnings.append(
                 f"{given.path.name}: {given.unplaced} signs have no position, and were left out."

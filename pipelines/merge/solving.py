@@ -114,7 +114,7 @@ def _put(survey: Survey, tile: int, fused: Fused) -> None:
         # One that was added on the map itself gives way to what has now been seen there.
         if is_whole and (other := survey.layers.find(key, [element.layer])) and other.is_added:
             survey.layers.delete(element.layer, key)
-        survey.decisions.share(key, element.id, with_shape=is_whole)
+        survey.decisions.share(key, element.id, () if is_whole else ["lon_lat"])
     crop = survey.estimates.crop(fused.best.fid) if fused.best.crop_bytes else None
     survey.decisions.put(replace(element, crop=crop))
     survey.estimates.tie(element.id, tile, fused.members, fused.stretches)

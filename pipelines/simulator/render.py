@@ -11,7 +11,7 @@ from ..geometry.camera import Lens
 from ..types import Array
 from . import sprites
 from .layout import Layout
-from .road import CAR_M, LANE_M, PARKED_M, RUN_OUT_M
+from .road import CAR_M, HYDRANT_LEFT_M, HYDRANT_M, LANE_M, PARKED_M, RUN_OUT_M
 from .terrain import GRASS, terrain
 from .world import World
 
@@ -41,6 +41,8 @@ class Renderer:
         self._coarse_rays = _rays(lens, *(centres * _SKY_GRID_PX for centres in cells))
         self._boards: list[_Board] = []
         self._add_signs()
+        for along_m in world.hydrants_m:
+            self._stand(sprites.hydrant(), along_m, HYDRANT_LEFT_M, HYDRANT_M[1] / 2, HYDRANT_M)
         self._add_cars()
         ground = terrain(world, self._add_clutter())
         self._ground = _halvings(ground.picture, 5)

@@ -14,6 +14,8 @@ DASH_M = 3.0
 STYLE_EVERY_M = 117.0
 CAR_M = (4.3, 1.8, 1.45)  # its length, width and height
 PARKED_M = -3.75  # It is the offset of a parked car's left side.
+HYDRANT_M = (0.55, 0.9)  # its width and height
+HYDRANT_LEFT_M = -5.0
 RUN_OUT_M = 90.0  # of road beyond the drive's end
 CORNER_M = 22.0  # along which a corner turns
 _STEP_M = 0.25
@@ -72,6 +74,7 @@ class Road:
     roundabouts_m: tuple[float, ...] = ()  # the middle of each
     gores_m: tuple[float, ...] = ()  # the tip of each, where a slip road leaves on the right
     parked_m: tuple[float, ...] = ()  # the back of each car, half on the right kerb or verge
+    hydrants_m: tuple[float, ...] = ()  # on the right verge; no shipped model finds them
     has_kerbs: bool = False
     dash_period_m: float = 9.0
     wear: float = 0.0  # the share of the paint that has gone

@@ -9,6 +9,7 @@ from ..types import Array
 _SIDE = 192
 _RED, _BLUE, _YELLOW = (40, 35, 195, 255), (165, 85, 15, 255), (30, 195, 240, 255)
 _WHITE, _BLACK, _GREY = (235, 235, 235, 255), (25, 25, 25, 255), (125, 125, 120, 255)
+_ORANGE = (20, 110, 235, 255)
 _UP = np.array([(0, -1), (1, 1), (-1, 1)]) * 1.0
 _Colour = tuple[int, ...]
 
@@ -65,6 +66,15 @@ def pole() -> Array:
     return np.tile(
         np.array([(95, 95, 92, 255), _GREY, (160, 160, 156, 255), _GREY], np.uint8), (16, 1, 1)
     )
+
+
+def hydrant() -> Array:
+    picture, square = np.full((_SIDE, _SIDE, 4), (*_ORANGE[:3], 0), np.uint8), _regular(4) * 2**0.5
+    body = square * (0.52, 0.75) + (0, 0.25), _regular(24) * (0.52, 0.45) - (0, 0.5)
+    arms, foot = square * (1, 0.13) - (0, 0.1), square * (0.8, 0.08) + (0, 0.92)
+    _fill(picture, (arms, _GREY), *((part, _ORANGE) for part in body), (foot, _BLACK))
+    _fill(picture, (_regular(16) * (0.28, 0.17) - (0, 0.1), _BLACK))
+    return picture
 
 
 def advert(rng: Generator) -> Array:

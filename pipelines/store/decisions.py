@@ -1,55 +1,28 @@
 """People's decisions. Each is logged, and the layers show them over the machine's answer."""
 
 import json
-import re
 import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import shapely
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from ..catalogue.names import relabelled
 from ..errors import InputError
-from ..geometry.earth import Plane
 from ..sources.times import iso
-from ..types import (
-    ADDED_IN_REVIEW,
-    COLUMNS,
-    GAP,
-    NOT_A_SIGN,
-    REVIEWED,
-    TRACK,
-    Decision,
-    Element,
-    Review,
-    kind_named,
-)
+from ..types import ADDED_IN_REVIEW, REVIEWED, Change, Decision, Element, Review, own_fields
 from . import geometry, geopackage
+from .changes import Changes, Points, as_logged, with_implied
 from .layers import Layers, shape_in
+from .outcome import WRITTEN, combined, outcome, undecided
 from .selection import Selection
 from .sql import Table
 
-_MOST_POINTS = 2000
-_MOST_NOTE = 2000
-_REPLACEABLE = (
-    "kind",
-    "label",
-    "design",
-    "category",
-    "value",
-    "unit",
-    "plate_of",
-    "style",
-    "colour",
-    "facing_deg",
-    "length_m",
-    "area_m2",
-)
 _LAST = "FROM decisions WHERE NOT undone ORDER BY time DESC, fid DESC"
+_ON_THE_MAP = " OR ".join(f"EXISTS (SELECT 1 FROM {n} WHERE id = element)" for n in REVIEWED)
+_ADDED = "json_extract(changes, '$.added')"
+_LOOK = ("kind", "style", "colour", "double", "condition", "note")
 
 
 class Logged(NamedTuple):
@@ -60,68 +33,75 @@ class Logged(NamedTuple):
     undone: bool
 
 
-def _kind(text: str) -> str:
-    if (kind := kind_named(text)) in ("", TRACK, GAP):
-        raise ValueError("Give a kind such as sign")
-    return kind
+class Step(NamedTuple):
+    """Decisions that were made together."""
 
-
-def _name(text: str) -> str | None:
-    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split()) or None
-
-
-def _note(text: str) -> str | None:
-    return "\n".join(_name(line) or "" for line in text.splitlines()).strip() or None
-
-
-Name = Annotated[str, Field(max_length=200), AfterValidator(_name)]
-Place = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-90, le=90)]]
-
-
-class Changes(BaseModel):
-    """What isn't given stays as it is. None empties a value."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    review: Literal["accepted", "rejected"] | None = None
-    kind: Annotated[str, Field(max_length=200), AfterValidator(_kind)] = "sign"
-    label: Name | None = None
-    style: Literal["solid", "dashed"] | None = None
-    colour: Literal["white", "yellow", "blue"] | None = None
-    facing_deg: Annotated[float, Field(ge=0, le=360)] | None = None
-    condition: Name | None = None
-    note: Annotated[str, Field(max_length=_MOST_NOTE), AfterValidator(_note)] | None = None
-    lon_lat: Annotated[list[Place], Field(min_length=1, max_length=_MOST_POINTS)] = []
+    id: str
+    total: int  # of its elements that are on the map
+    element: str  # This and the next are of its first decision.
+    changes: Decision
 
 
 class Decisions(Table):
-    def decide(self, key: str, changes: Changes) -> None:
-        if not (element := Layers(self._db).find(key, REVIEWED)):
-            raise InputError(key, "this isn't on the map any more", "Reload the page.")
-        self._log(key, _fitted(changes, element.layer))
+    """Where a method takes a `step`, those with the same one are undone together."""
+
+    def decide(self, key: str, changes: Changes, step: str | None = None) -> None:
+        element = self._found(key)
+        self._log(key, with_implied(as_logged(changes, element.layer), element), step)
         self.show(element.layer, key)
 
-    def add_missed(self, layer: str, changes: Changes) -> str:
+    def add_missed(self, layer: str, changes: Changes, step: str | None = None) -> str:
         """Returns the new element's id."""
         if not changes.lon_lat:
             raise InputError("the new element", "it has no place", "Click on the map.")
-        decision = {"kind": changes.kind, **_fitted(changes, layer)}
+        new = Element(changes.kind, shape_in(layer), time=iso(time.time()))
+        return self.add(new, {"kind": changes.kind, **as_logged(changes, layer)}, step)
+
+    def add(self, new: Element, decision: Decision, step: str | None = None) -> str:
+        """`new` has what was measured of it, and `decision` what a person can change."""
         regions = "SELECT json_extract(setup, '$.settings.region') FROM passes ORDER BY fid DESC"
-        element = Element(
-            changes.kind,
-            shape_in(layer),
+        is_listed = self._value("SELECT role = 'changes' FROM roadcap_format")
+        element = replace(
+            new,
             id=str(uuid.uuid4()),
             source=ADDED_IN_REVIEW,
-            time=iso(time.time()),
-            region=next(filter(None, self._values(regions)), None),
+            region=new.region or next(filter(None, self._values(regions)), None),
+            change=new.change or (Change.ADDED if is_listed else None),
         )
-        self._log(element.id, decision | {"review": Review.ACCEPTED, "added": True})
+        self._log(element.id, {**decision, "review": Review.ACCEPTED, "added": True}, step)
         self.put(element)
         return element.id
 
-    def accept_all(self, selection: Selection) -> int:
+    def redraw(self, keys: Sequence[str], parts: Sequence[Points], step: str) -> list[str]:
+        """Gives lines new shapes, with the look of the first. Returns the parts' ids.
+
+        The machine's lines are rejected and the parts are added, since mapping and merging cut
+        their own lines afresh, and would lose a shape that one of those was given.
+        """
+        first, *others = lines = [self._found(key) for key in dict.fromkeys(keys)]
+        if any((line.layer, line.kind) != ("lines", first.kind) for line in lines):
+            raise InputError("join", "these aren't lines of one kind", "Choose another line.")
+        shapes = [as_logged(Changes(lon_lat=part), "lines") for part in parts]
+        look = {name: value for name in _LOOK if (value := getattr(first, name))}
+        look |= {"fields": own_fields(first.fields)} if first.fields else {}
+        look["redrawn"], made = True, []
+        if self._was_added(first):
+            self._log(first.id, {"redrawn": True, "review": Review.ACCEPTED, **shapes.pop(0)}, step)
+            made.append(first.id)
+        measured = ("time", "width_m", "wear", "altitude_m", "sigma_gps_m", "sigma_geometry_m")
+        new = Element(first.kind, first.shape, **{n: getattr(first, n) for n in measured})
+        new = replace(new, change=first.change)
+        replaced = others if made else lines
+        made += [self.add(new, look | shape, step) for shape in shapes]
+        for line in replaced:
+            self._log(line.id, {"review": Review.REJECTED, "redrawn": True}, step)
+        for line in lines:
+            self.show("lines", line.id)
+        return made
+
+    def accept_all(self, selection: Selection, step: str | None = None) -> int:
         """Accepts those that nobody has accepted or rejected yet, and returns how many."""
-        step, changes, count = str(uuid.uuid4()), json.dumps({"review": Review.ACCEPTED}), 0
+        step, changes, count = step or str(uuid.uuid4()), json.dumps({"review": Review.ACCEPTED}), 0
         for layer in REVIEWED:
             rows, values = selection.undecided().rows(layer)
             chosen = f"fid IN (SELECT fid FROM {rows})"
@@ -133,9 +113,9 @@ class Decisions(Table):
             self._db.execute(f"UPDATE {layer} SET review = 'accepted' WHERE {chosen}", values)
         return count
 
-    def undo(self) -> list[str]:
-        """Takes the last step back, and returns its elements."""
-        step = self._value(f"SELECT step {_LAST}")
+    def undo(self, step: str | None = None) -> list[str]:
+        """Takes a step back, or else the last one, and returns its elements."""
+        step = step or self._value(f"SELECT step {_LAST}")
         query = "SELECT element FROM decisions WHERE step = ?"
         self._update("decisions", {"undone": True}, "step", step)
         for layer in REVIEWED:
@@ -143,12 +123,18 @@ class Decisions(Table):
                 self.show(layer, key)
         return self._values(query, step)
 
-    def last_step(self) -> tuple[int, Decision] | None:
-        """Returns what `undo` would take back, and for how many elements."""
-        if not (last := self._db.execute(f"SELECT step, changes {_LAST}").fetchone()):
+    def holds(self, step: str) -> bool:
+        return bool(self._value("SELECT 1 FROM decisions WHERE step = ?", step))
+
+    def last_step(self) -> Step | None:
+        """Returns what `undo` would take back."""
+        if not (step := self._value(f"SELECT step {_LAST}")):
             return None
-        count = self._value("SELECT count(*) FROM decisions WHERE step = ?", last["step"])
-        return count, json.loads(last["changes"])
+        rows = "FROM decisions WHERE step = ?"
+        count = self._value(f"SELECT count(*) {rows} AND ({_ON_THE_MAP})", step)
+        query = f"SELECT element, changes {rows} ORDER BY {_ON_THE_MAP} DESC, fid LIMIT 1"
+        key, changes = self._db.execute(query, (step,)).fetchone()
+        return Step(step, count, key, json.loads(changes))
 
     def history(self, key: str) -> list[tuple[str, Decision]]:
         query = "SELECT time, changes FROM decisions WHERE element = ? AND NOT undone"
@@ -156,20 +142,22 @@ class Decisions(Table):
         return [(made, json.loads(changes)) for made, changes in rows]
 
     def decided(self, key: str) -> Decision:
-        """Accepting what was rejected as no sign gives it back the label that it had."""
-        made = [pair for _, changes in self.history(key) for pair in changes.items()]
-        if dict(made).get("review") == Review.ACCEPTED:
-            made = [pair for pair in made if pair != ("label", NOT_A_SIGN)]
-        return dict(made)
+        return combined(changes for _, changes in self.history(key))
 
-    def share(self, key: str, other: str, with_shape: bool = False) -> None:
-        """Copies them to a part of a line that was split, or to what an element was merged into."""
-        changes = "changes" if with_shape else "json_remove(changes, '$.lon_lat')"
+    def added(self) -> list[Element]:
+        """Returns what people added to this file or to those merged into it, with its crops."""
+        where = f"id IN (SELECT element FROM decisions WHERE {_ADDED})"
+        layers = Layers(self._db)
+        return [one for layer in REVIEWED for one in layers.read(layer, where, with_crops=True)]
+
+    def share(self, key: str, other: str, without: Sequence[str] = ()) -> None:
+        """Copies them to an element that takes this one's place, less the changes named."""
+        paths = [f"$.{name}" for name in without]
         self._db.execute(
             "INSERT OR IGNORE INTO decisions (element, changes, step, time, undone)"
-            f" SELECT ?, {changes}, step, time, undone FROM decisions"
-            " WHERE element = ? ORDER BY fid",
-            (other, key),
+            f" SELECT ?, json_remove(changes{', ?' * len(paths)}), step, time, undone"
+            " FROM decisions WHERE element = ? ORDER BY fid",
+            (other, *paths, key),
         )
 
     def logged(self) -> list[Logged]:
@@ -191,70 +179,39 @@ class Decisions(Table):
 
     def put(self, element: Element) -> None:
         """Puts the machine's answer on the map, with what people decided of its id over it."""
-        Layers(self._db).put(replace(element, review=_undecided(element)))
-        if element.layer in REVIEWED and self.history(element.id):
+        Layers(self._db).put(replace(element, review=undecided(element)))
+        if element.layer not in REVIEWED:
+            return
+        if written := {name: value for name in WRITTEN if (value := getattr(element, name))}:
+            self._update(element.layer, {"machine": json.dumps(written)}, "id", element.id)
+        if self.history(element.id):
             self.show(element.layer, element.id)
 
     def show(self, layer: str, key: str) -> None:
         """Brings an element's row into line with its decisions."""
         (element,), wanted = Layers(self._db).read(layer, "id = ?", key), self.decided(key)
-        if element.is_added and not wanted:
+        if (is_added := self._was_added(element)) and not wanted.get("added"):
             Layers(self._db).delete(layer, key)
             return
-        now = {name: getattr(element, name) for name in _REPLACEABLE if name in COLUMNS[layer]}
-        now["lon_lat"] = None if element.lon_lat is None else element.lon_lat.tolist()
-        mapped = dict.fromkeys(now) if element.is_added else now | dict(element.machine)
-        new = {name: wanted.get(name, value) for name, value in mapped.items()}
-        new |= _following(element, mapped, new)
-        replaced = {name: value for name, value in mapped.items() if value != new[name]}
-        row = {name: value for name, value in new.items() if name != "lon_lat"} | {
-            "review": wanted.get("review") or _undecided(element),
-            "condition": wanted.get("condition"),
-            "note": wanted.get("note"),
-            "machine": json.dumps(replaced) if replaced and not element.is_added else None,
-        }
-        if new["lon_lat"] != now["lon_lat"]:
-            lon_lat = new["lon_lat"] and np.array(new["lon_lat"])
+        row = outcome(element, wanted, is_added)
+        points = row.pop("lon_lat")
+        if points != (None if element.lon_lat is None else element.lon_lat.tolist()):
+            lon_lat = points and np.array(points)
             row["geom"] = geometry.encode(lon_lat, is_area=layer == "areas")
             if lon_lat is not None:
                 geopackage.widen_extent(self._db, layer, geometry.bounds(lon_lat))
         self._update(layer, row, "id", key)
 
-    def _log(self, key: str, changes: Decision) -> None:
-        row = {"element": key, "changes": json.dumps(changes), "step": str(uuid.uuid4())}
+    def _was_added(self, element: Element) -> bool:
+        """A row in a list of changes may stand for one that was added in another file."""
+        query = f"SELECT 1 FROM decisions WHERE element = ? AND {_ADDED}"
+        return element.is_added and bool(self._value(query, element.id))
+
+    def _found(self, key: str) -> Element:
+        if not (element := Layers(self._db).find(key, REVIEWED)):
+            raise InputError(key, "this isn't on the map any more", "Reload the page.")
+        return element
+
+    def _log(self, key: str, changes: Decision, step: str | None) -> None:
+        row = {"element": key, "changes": json.dumps(changes), "step": step or str(uuid.uuid4())}
         self._insert("decisions", row)
-
-
-def _undecided(element: Element) -> Review:
-    return Review.DOUBTED if element.doubt else Review.UNREVIEWED
-
-
-def _following(element: Element, old: Decision, new: Decision) -> Decision:
-    """Returns the values that follow from a new label or a new shape."""
-    if element.layer == "signs":
-        return relabelled(element, new["label"]) if new["label"] != old["label"] else {}
-    if new["lon_lat"] == old["lon_lat"]:
-        return {}
-    lon_lat = np.array(new["lon_lat"])
-    metres = Plane(lon_lat[0]).metres(lon_lat)
-    if element.layer == "areas":
-        return {"area_m2": round(shapely.Polygon(metres).area, 3)}
-    return {"length_m": round(shapely.LineString(metres).length, 3)}
-
-
-def _fitted(changes: Changes, layer: str) -> dict[str, Any]:
-    """Returns them as they are logged: only what the layer has, and a shape of its kind."""
-    own = changes.model_dump(mode="json", exclude_unset=True)
-    for name in own.keys() - {*COLUMNS[layer], "lon_lat"}:
-        raise InputError(name, f"{layer} don't have this", "Leave it out.")
-    if not (points := own.get("lon_lat")):
-        return own
-    distinct = len(set(changes.lon_lat))
-    if layer == "signs" and len(points) == 1:
-        return own | {"lon_lat": points[0]}
-    if layer == "lines" and distinct > 1:
-        return own
-    if layer == "areas" and distinct > 2 and shapely.Polygon(points).is_valid:
-        return own | {"lon_lat": points + points[:1] * (points[0] != points[-1])}
-    remedy = "A sign has one, a line two or more, and an area three or more that don't cross."
-    raise InputError("the shape", "its points don't fit", remedy)

@@ -11,7 +11,19 @@ from ..catalogue.measures import labelled_value
 from ..catalogue.regions import speed_unit
 from ..mapping.identity import is_seen_again, predecessor
 from ..sources.times import iso
-from ..types import LAYERS, WITH_CROPS, Doubt, Element, Part, Review, Shape, Sighting
+from ..types import (
+    HALF_TICK_S,
+    LAYERS,
+    WITH_CROPS,
+    Corners,
+    Doubt,
+    Element,
+    Part,
+    Review,
+    Shape,
+    Sighting,
+    Span,
+)
 from . import geometry
 from .decisions import Decisions
 from .layers import Layers
@@ -71,6 +83,14 @@ class Derived(Table):
         query = "SELECT box, element FROM sightings WHERE pass = ? AND time_s = ?"
         return dict(map(tuple, self._db.execute(query, (fid, time_s))))
 
+    def boxes(self, fid: int, key: str, span_s: Span) -> dict[float, Corners]:
+        """Returns an element's boxes, by their times."""
+        query = """SELECT time_s, json_extract(boxes, '$[' || box || ']')
+            FROM sightings JOIN observations USING (pass, time_s)
+            WHERE pass = ? AND time_s BETWEEN ? AND ? AND element = ?"""
+        rows = self._db.execute(query, (fid, span_s[0] - HALF_TICK_S, span_s[1] + HALF_TICK_S, key))
+        return {time_s: tuple(json.loads(cells)[:4]) for time_s, cells in rows}
+
     def revise(self, fid: int, key: str, sequence: int, element: Element | None) -> None:
         """Takes a box's word on an element, or its withdrawal, unless a later word has come."""
         query = """INSERT INTO revisions VALUES (?, ?, ?) ON CONFLICT (element)
@@ -129,7 +149,7 @@ class Derived(Table):
             return str(uuid.uuid4())
         if not Layers(self._db).find(old.id):
             return old.id
-        Decisions(self._db).share(old.id, key := str(uuid.uuid4()))
+        Decisions(self._db).share(old.id, key := str(uuid.uuid4()), ["lon_lat"])
         return key
 
     def _settled(self, sign: Element) -> Doubt | None:

@@ -44,6 +44,9 @@ class Layers(Table):
     def numbered(self, layer: str, fids: Iterable[int]) -> Iterator[Element]:
         return self.read(layer, f"fid {AMONG}", json.dumps(list(fids)))
 
+    def since(self, layer: str, fid: int) -> Iterator[Element]:
+        return self.read(layer, "fid > ?", fid)
+
     def find(self, key: str, layers: Iterable[str] = LAYERS) -> Element | None:
         return next((one for layer in layers for one in self.read(layer, "id = ?", key)), None)
 

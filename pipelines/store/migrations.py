@@ -26,6 +26,26 @@ class Migration(NamedTuple):
 
 _HAS_COLUMN = "SELECT 1 FROM pragma_table_info(?) WHERE lower(name) = ?"
 _STOP_LINE = "CASE WHEN {} IS NULL AND {} = 'stop_line' THEN 'transverse' END"
+_EDITABLE = {
+    "signs": "review condition note kind label text value unit facing_deg geom",
+    "lines": "review condition note kind style colour double geom",
+    "areas": "review condition note kind label geom",
+}
+# They use nothing that a GIS's own SQLite could lack.
+GIS_TRIGGERS = tuple(
+    f"""CREATE TRIGGER {layer}_{name}_edited AFTER UPDATE OF {name} ON {layer}
+    WHEN OLD.{name} IS NOT NEW.{name} BEGIN INSERT INTO gis_edits
+    VALUES (OLD.id, '{name}', OLD.{name}, strftime('%Y-%m-%dT%H:%M:%fZ', 'now')); END"""
+    for layer, names in _EDITABLE.items()
+    for name in names.split()
+)
+# These rows of an older file may have been edited.
+SUSPECTS = " UNION ALL ".join(
+    f"""SELECT id, NULL, NULL, NULL FROM {layer} WHERE note NOT NULL OR condition NOT NULL
+    OR review != CASE WHEN doubt NOT NULL THEN 'doubted' ELSE 'unreviewed' END
+    OR id IN (SELECT element FROM decisions)"""
+    for layer in _EDITABLE
+)
 MIGRATIONS = {
     2: Migration(
         (
@@ -88,6 +108,11 @@ MIGRATIONS = {
             Column("areas", "altitude_m", "REAL"),
             Column("tracks", "profile", "TEXT"),
         )
+    ),
+    6: Migration(
+        tuple(Column(layer, "fields", "TEXT") for layer in _EDITABLE),
+        (f"INSERT INTO gis_edits {SUSPECTS}", *GIS_TRIGGERS),
+        "format-6.sql",
     ),
 }
 FORMAT_VERSION = max(MIGRATIONS)

@@ -35,6 +35,14 @@ class PassTable(Table):
     def of(self, fingerprint: str) -> list[Pass]:
         return self._read("fingerprint = ? AND state != 'replaced' ORDER BY from_s", fingerprint)
 
+    def like(self, beginning: str) -> list[Pass]:
+        """Returns those whose fingerprint begins so, as a map keeps only the start of one."""
+        where = "fingerprint BETWEEN ?1 AND ?1 || '~' AND state != 'replaced' ORDER BY from_s"
+        return self._read(where, beginning)
+
+    def has(self, fid: int) -> bool:
+        return bool(self._value("SELECT 1 FROM passes WHERE fid = ?", fid))
+
     def unfinished(self) -> list[Pass]:
         """Returns those that are running now, or were killed."""
         return self._read("state = 'open' ORDER BY fid")
@@ -126,13 +134,6 @@ class PassTable(Table):
         query = """SELECT DISTINCT json_extract(inputs, '$.source')
             FROM runs JOIN parts USING (pass) WHERE fingerprint = ?"""
         return list(filter(None, self._values(query, part.fingerprint)))
-
-    def with_file(self, name: str) -> list[tuple[int, Part]]:
-        """Returns each clip or photo of this name, with its pass."""
-        query = """SELECT pass, parts.fingerprint, offset_s, duration_s
-            FROM parts JOIN passes ON fid = pass WHERE name = ? AND origin != 'boxes'"""
-        rows = self._db.execute(query, (name,))
-        return [(fid, Part(key, Path(name), *times)) for fid, key, *times in rows]
 
     def _read(self, where: str, *values: object) -> list[Pass]:
         rows = self._db.execute(f"SELECT * FROM passes WHERE {where}", values).fetchall()

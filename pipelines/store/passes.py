@@ -14,6 +14,7 @@ from ..settings import EngineSettings, Settings
 from ..types import Code
 
 State = Literal["open", "paused", "ended", "replaced"]
+KEY_CHARS = 32  # A box sends only this much of a fingerprint, and a map keeps no more.
 _CAMERA = TypeAdapter(Camera)
 _CALIBRATION = TypeAdapter(Calibration)
 _PLAIN_COLUMNS = ("fingerprint", "source", "from_s", "until_s", "owed_s", "state", "clock_offset_s")

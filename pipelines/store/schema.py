@@ -6,7 +6,7 @@ from pathlib import Path
 from ..geometry.outlines import GEOMETRY_TYPES
 from ..types import COLUMNS, LAYERS, PROPERTIES, REVIEWED, WITH_CROPS
 from . import geopackage
-from .migrations import FORMAT_VERSION
+from .migrations import FORMAT_VERSION, GIS_TRIGGERS
 from .styles import qgis_style
 
 _TYPES = {float: "REAL", int: "INTEGER"}  # Any other is text.
@@ -29,6 +29,8 @@ def lay_out(db: sqlite3.Connection, role: str) -> None:
         db.execute(f"CREATE INDEX {layer}_by_pass ON {layer} (pass, last_s)")
     db.executescript(Path(__file__).with_name("schema.sql").read_text())
     with db:
+        for trigger in GIS_TRIGGERS:
+            db.execute(trigger)
         db.execute("INSERT INTO roadcap_format VALUES (?, ?, NULL)", (FORMAT_VERSION, role))
         styles = [(layer, qgis_style(layer)) for layer in LAYERS]
         db.executemany("INSERT INTO layer_styles (f_table_name, styleQML) VALUES (?, ?)", styles)

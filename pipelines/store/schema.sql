@@ -231,6 +231,14 @@ CREATE TABLE decisions (
 CREATE INDEX decisions_by_element ON decisions (element);
 CREATE INDEX decisions_in_force ON decisions (time) WHERE NOT undone;
 
+-- The cells that a GIS changed, until they are taken in as decisions. Triggers fill it.
+CREATE TABLE gis_edits (
+    element TEXT NOT NULL,
+    name TEXT,
+    was,
+    time DATETIME
+);
+
 -- Where QGIS looks for a layer's default style.
 CREATE TABLE layer_styles (
     id INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,

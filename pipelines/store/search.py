@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..catalogue.measures import labelled_value
 from ..catalogue.names import has_number, name_of, needs_legend
 from ..errors import InputError, did_you_mean
-from ..types import REVIEWED, TRACK, TRUSTED, UNKNOWN, Array, Element, Review, Shape
+from ..types import REVIEWED, TRACK, TRUSTED, UNKNOWN, Array, Element, Review, Shape, own_fields
 from . import geometry, geopackage
 from .layers import Layers
 from .selection import REVIEWS, Selection, coverage
@@ -25,6 +25,9 @@ _SORT_KEYS = {  # Each has a key for signs, for lines and for areas.
     "size": ("size_m", "length_m", "size_m"),
     **{name: (name,) * 3 for name in ("kind", "confidence", "sigma_m", "time", "review")},
 }
+
+
+Rank = tuple[float, int, int]  # an element's confidence, its layer's number and its row's
 
 
 class Count(NamedTuple):
@@ -68,6 +71,23 @@ class Search(Table):
     def labels(self) -> list[str]:
         return self._values("SELECT DISTINCT label FROM signs WHERE label NOT NULL")
 
+    def kinds(self) -> list[str]:
+        """Returns those of the points."""
+        return self._values("SELECT DISTINCT kind FROM signs")
+
+    def own_fields(self, layer: str) -> dict[str, type]:
+        """Returns the organisation's fields that have a value, each as float or str."""
+        types: dict[str, type] = {}
+        for cell in self._values(f"SELECT DISTINCT fields FROM {layer} WHERE fields NOT NULL"):
+            for name, value in own_fields(cell).items():
+                is_number = isinstance(value, int | float) and types.get(name, float) is float
+                types[name] = float if is_number else str
+        return dict(sorted(types.items()))
+
+    def newest(self, layer: str) -> int:
+        """Returns the number of its last row. A row that is written again gets a new one."""
+        return int(self._value(f"SELECT ifnull(max(fid), 0) FROM main.{layer}"))
+
     def anchored(self) -> int:
         return int(self._value("SELECT count(*) FROM signs WHERE sigma_gps_m = 0"))
 
@@ -100,6 +120,38 @@ class Search(Table):
         chosen = self._db.execute(query, (*values, limit, offset)).fetchall()
         layers = Layers(self._db)
         return [e for layer, fid, _ in chosen for e in layers.read(layer, "fid = ?", fid)], total
+
+    def queue(
+        self, selection: Selection, after: Rank, limit: int
+    ) -> tuple[list[tuple[Rank, Element]], int]:
+        """Returns the least confident beyond a rank, and how many there are in all.
+
+        A rank doesn't change as others are decided, as an offset would.
+        """
+        parts, values, total = [], [], 0
+        for number, layer in enumerate(REVIEWED):
+            rows, own = selection.rows(layer)
+            parts.append(
+                f"SELECT ifnull(confidence, 1) AS sure, {number} AS layer, fid FROM {rows}"
+            )
+            values += own
+            total += self._value(f"SELECT count(*) FROM {rows}", *own)
+        beyond = "(sure, layer, fid) > (?, ?, ?) ORDER BY sure, layer, fid LIMIT ?"
+        query = f"SELECT * FROM ({' UNION ALL '.join(parts)}) WHERE {beyond}"
+        ranks = self._db.execute(query, (*values, *after, limit)).fetchall()
+        read = Layers(self._db).numbered
+        return [(tuple(r), e) for r in ranks for e in read(REVIEWED[r[1]], [r[2]])], total
+
+    def pictured(self, selection: Selection, offset: int, limit: int) -> tuple[list[Element], int]:
+        """Returns the signs with a crop, by type and the surest first, and their number."""
+        rows, values = selection.rows("signs")
+        rows += " AND typeof(crop) = 'blob'"
+        query = (
+            f"SELECT fid FROM {rows} ORDER BY kind, label, confidence DESC, fid LIMIT ? OFFSET ?"
+        )
+        read, fids = Layers(self._db).numbered, self._values(query, *values, limit, offset)
+        total = self._value(f"SELECT count(*) FROM {rows}", *values)
+        return [sign for fid in fids for sign in read("signs", [fid])], total
 
     def unplaced(self, selection: Selection, offset: int, limit: int) -> tuple[list[Element], int]:
         """The surest come first. Doubted ones count as unreviewed, since no position is a doubt."""

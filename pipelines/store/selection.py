@@ -1,5 +1,6 @@
 """Which elements a person asks for, in the viewer, in an export or from Python."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from ..catalogue.names import without_design
 from ..errors import InputError, did_you_mean
 from ..types import COLUMNS, TRUSTED, Change, Review, kind_named
 from .geopackage import spatial_index
+from .sql import AMONG
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
 REVIEWS = tuple(map(str, Review))
@@ -30,6 +32,7 @@ class Selection:
     bbox: Bounds | None = None  # its west is the greater where it spans the 180th meridian
     changes: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # A sign's legend must hold each of them, in any case.
+    ids: tuple[str, ...] | None = None  # Only these may pass, as those on one road.
 
     @classmethod
     def parse(
@@ -108,6 +111,8 @@ class Selection:
             yield f"fid IN (SELECT fid FROM {layer} WHERE {every})", list(map(_glob, self.words))
         elif self.words:
             yield "0", ()
+        if self.ids is not None:
+            yield f"fid IN (SELECT fid FROM main.{layer} WHERE id {AMONG})", [json.dumps(self.ids)]
         if self.changes:
             yield _among("change", self.changes) if "change" in columns else ("0", ())
         if "review" in columns:

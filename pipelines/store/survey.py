@@ -17,6 +17,7 @@ from .decisions import Decisions
 from .derived import Derived
 from .estimates import Estimates
 from .geometry import register_functions
+from .gis_edits import GisEdits
 from .layers import Layers
 from .log import Log
 from .migrations import FORMAT_VERSION
@@ -52,6 +53,7 @@ class Survey:
         self.derived = Derived(db)
         self.picture = Picture(db)
         self.decisions = Decisions(db)
+        self.gis_edits = GisEdits(db)
         self.estimates = Estimates(db)
         self.search = Search(db)
 
@@ -113,7 +115,8 @@ class Survey:
     def transaction(self) -> Iterator[None]:
         """The first one migrates an older file, so the two are kept or undone together.
 
-        One that is begun within another is a part of that.
+        Each begins by taking in what a GIS has edited. One that is begun within another is a
+        part of that.
         """
         if self._db.in_transaction:
             yield
@@ -121,7 +124,9 @@ class Survey:
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             migrations.migrate(self._db)
+            self.gis_edits.take_in()
             yield
+            self.gis_edits.clear()
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
@@ -136,6 +141,7 @@ class Survey:
 
     def commit(self) -> None:
         """Keeps what a long transaction has done so far. The next write carries it on."""
+        self.gis_edits.clear()
         self._db.commit()
 
     def require_role(self, role: Role, remedy: str | None = None) -> None:

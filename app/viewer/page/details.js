@@ -1,93 +1,106 @@
-// The chosen element: what is known of it, and the buttons and keys that decide on it.
+// The chosen element's panel, with the buttons and keys that decide on it.
 
-import { $, ask, badge, changeBadge, fill, h, isPhone, picture } from "./dom.js";
-import { reveal } from "./map.js";
+import { $, badge, changeBadge, fill, h, isPhone, isTyping, picture } from "./dom.js";
+import { chosen, pointsOf } from "./elements.js";
+import { cells, facts } from "./facts.js";
+import { fieldsOf } from "./fields.js";
+import * as frames from "./frames.js";
+import { mark, reveal } from "./map.js";
+import * as queue from "./queue.js";
 import * as review from "./review.js";
-import { get, latest } from "./server.js";
-import { choose, on, place, query } from "./state.js";
+import { choose, on, place } from "./state.js";
+import { inTurn } from "./turns.js";
 import * as words from "./words.js";
 
-const CONDITIONS = ["good", "faded", "dirty", "damaged", "leaning", "obscured"];
+const isMovable = (it) => !it.change || it.history[0]?.[1].added;
 const ACTIONS = [
   { key: "a", name: "Accept", act: review.accept, suits: (it) => !it.change },
   { key: "a", name: "Confirm", act: review.accept, suits: (it) => Boolean(it.change) },
   { key: "r", name: "Reject", act: review.reject },
   { key: "l", name: "Relabel", act: review.relabel, suits: (it) => it.layer !== "lines" },
-  { key: "m", name: "Move", act: review.move, suits: (it) => !it.change },
+  { key: "m", name: "Move", act: review.move, suits: isMovable },
+  { key: "e", name: "Edit", act: review.editShape, suits: (it) => it.layer !== "signs" && isMovable(it) },
   { key: "n", name: "No sign", act: review.disown, suits: (it) => it.kind === "sign" && !it.change },
 ];
-let shown, showing, isRevealed = true, isBusy = false;
+const drawn = new Map();
+let shownId, fields;
 
 export function start() {
-  on("chosen", (how) => {
-    isRevealed = !how.reveal;
-    showing = refresh();
-  });
-  on("survey", () => (showing = refresh()));
-  on("queue", () => $("#details .queue")?.replaceWith(queueBar()));
-  return refresh();
-}
-
-/** One at a time, so that a second press can't decide on an element that hasn't been shown yet. */
-export async function run(act) {
-  if (isBusy) return;
-  isBusy = true;
-  try {
-    await act();
-    await showing;
-  } finally {
-    isBusy = false;
-  }
+  on("element", draw);
+  on("chosen", () => ($("#details").inert = Boolean(place.id) && !chosen()));
+  on("queue", () => chosen() && drawQueue());
 }
 
 export function actionFor(key) {
-  const element = shown;
-  const action = element?.id === place.id && actionsOf(element).find((one) => one.key === key);
+  const element = chosen(), action = element && actionsOf(element).find((one) => one.key === key);
   return action && (() => action.act(element));
+}
+
+export function close() {
+  queue.stop();
+  choose(null);
 }
 
 const actionsOf = (it) => (it.review ? ACTIONS.filter(({ suits }) => suits?.(it) ?? true) : []);
 
-const refresh = latest(async () => {
-  const element = place.id && (await get("api/element", { id: place.id })).element;
-  const panel = $("#details"), isSame = element?.id === shown?.id;
-  const isTyping = isSame && document.activeElement.matches("#details textarea, #details input");
-  const isUnchanged = JSON.stringify([element, review.queue.isOn]) === panel.dataset.shown;
-  panel.hidden = !(shown = element);
+function draw(how) {
+  const element = chosen(), panel = $("#details");
+  // If another program takes it off the map, the letters that follow mustn't become shortcuts.
+  if (!element && place.id === shownId && isTyping(panel)) return;
+  if (element?.id !== shownId) begin(element);
+  Object.assign(panel, { hidden: !element, inert: false });
+  mark(element);
   if (!element) return;
-  if (!isTyping && !isUnchanged) {
-    fill(panel, parts(element));
-    panel.dataset.shown = JSON.stringify([element, review.queue.isOn]);
-    if (!isSame) panel.scrollTop = 0;
-  }
-  if (!isRevealed && element.lon_lat) {
-    if (isPhone()) document.body.dataset.pane = "map";
-    reveal(element.layer === "signs" ? [element.lon_lat] : element.lon_lat);
-  }
-  isRevealed = true;
-});
-
-export function close() {
-  review.setQueue(false);
-  choose(null);
+  drawQueue();
+  part("top", [element.id, element.name, element.review, element.code, element.kind], () => top(element));
+  part("facts", element, () => known(element));
+  fields.node.hidden = !element.review;
+  if (element.review) fields.show(element);
+  frames.show(element);
+  if (element.lon_lat && how.reveal && isPhone()) document.body.dataset.pane = "map";
+  if (element.lon_lat && "reveal" in how) reveal(pointsOf(element), how.reveal);
 }
 
-function parts(it) {
+function begin(element) {
+  shownId = element?.id;
+  fields?.commit();
+  fields = fieldsOf();
+  fill($("#details .form"), fields.node);
+  $("#details").scrollTop = 0;
+  if (!element) frames.show(null);
+}
+
+/** It is drawn again only if what it shows has changed. */
+function part(name, values, build) {
+  const text = JSON.stringify(values);
+  if (drawn.get(name) !== text) fill($(`#details .${name}`), build());
+  drawn.set(name, text);
+}
+
+function drawQueue() {
+  $("#details .queue").hidden = !queue.queue.isOn;
+  $("#left").textContent = `${words.count(queue.queue.left)} left`;
+}
+
+function top(it) {
   const button = ({ key, name }) =>
-    h(`button.key-${key}`, { onclick: () => run(actionFor(key)) }, name, h("kbd", key.toUpperCase()));
+    h(`button.key-${key}`, { onclick: () => inTurn(() => actionFor(key)?.()) }, name, h("kbd", key.toUpperCase()));
   const badges = [it.change && changeBadge(it.change), it.review && badge(it.review), it.code && h("span.badge", it.code)];
-  const heading = h("div", h("h2", it.name), badges);
+  const closer = h("button.close", { onclick: () => inTurn(close), ariaLabel: "Close" }, "×");
   return [
-    review.queue.isOn && queueBar(),
-    h("div.heading", it.has_crop && !it.change && picture(it), heading, h("button.close", { onclick: close, ariaLabel: "Close" }, "×")),
+    h("div.heading", it.has_crop && !it.change && picture(it), h("div", h("h2", it.name), badges, it.review === "doubted" && h("p.faint", it.doubt)), closer),
     it.change && (it.has_crop || it.has_before) && beforeAndAfter(it),
     h("div.actions", actionsOf(it).map(button)),
-    it.has_frame && frame(it),
-    h("dl", facts(it).filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)])),
-    it.record && [h("h3", "Your record"), h("dl", cells(it.record).map(([name, value]) => [h("dt", name), h("dd", value)]))],
-    it.review && fields(it),
-    it.history.length > 0 &&
-      h("ul.history", it.history.map(([time, changes]) => h("li", `${words.moment(time)} ${words.decision(changes)}`))),
+  ];
+}
+
+function known(it) {
+  const list = (pairs) => h("dl", pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)]));
+  const entry = ([time, changes]) => h("li", `${words.moment(time)} ${words.decision(changes)}`);
+  return [
+    it.record && [h("h3", "Your record"), list(cells(it.record))],
+    list(facts(it)),
+    it.history.length > 0 && h("ul.history", it.history.map(entry)),
   ];
 }
 
@@ -98,85 +111,4 @@ function beforeAndAfter(it) {
   };
   const before = !it.record && side("Before", it.has_before, "&before=1");
   return h("div.pair", before, side(it.record ? "Now" : "After", it.has_crop && it.change !== "removed", ""));
-}
-
-const cells = (record) =>
-  Object.entries(JSON.parse(record))
-    .filter(([, value]) => value != null && value !== "")
-    .map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
-
-function queueBar() {
-  const go = (by, name, key) => h("button", { onclick: () => run(() => review.step(by)) }, name, h("kbd", key));
-  return h("div.queue", h("span", `${words.count(review.queue.left)} left`), go(-1, "Back", "←"), go(1, "Skip", "→"));
-}
-
-function frame(it) {
-  const image = () => h("img", { src: `frame?id=${encodeURIComponent(it.id)}`, alt: "The frame that it was seen in" });
-  const enlarge = () => ask("frame", (answer) => h("button", { onclick: () => answer() }, image()));
-  return h("button.frame", { onclick: enlarge, title: "Enlarge" }, image());
-}
-
-function link(id, name) {
-  const onclick = (event) => {
-    event.preventDefault();
-    choose(id, { reveal: true });
-  };
-  return h("a", { href: `#${query({ id })}`, onclick }, name);
-}
-
-function facts(it) {
-  const isPoint = it.layer === "signs", seconds = it.last_s - it.first_s;
-  const position = isPoint && it.lon_lat ? `${it.lon_lat[1].toFixed(6)}, ${it.lon_lat[0].toFixed(6)}` : "none";
-  return [
-    ["Not mapped", it.reason],
-    ["Was", it.was !== it.name && it.was],
-    ["Model said", it.machine_name !== it.name && it.machine_name],
-    ["Text", it.text],
-    ["Value", it.value != null && [it.value, it.unit].filter((part) => part != null).join(" ")],
-    ["Category", it.category],
-    ["Plate of", it.plate_of && link(it.plate_of, it.plate_of_name)],
-    ["Doubt", it.doubt],
-    ["Confidence", words.percent(it.confidence)],
-    ["Passes", it.passes != null && `${it.passes} saw it` + (it.misses ? `, ${it.misses} didn't` : "")],
-    ["From the record", it.apart_m != null && `${it.apart_m.toFixed(1)} m`],
-    ["Position", isPoint && `${position}${it.is_moved ? " (moved)" : ""}`],
-    ["Error", words.error(it.sigma_m)],
-    ["Size", words.length(it.size_m)],
-    ["Height", it.height_m > 0 && `${it.height_m.toFixed(1)} m above the road`],
-    ["Length", words.length(it.length_m)],
-    ["Width", words.length(it.width_m)],
-    ["Wear", words.percent(it.wear)],
-    ["Points", it.heading_deg != null && `${it.heading_deg.toFixed(0)}° from north`],
-    ["Area", it.area_m2 && `${it.area_m2.toFixed(1)} m²`],
-    ["Seen", it.time && !(it.passes > 1) && `${words.moment(it.time)} UTC`],
-    ["First seen", it.passes > 1 && it.first_seen && `${words.moment(it.first_seen)} UTC`],
-    ["Last seen", it.passes > 1 && it.last_seen && `${words.moment(it.last_seen)} UTC`],
-    ["In sight", it.sightings && !(it.passes > 1) && `${seconds.toFixed(1)} s, in ${it.sightings} frames`],
-    ["Source", it.source_s == null ? it.source : `${it.source} at ${words.clock(it.source_s)}`],
-    ["Label", it.label],
-    ["Design", it.design],
-    ["Id", it.id],
-  ];
-}
-
-function fields(it) {
-  const field = (title, name, input, read = (text) => text || null) => {
-    input.value = it[name] == null ? "" : name === "facing_deg" ? Math.round(it[name]) : it[name];
-    input.name = name;
-    input.onchange = () => input.reportValidity() && review.amend(it, { [name]: read(input.value) });
-    return h("label", title, input);
-  };
-  const select = (names, own) =>
-    h("select", [...new Set([...names, own ?? names[0]])].map((name) => h("option", { value: name }, name)));
-  const degrees = h("input", { type: "number", min: 0, max: 360, step: "any" });
-  return h(
-    "div.fields",
-    it.layer === "signs" && field("Faces (° from north)", "facing_deg", degrees, (text) => (text ? Number(text) : null)),
-    it.kind === "lane_line" && [
-      field("Style", "style", select(["solid", "dashed"])),
-      field("Colour", "colour", select(["white", "yellow", "blue"])),
-    ],
-    field("Condition", "condition", select(["", ...CONDITIONS], it.condition)),
-    field("Note", "note", h("textarea", { rows: 2, maxLength: 2000 })),
-  );
 }

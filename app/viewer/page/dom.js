@@ -2,7 +2,9 @@
 
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
-export const isPhone = () => matchMedia("(max-width: 860px)").matches;
+export const isPhone = () => matchMedia("(max-width: 960px)").matches;
+export const isField = (node) => node.matches("textarea, select, input:not([type=checkbox], [type=range])");
+export const isTyping = (within) => within.contains(document.activeElement) && isField(document.activeElement);
 
 /** h("p.faint", {title: "…"}, "text", child). Children that are false or missing are left out. */
 export function h(spec, ...rest) {
@@ -20,31 +22,27 @@ export function fill(node, ...children) {
 
 let toastTimer;
 export function toast(text, isError = false) {
-  Object.assign($("#toast"), { textContent: text, hidden: false, className: isError ? "error" : "" });
+  Object.assign($("#toast"), { textContent: text, className: isError ? "error" : "" });
+  // As the latest popover, it lies over any dialog.
+  $("#toast").togglePopover(false);
+  $("#toast").togglePopover(true);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("#toast").hidden = true), isError ? 9000 : 2500);
+  toastTimer = setTimeout(() => $("#toast").togglePopover(false), isError ? 9000 : 4000);
 }
 
-/** `build` is given a function that closes the dialog with an answer. Dismissed, it has none. */
-export function ask(className, build) {
+/** `build` is given a function that closes the dialog. `onKey` takes keys that waited their turn. */
+export function openDialog(className, build, onKey = () => {}) {
   const dialog = $("#dialog");
-  return new Promise((resolve) => {
-    const answer = (value) => {
-      resolve(value);
-      dialog.close();
-    };
-    fill(dialog, build(answer));
-    dialog.className = className;
-    dialog.oncancel = () => resolve();
-    dialog.onclick = (event) => event.target === dialog && answer();
-    dialog.showModal();
-  });
+  fill(dialog, build(() => dialog.close()));
+  Object.assign(dialog, { className, onKey });
+  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.showModal();
 }
 
 /** An element's own picture, or else a mark of its colour. */
 export function picture(element) {
   const src = `crop?id=${encodeURIComponent(element.id)}`;
-  if (element.has_crop) return h("img.crop", { src, alt: "", loading: "lazy", draggable: false });
+  if (element.has_crop) return h("img.crop", { src, alt: "", draggable: false });
   return h("span.crop", swatch(element.colour, element.change ? Boolean(element.length_m) : undefined));
 }
 

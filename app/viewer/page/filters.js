@@ -2,14 +2,15 @@
 
 import { $, badge, changeBadge, fill, h, swatch } from "./dom.js";
 import { get, latest } from "./server.js";
-import { NO_FILTERS, REVIEWS, filters, on, setFilters } from "./state.js";
+import { NO_FILTERS, REVIEWS, emit, filters, on, setFilters } from "./state.js";
 import * as words from "./words.js";
 
 const COLOURS = { lane_line: "white", traffic_light: "sign" };
 const TYPING_PAUSE_MS = 250;
+const LEAST_SEARCHED = 9; // With fewer labels, there is no box to find one.
 
-export function start() {
-  for (const name of ["label", "min", "max", "since", "until"]) {
+export function start(hasRoads) {
+  for (const name of ["road", "min", "max", "since", "until"]) {
     const input = $(`#${name}`);
     input.onchange = () => input.checkValidity() && setFilters({ [name]: input.value });
     input.oninput = showRanges;
@@ -24,13 +25,20 @@ export function start() {
     setFilters(NO_FILTERS);
     showValues();
   };
+  $("#find-label").oninput = narrowLabels;
   showValues();
+  $("#road").parentNode.hidden = !hasRoads;
+  if (hasRoads) {
+    on("survey", showRoads);
+    showRoads();
+  }
   on("filters survey", refresh);
   return refresh();
 }
 
 function showValues() {
-  for (const name of ["text", "min", "max", "since", "until"]) $(`#${name}`).value = filters[name];
+  for (const name of ["road", "text", "min", "max", "since", "until"]) $(`#${name}`).value = filters[name];
+  $("#find-label").value = "";
   showRanges();
 }
 
@@ -39,29 +47,28 @@ function showRanges() {
 }
 
 const refresh = latest(async () => {
-  const { counts, driven_m, last_step } = await get("api/summary", filters);
+  const summary = await get("api/summary", filters), { counts, driven_m } = summary;
+  const isAny = !filters.label.length && !filters.group.length;
   const passes = {
     review: (row) => filters.review.includes(row.review),
     kind: (row) => !filters.kind.length || filters.kind.includes(row.kind),
     change: (row) => !filters.change.length || filters.change.includes(row.change),
-    label: (row) => !filters.label || row.label === filters.label,
+    label: (row) => isAny || filters.label.includes(row.label) || row.groups.some((own) => filters.group.includes(own)),
   };
+  const passingBut = (name) => counts.filter((row) => Object.entries(passes).every(([own, test]) => own === name || test(row)));
   /** Of those that pass every other filter. */
   const sum = (name, value, measure = "count") =>
-    counts
-      .filter((row) => Object.entries(passes).every(([own, test]) => (own === name ? row[name] === value : test(row))))
-      .reduce((total, row) => total + row[measure], 0);
+    passingBut(name).reduce((total, row) => total + (!name || row[name] === value ? row[measure] : 0), 0);
   const focused = document.activeElement.dataset.key;
   showReviews(sum);
   showKinds([...new Set([...counts.map((row) => row.kind), ...filters.kind])], sum);
   showChanges([...new Set([...counts.map((row) => row.change), ...filters.change])].filter(Boolean).sort(), sum);
-  showLabels(counts, sum);
-  if (focused) $(`[data-key="${CSS.escape(focused)}"]`)?.focus();
-  const totals = [`${words.count(sum())} elements`, driven_m && `${words.length(driven_m)} driven`];
+  showLabels(passingBut("label"));
+  if (focused) $(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  const totals = [words.plural(sum(), "element"), driven_m && `${words.length(driven_m)} driven`];
   $("#totals").textContent = totals.filter(Boolean).join(" · ");
   $("#clear").disabled = Object.keys(filters).every((name) => `${filters[name]}` === `${NO_FILTERS[name]}`);
-  const last = last_step && `Undo: ${words.decision(last_step.changes)} ${words.count(last_step.count)} (U)`;
-  Object.assign($("#undo"), { disabled: !last, title: last ?? "" });
+  emit("summary", summary);
 });
 
 function showReviews(sum) {
@@ -103,13 +110,43 @@ function choice(filter, value, all, name, amount) {
   return h("label.choice", box, name, h("span.faint", amount));
 }
 
-function showLabels(counts, sum) {
-  const names = new Map(counts.filter((row) => row.label).map((row) => [row.label, row.name]));
-  if (filters.label && !names.has(filters.label)) names.set(filters.label, filters.label);
-  const options = [...names]
-    .map(([label, name]) => ({ label, name, count: sum("label", label) }))
-    .filter(({ label, count }) => count || label === filters.label)
-    .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))
-    .map(({ label, name, count }) => h("option", { value: label }, `${name} (${words.count(count)})`));
-  fill($("#label"), h("option", { value: "" }, "Any"), options).value = filters.label;
+/** With none ticked, any passes. */
+function showLabels(rows) {
+  const tallies = { group: new Map(), label: new Map() };
+  const add = (filter, value, name, count) =>
+    tallies[filter].set(value, { name: tallies[filter].get(value)?.name ?? name, count: count + (tallies[filter].get(value)?.count ?? 0) });
+  for (const row of rows.filter((one) => one.label)) {
+    add("label", row.label, row.name, row.count);
+    for (const group of row.groups) add("group", group, group, row.count);
+  }
+  for (const [filter, tally] of Object.entries(tallies)) {
+    for (const value of filters[filter]) add(filter, value, value, 0);
+    const sorted = [...tally].sort(([, a], [, b]) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    fill($(`#${filter}s`), sorted.map(([value, own]) => optional(filter, value, own))).parentNode.hidden = !tally.size;
+  }
+  $("#find-label").hidden = tallies.label.size < LEAST_SEARCHED && !$("#find-label").value;
+  narrowLabels();
 }
+
+function optional(filter, value, { name, count }) {
+  const box = h("input", { type: "checkbox", checked: filters[filter].includes(value), value });
+  box.dataset.key = `${filter} ${value}`;
+  box.onchange = () => setFilters({ [filter]: filters[filter].filter((own) => own !== value).concat(box.checked ? value : []) });
+  return h("label.choice", box, h("span", name), h("span.faint", words.count(count)));
+}
+
+function narrowLabels() {
+  const parts = $("#find-label").value.toLowerCase().split(/\s+/);
+  for (const row of $("#labels").children) {
+    const [box, name] = row.children;
+    row.hidden = !box.checked && !parts.every((part) => name.textContent.toLowerCase().includes(part));
+  }
+}
+
+const showRoads = latest(async () => {
+  const { roads } = await get("api/roads"), select = $("#road");
+  const names = [...new Set([...roads, filters.road])].filter(Boolean).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  if (JSON.stringify(names) === select.dataset.names) return;
+  select.dataset.names = JSON.stringify(names);
+  fill(select, h("option", { value: "" }, "Any"), names.map((name) => h("option", { value: name }, name))).value = filters.road;
+});

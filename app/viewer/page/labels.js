@@ -1,58 +1,111 @@
-// Choosing a sign's label by typing part of its name.
+// Choosing a sign's label by typing its name, another word for it, or its code.
 
-import { ask, fill, h } from "./dom.js";
+import { fill, h, openDialog } from "./dom.js";
 import { get } from "./server.js";
+import { hold } from "./turns.js";
+import { capital } from "./words.js";
 
 const MOST_SHOWN = 60;
 const LIGHT = { name: "Traffic light", changes: { kind: "traffic_light", label: null } };
+let offered;
 
-/** Resolves to the changes that the choice makes, or to nothing. */
-export async function askLabel(element) {
+const wordsIn = (text) => text.toLowerCase().match(/\p{L}+|\d+(?:[.,]\d+)?/gu) ?? [];
+const asCode = (text) => text.toLowerCase().replace(/[\s–]+/g, "-").replace(/^([a-z]+)-(?=\d)/, "$1");
+
+export function load() {
+  const choice = (name, changes, { words = "", codes = [], is_held = false } = {}) => {
+    const own = wordsIn(name);
+    return { name, changes, codes, isHeld: is_held, own, all: [...own, ...wordsIn(`${words} ${changes.label ?? ""}`)], other: ` ${words} ` };
+  };
+  return get("api/labels").then(({ labels, kinds }) => {
+    offered = {
+      signs: [...labels.map((one) => choice(one.name, { kind: "sign", label: one.label }, one)), choice(LIGHT.name, LIGHT.changes)],
+      kinds: kinds.map((kind) => choice(capital(kind), { kind, label: null }, { is_held: true })),
+    };
+  });
+}
+
+/** Returns nothing if it doesn't match, or else numbers that sort the best match first. */
+function rank(choice, typed) {
+  const parts = wordsIn(typed), code = choice.codes.filter(([own]) => asCode(own) === asCode(typed));
+  const isNumber = (part) => /\d/.test(part);
+  const has = (words, part) => words.some((word) => (isNumber(part) ? word === part : word.startsWith(part)));
+  const isWorded = parts.length > 0 && parts.every((part) => has(choice.all, part));
+  if (!code.length && !isWorded) return null;
+  const isName = parts.join() === choice.own.join() || (parts.length > 1 && choice.other.trim() === parts.join(" "));
+  // A bare number is more likely a limit than some country's code.
+  const byCode = code.length && !/^\d+$/.test(typed) ? (code.some(([, , isLocal]) => isLocal) ? 0 : 1) : isWorded ? 2 : 3;
+  const unfinished = parts.filter((part) => !choice.all.includes(part)).length;
+  return [!isName, byCode, unfinished, choice.own.length, !choice.isHeld, choice.name.length];
+}
+
+function matches(choices, typed) {
+  const ranked = choices.map((choice) => [choice, rank(choice, typed)]).filter(([, own]) => own);
+  const order = ([, a], [, b]) => a.map((value, at) => value - b[at]).find(Boolean) ?? 0;
+  return ranked.sort(order).map(([choice]) => choice);
+}
+
+/** `then` is given the choice, with its `name` and its `changes`. Enter alone chooses nothing. */
+export function askLabel(element, then, { offersKinds = false } = {}) {
   const isSign = ["sign", "traffic_light"].includes(element.kind);
-  const labelled = (label) => ({ label, ...(isSign && { kind: "sign" }) });
-  let known = [], shown = [], at = 0, answer;
-  const input = h("input", { type: "search", placeholder: "Type a name, as “speed 50”", maxLength: 200 });
+  const input = h("input", { type: "search", placeholder: "Type a name or a code, as “speed 50”", maxLength: 200 });
   const list = h("div.options"), more = h("p.more.faint");
+  let shown = [], at = -1, close;
 
   function search() {
-    const typed = input.value.trim(), parts = typed.toLowerCase().split(/\s+/);
-    const has = ({ name, changes }) => parts.every((part) => `${name} ${changes.label ?? ""}`.toLowerCase().includes(part));
-    shown = known.filter(has);
-    if (typed) shown.sort((a, b) => a.name.length - b.name.length);
-    fill(more, shown.length > MOST_SHOWN && `${shown.length - MOST_SHOWN} more. Type to narrow them down.`);
-    shown = shown.slice(0, MOST_SHOWN);
-    if (typed) shown.push({ name: `Use “${typed}” as a label of your own`, changes: labelled(typed) });
-    const option = ({ name, changes }) =>
-      h("button", { onclick: () => answer(changes), tabIndex: -1 }, name, h("small", changes.label));
+    const typed = input.value.trim();
+    const choices = isSign && offered ? [...(offersKinds ? offered.kinds : []), ...offered.signs] : [];
+    const found = typed ? matches(choices, typed) : choices;
+    const own = [
+      offersKinds && { name: capital(typed || " "), title: `A new kind of object: “${typed}”`, changes: { kind: typed, label: null } },
+      { name: typed, title: `Use “${typed}” as a label of your own`, changes: { label: typed, ...(isSign && { kind: "sign" }) } },
+    ];
+    shown = [...found.slice(0, MOST_SHOWN), ...own.filter((one) => one && typed)];
+    const hint = found.length > MOST_SHOWN ? `${found.length - MOST_SHOWN} more. Type to narrow them down.` : "";
+    fill(more, isSign && !offered ? "Loading…" : typed && !found.length ? "No type matches. Press ↓ to use it as it is." : hint);
     fill(list, shown.map(option));
-    mark(0);
+    mark(typed && found.length ? 0 : -1);
+  }
+
+  function option(choice) {
+    const codes = (choice.codes ?? []).filter(([code, , isLocal]) => isLocal || asCode(code) === asCode(input.value.trim()));
+    const aside = codes.map(([code, region]) => `${region} ${code}`).join(", ") || (!choice.title && choice.changes.label);
+    return h("button", { onclick: () => take(choice), tabIndex: -1 }, choice.title ?? choice.name, h("small", aside));
   }
 
   function mark(index) {
-    at = Math.max(0, Math.min(index, shown.length - 1));
-    [...list.children].forEach((option, own) => option.classList.toggle("chosen", own === at));
+    at = Math.min(index, shown.length - 1);
+    [...list.children].forEach((one, own) => one.classList.toggle("chosen", own === at));
     list.children[at]?.scrollIntoView({ block: "nearest" });
   }
 
-  // The box opens at once, so that what is typed next isn't taken for a shortcut.
-  const loading = (isSign ? get("api/labels") : Promise.resolve({ labels: [] })).then(({ labels }) => {
-    known = labels.map(([name, label]) => ({ name, changes: labelled(label) })).concat(isSign ? LIGHT : []);
+  function take(choice) {
+    if (!choice) return;
+    close();
+    then(choice);
+  }
+
+  const KEYS = {
+    ArrowDown: () => mark(at + 1),
+    ArrowUp: () => mark(Math.max(at - 1, 0)),
+    Enter: () => take(shown[at]),
+    Escape: () => close(),
+  };
+
+  function replay(key) {
+    if (KEYS[key]) return KEYS[key]();
+    if (key === "Backspace") input.value = input.value.slice(0, -1);
+    else if ([...key].length === 1) input.value += key;
     search();
-  });
+  }
+
   input.oninput = search;
   input.onkeydown = (event) => {
-    const keys = {
-      ArrowDown: () => mark(at + 1),
-      ArrowUp: () => mark(at - 1),
-      Enter: () => loading.then(() => shown[at] && answer(shown[at].changes)),
-      Escape: () => answer(),
-    };
-    if (!keys[event.key]) return;
+    if (!KEYS[event.key] || event.isComposing) return;
     event.preventDefault();
-    keys[event.key]();
+    KEYS[event.key]();
   };
-  return ask("labels", (own) => {
-    answer = own;
-    return [h("h2", "What is it?"), input, list, more];
-  });
+  openDialog("labels", (own) => ((close = own), [h("h2", "What is it?"), input, list, more]), replay);
+  search();
+  if (isSign && !offered) hold(load().then(search));
 }

@@ -1,9 +1,13 @@
 // The table, the gallery of signs with no position, and the stretches that weren't mapped.
 
-import { $, $$, ask, badge, changeBadge, fill, h, isPhone, picture, toast } from "./dom.js";
+import { $, $$, badge, changeBadge, fill, h, isPhone, openDialog, picture, toast } from "./dom.js";
 import { showBounds, view } from "./map.js";
-import { change, get, latest } from "./server.js";
+import { saved } from "./outbox.js";
+import * as queue from "./queue.js";
+import { ask } from "./review.js";
+import { get, latest } from "./server.js";
 import { choose, filters, on, place } from "./state.js";
+import { hold, inTurn } from "./turns.js";
 import * as words from "./words.js";
 
 const PAGE = 50;
@@ -26,7 +30,7 @@ export function start(first) {
   $("#earlier").onclick = () => turnTo(Math.max(offset - PAGE, 0));
   $("#later").onclick = () => turnTo(offset + PAGE);
   $("#fold").onclick = () => document.body.classList.toggle("folded");
-  $("#accept-all").onclick = acceptAll;
+  $("#accept-all").onclick = () => inTurn(() => hold(acceptAll()));
   $("[role=tablist]").addEventListener("click", () => document.body.classList.remove("folded"));
   on("filters", () => restart());
   on("view", () => $("#in-view").checked && restart());
@@ -76,7 +80,7 @@ function markChosen() {
 function choosable(node, id) {
   node.dataset.id = id;
   node.tabIndex = 0;
-  node.onclick = () => choose(id, { reveal: true });
+  node.onclick = () => inTurn(() => choose(id, { reveal: true }));
   node.onkeydown = (event) => event.key === "Enter" && node.click();
   return node;
 }
@@ -118,17 +122,18 @@ function stretches(rows) {
   return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
 }
 
-/** Of the filters' review states, those that still want a decision. */
-export const undecided = () => filters.review.filter((review) => ["unreviewed", "doubted"].includes(review));
-
 async function acceptAll() {
-  const values = { ...asked(), review: undecided() };
-  const { total } = values.review.length ? await get("api/table", { ...values, sort }) : {};
+  await saved();
+  const values = asked(), { total } = await get("api/queue", { ...values, limit: 0 });
   if (!total) return toast("Nothing in this list is left to accept.");
-  const isSure = await ask("question", (answer) => [
-    h("h2", `Accept ${words.count(total)} element${total === 1 ? "" : "s"}?`),
+  const accept = () =>
+    ask("accept-all", {}, `accepted ${words.plural(total, "element")}`, ({ count }) => {
+      toast(`Accepted ${words.count(count)}`);
+      queue.stop();
+    }, { values });
+  openDialog("question", (close) => [
+    h("h2", `Accept ${words.plural(total, "element")}?`),
     h("p.faint", "All in this list that have no decision yet. One undo takes it back."),
-    h("div.buttons", h("button", { onclick: () => answer() }, "Cancel"), h("button.primary", { onclick: () => answer(true) }, "Accept")),
+    h("div.buttons", h("button", { onclick: close }, "Cancel"), h("button.primary", { onclick: () => (close(), accept()) }, "Accept")),
   ]);
-  if (isSure) toast(`Accepted ${words.count((await change("accept-all", {}, values)).count)}`);
 }

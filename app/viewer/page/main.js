@@ -1,42 +1,26 @@
-// Starts the page's parts, and ties the header and the keyboard to them.
+// Starts the page's parts, and ties the header to them.
 
 import * as details from "./details.js";
 import { $, $$, h, isPhone, toast } from "./dom.js";
+import * as elements from "./elements.js";
+import { declare } from "./fields.js";
 import * as filtering from "./filters.js";
+import * as frames from "./frames.js";
+import * as grid from "./grid.js";
+import { pressed } from "./keys.js";
+import * as labels from "./labels.js";
 import * as lists from "./lists.js";
 import * as map from "./map.js";
+import * as outbox from "./outbox.js";
+import * as queue from "./queue.js";
 import * as review from "./review.js";
 import { get, send, watch } from "./server.js";
 import { filters, query } from "./state.js";
-
-const KEYS = {
-  q: review.toggleQueue,
-  u: review.undo,
-  arrowright: () => review.step(1),
-  arrowleft: () => review.step(-1),
-  escape: details.close,
-};
-
-function pressed(event) {
-  const key = event.key.toLowerCase(), isCommand = event.ctrlKey || event.metaKey;
-  if ($("#dialog").open || event.altKey || event.repeat) return;
-  if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
-    if (key === "escape") event.target.blur();
-    return;
-  }
-  const placing = !$("#placing").hidden && { escape: $("#unplace"), enter: $("#placed") };
-  if (key.startsWith("arrow") && (placing || !review.queue.isOn)) return;
-  const act = isCommand ? key === "z" && review.undo : (KEYS[key] ?? details.actionFor(key));
-  if (placing) placing[key]?.click();
-  else if (act) details.run(act);
-  if (placing ? placing[key] : act) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
-}
+import { hold, inTurn } from "./turns.js";
 
 async function download(suffix) {
   toast("Exporting…");
+  await outbox.saved();
   const reply = await send(`export?${query({ ...filters, as: suffix })}`);
   const { name, warnings } = JSON.parse(decodeURIComponent(reply.headers.get("X-Export")));
   const href = URL.createObjectURL(await reply.blob());
@@ -45,16 +29,30 @@ async function download(suffix) {
   toast(warnings.join(" ") || `Saved ${name}`, warnings.length > 0);
 }
 
+/** The grid covers the map, so it is closed first. */
+const onTheMap = (act) => () =>
+  inTurn(() => {
+    if (grid.isOpen()) grid.toggle();
+    act();
+  });
+
 addEventListener("keydown", pressed, true);
 addEventListener("click", (event) => {
   for (const menu of $$(".menu[open]")) if (event.target !== menu.firstElementChild) menu.open = false;
+  // A button that was clicked doesn't keep the focus, or Enter and Space would press it again.
+  if (event.detail) event.target.closest("button")?.blur();
 });
-$("#undo").onclick = () => details.run(review.undo);
-$("#review").onclick = () => details.run(review.toggleQueue);
-for (const item of $$("#add button")) item.onclick = () => details.run(() => review.add(item.dataset.kind));
+$("#undo").onclick = () => inTurn(review.undo);
+$("#open-grid").onclick = () => inTurn(grid.toggle);
+$("#review").onclick = onTheMap(queue.toggle);
+$("#back").onclick = () => inTurn(() => queue.step(-1));
+$("#skip").onclick = () => inTurn(() => queue.step(1));
+$("#box").onclick = onTheMap(frames.boxSomewhere);
+for (const item of $$("#add [data-kind]")) item.onclick = onTheMap(() => review.add(item.dataset.kind));
 for (const item of $$("#export button")) item.onclick = () => download(item.dataset.as);
 for (const tab of $$("nav button")) {
   tab.onclick = () => {
+    if (grid.isOpen() && tab.dataset.pane === "lists") grid.toggle();
     document.body.dataset.pane = tab.dataset.pane;
     if (tab.dataset.pane !== "map") details.close();
   };
@@ -66,9 +64,13 @@ async function start() {
   $("#name").textContent = setup.name;
   document.body.classList.toggle("mapless", !bounds);
   if (!bounds && isPhone()) document.body.dataset.pane = "lists";
+  outbox.start(setup.key);
+  declare(setup.fields);
+  for (const part of [details, frames, grid]) part.start();
   const first = bounds ? "table" : "unplaced";
-  await Promise.all([map.start(setup, bounds), filtering.start(), lists.start(first), details.start()]);
+  await Promise.all([map.start(setup, bounds), filtering.start(setup.has_roads), lists.start(first), elements.start()]);
   document.body.dataset.ready = "";
+  labels.load();
 }
 
-start();
+hold(start());

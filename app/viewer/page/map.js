@@ -3,6 +3,7 @@
 import { $, h, isPhone, picture } from "./dom.js";
 import { get, latest } from "./server.js";
 import { choose, emit, filters, on, place } from "./state.js";
+import { inTurn } from "./turns.js";
 import * as words from "./words.js";
 
 const MOST_ZOOM = 23, CLOSE_ZOOM = 19.5, PIN_PX = 40, WEDGE_PX = 15, MARGIN = 0.2;
@@ -14,13 +15,15 @@ export const map = L.map("map", {
   maxZoom: MOST_ZOOM,
   minZoom: 2,
   zoomSnap: 0.5,
+  zoomAnimation: false, // Leaflet ignores a new view while it is zooming.
   maxBounds: [[-89, -200], [89, 200]],
   attributionControl: false,
 });
 const shapes = L.layerGroup().addTo(map);
 const road = L.tileLayer("", { minZoom: 15, maxNativeZoom: 21, maxZoom: MOST_ZOOM, noWrap: true, zIndex: 2, className: "road" });
 const roadSwitch = L.control.layers(null, { "Road from above": road }, { collapsed: false, position: "bottomright" });
-let colours, hasTiles, roadStamp, asked, scene, pins = new Map();
+const beacon = L.marker([0, 0], { icon: L.divIcon({ className: "beacon", iconSize: [26, 26] }), interactive: false, keyboard: false });
+let hidden = [], colours, hasTiles, roadStamp, asked, scene, pins = new Map();
 
 export const latLng = ([lon, lat]) => L.latLng(lat, lon);
 const boxOf = ([west, south, east, north]) => L.latLngBounds([south, west], [north, east]);
@@ -37,10 +40,10 @@ export function start(setup, bounds) {
   else if (bounds) map.fitBounds(boxOf(bounds), { padding: [50, 50], maxZoom: 20 });
   else map.setView([20, 0], 2);
   map.on("moveend", moved);
-  map.on("click", () => isFree() && choose(null));
+  map.on("click", () => isFree() && place.id && inTurn(() => choose(null)));
   new ResizeObserver(() => map.invalidateSize({ pan: false })).observe($("#map"));
   on("filters survey", refresh);
-  on("chosen", draw);
+  on("chosen", drawSoon);
   return refresh();
 }
 
@@ -61,15 +64,33 @@ export function showBounds(bounds) {
   map.fitBounds(boxOf(bounds), { padding: [70, 70], maxZoom: Math.max(20, map.getZoom() + 1) });
 }
 
-/** Brings points into view, unless they plainly are. */
-export function reveal(points) {
+/** With `how` false, it only pans to a point that the panel has covered. */
+export function reveal(points, how) {
   map.invalidateSize({ pan: false });
   const box = L.latLngBounds(points.map(latLng));
+  if (!how) return points.length === 1 && map.panInside(box.getCenter(), { padding: [PIN_PX, 1.6 * PIN_PX], animate: false });
   const zoom = Math.min(map.getBoundsZoom(box.pad(0.2)), Math.max(map.getZoom(), CLOSE_ZOOM));
-  if (map.getZoom() < zoom || !map.getBounds().pad(-0.1).contains(box)) {
+  if (how === "centre" || map.getZoom() < zoom || !map.getBounds().pad(-0.1).contains(box)) {
     map.setView(box.getCenter(), zoom, { animate: false });
   }
 }
+
+/** It rings the chosen sign at once, before the server has said what lies around it. */
+export function mark(element) {
+  if (element?.layer === "signs" && element.lon_lat) beacon.setLatLng(latLng(element.lon_lat)).addTo(map);
+  else beacon.remove();
+  $("#nowhere").hidden = !element || Boolean(element.lon_lat);
+}
+
+/** Leaves out the lines that are being edited. */
+export function hide(ids) {
+  hidden = ids;
+  document.body.classList.toggle("editing", ids.length > 0);
+  draw();
+}
+
+// The panel is painted first.
+const drawSoon = latest(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))).then(draw));
 
 function moved() {
   const { lat, lng } = map.getCenter();
@@ -100,10 +121,10 @@ function showRoad(stamp) {
 /** False while a click is to place something. */
 const isFree = () => $("#placing").hidden;
 
-function clicked(event, act) {
+function clicked(event, act, id) {
   L.DomEvent.stop(event);
-  if (isFree()) act();
-  else map.fire("click", { latlng: map.mouseEventToLatLng(event.originalEvent) });
+  if (isFree()) inTurn(act);
+  else map.fire("click", { latlng: map.mouseEventToLatLng(event.originalEvent), id });
 }
 
 function draw() {
@@ -111,7 +132,7 @@ function draw() {
   shapes.clearLayers();
   const faint = { color: colours.track, weight: 1.5, opacity: hasTiles ? 0.9 : 0.5, interactive: false };
   L.polyline(scene.tracks.map((track) => track.map(latLng)), faint).addTo(shapes);
-  scene.lines.forEach(drawLine);
+  scene.lines.filter((line) => !hidden.includes(line.id)).forEach(drawLine);
   const before = pins;
   pins = new Map();
   const keep = (key, make) => pins.set(key, before.get(key) ?? make().addTo(map)).get(key);
@@ -144,7 +165,7 @@ function drawLine(line) {
     opacity: isDim && !isChosen ? 0.45 : 1,
     fillOpacity: isDim || roadStamp ? 0.12 : 0.35,
   }).addTo(shapes);
-  shape.on("click", (event) => clicked(event, () => choose(line.id)));
+  shape.on("click", (event) => clicked(event, () => choose(line.id), line.id));
   if (line.double) plain({ color: "#232a35", weight: weight / 3 });
 }
 

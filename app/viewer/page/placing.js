@@ -2,39 +2,60 @@
 
 import { $ } from "./dom.js";
 import { latLng, map } from "./map.js";
+import { on } from "./state.js";
 
 const LEAST = { signs: 1, lines: 2, areas: 3 };
-let finish;
+export const STYLE = { color: "#60a5fa", interactive: false };
 
-/** Resolves to [[lon, lat], …], or to nothing if it is called off. */
-export function pick(layer, what) {
-  finish?.();
-  const points = [], isPoint = layer === "signs";
-  const style = { color: "#60a5fa", interactive: false };
-  const drawn = L.layerGroup().addTo(map), line = L.polyline([], style).addTo(drawn);
-  const add = ({ latlng }) => {
-    const { lng, lat } = latlng.wrap();
-    points.push([lng, lat]);
-    line.addLatLng(latlng);
-    L.circleMarker(latLng(points.at(-1)), { ...style, radius: 3 }).addTo(drawn);
-    $("#placed").disabled = points.length < LEAST[layer];
-    if (isPoint) finish(points);
+/** It has the `keys` of what is under way on the map, and its `end`. */
+export let task = null;
+
+/** Gives the map's clicks and the keyboard to one task, until it is done or called off. */
+export function begin({ click, done, keys = {}, tidy = () => {}, hasTools = false }) {
+  task?.end();
+  const drawn = L.layerGroup().addTo(map);
+  const end = () => {
+    task = null;
+    map.off("click", click);
+    drawn.remove();
+    show(false);
+    tidy();
   };
+  const finish = () => {
+    end();
+    done();
+  };
+  task = { end, keys: { ...keys, escape: end, enter: () => $("#placed").click() } };
   document.body.dataset.pane = "map";
-  $("#placing span").textContent = isPoint ? `Click where ${what} stands` : `Click along ${what}`;
-  Object.assign($("#placed"), { hidden: isPoint, disabled: true, onclick: () => finish(points) });
-  $("#unplace").onclick = () => finish();
+  Object.assign($("#placed"), { hidden: false, disabled: false, onclick: finish });
+  $("#unplace").onclick = end;
+  $("#tools").hidden = !hasTools;
   show(true);
-  map.on("click", add);
-  return new Promise((resolve) => {
-    finish = (answer) => {
-      finish = null;
-      map.off("click", add);
-      drawn.remove();
-      show(false);
-      resolve(answer);
-    };
-  });
+  map.on("click", click);
+  return { drawn, finish };
+}
+
+export const say = (text) => ($("#placing span").textContent = text);
+
+export function lonLat(latlng) {
+  const { lng, lat } = latlng.wrap();
+  return [lng, lat];
+}
+
+/** `then` is given [[lon, lat], …]. */
+export function pick(layer, what, then) {
+  const points = [], isPoint = layer === "signs", line = L.polyline([], STYLE);
+  const click = ({ latlng }) => {
+    points.push(lonLat(latlng));
+    line.addLatLng(latlng);
+    L.circleMarker(latLng(points.at(-1)), { ...STYLE, radius: 3 }).addTo(drawn);
+    $("#placed").disabled = points.length < LEAST[layer];
+    if (isPoint) finish();
+  };
+  const { drawn, finish } = begin({ click, done: () => then(points) });
+  line.addTo(drawn);
+  say(isPoint ? `Click where ${what} stands` : `Click along ${what}`);
+  Object.assign($("#placed"), { hidden: isPoint, disabled: true });
 }
 
 function show(isPlacing) {
@@ -42,3 +63,6 @@ function show(isPlacing) {
   document.body.classList.toggle("placing", isPlacing);
   map.doubleClickZoom[isPlacing ? "disable" : "enable"]();
 }
+
+// The next click was meant for the element that was chosen.
+on("chosen", () => task?.end());

@@ -5,7 +5,9 @@ import { emit, query } from "./state.js";
 
 const WATCH_EVERY_MS = 3000;
 const LONGEST_CLICK_MS = 600;
-let stamp, clickEnded;
+const LEAVING_MS = 5000;
+const STOPPED = "roadcap view has stopped. Start it again.";
+let stamp, clickEnded, leaving;
 
 // Pressing a button saves the field that was being typed in. Redrawing then would swallow the click.
 addEventListener("pointerdown", () => {
@@ -15,28 +17,39 @@ addEventListener("pointerdown", () => {
   });
 });
 
-class Refusal extends Error {}
-
-export async function send(path, options) {
-  const reply = await fetch(path, options).catch(() => {
-    throw new Refusal("roadcap view has stopped. Start it again, and reload this page.");
-  });
-  if (reply.ok) return reply;
-  const isJson = reply.headers.get("Content-Type") === "application/json";
-  throw new Refusal(isJson ? (await reply.json()).error : await reply.text());
+/** `isFinal` says that asking again won't help. */
+export class Refusal extends Error {
+  constructor(message, isFinal = false) {
+    super(message);
+    this.isFinal = isFinal;
+  }
 }
 
-export const get = async (path, values = {}) => (await send(`${path}?${query(values)}`)).json();
+// Leaving the page breaks its requests off, which is no fault. If it stays after all, they fail later.
+addEventListener("beforeunload", () => (leaving = new Promise((resolve) => setTimeout(resolve, LEAVING_MS))));
 
-export async function change(name, body = {}, values = {}) {
-  const headers = { "Content-Type": "application/json" };
-  const options = { method: "POST", headers, body: JSON.stringify(body) };
-  const answer = await (await send(`api/${name}?${query(values)}`, options)).json();
+const stopped = () => Promise.resolve(leaving).then(() => Promise.reject(new Refusal(STOPPED)));
+
+export async function send(path, options) {
+  const reply = await fetch(path, options).catch(stopped);
+  if (reply.ok) return reply;
+  const isJson = reply.headers.get("Content-Type") === "application/json";
+  throw new Refusal(isJson ? (await reply.json()).error : await reply.text(), [400, 413].includes(reply.status));
+}
+
+export const get = async (path, values = {}) => (await send(`${path}?${query(values)}`)).json().catch(stopped);
+
+export async function post(name, body, values = {}, keepalive = false) {
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), keepalive };
+  return (await send(`api/${name}?${query(values)}`, options)).json().catch(stopped);
+}
+
+/** Has the page's parts read the survey again. */
+export const changed = latest(async () => {
   stamp = (await get("stamp")).stamp;
   await clickEnded;
   emit("survey");
-  return answer;
-}
+});
 
 /** Runs one at a time. Of the calls made meanwhile, only the last is run, afterwards. */
 export function latest(task) {
@@ -59,12 +72,14 @@ export function latest(task) {
 
 /** A run, or another page, may be writing to the survey. */
 export async function watch() {
-  if (!document.hidden) {
+  try {
+    if (document.hidden) return;
     const before = stamp;
     stamp = (await get("stamp")).stamp;
     if (before && stamp !== before) emit("survey");
+  } finally {
+    setTimeout(watch, WATCH_EVERY_MS);
   }
-  setTimeout(watch, WATCH_EVERY_MS);
 }
 
 addEventListener("unhandledrejection", (event) => {

@@ -8,7 +8,9 @@ export const NO_FILTERS = {
   review: ["unreviewed", "accepted"],
   kind: [],
   change: [],
-  label: "",
+  group: [],
+  label: [],
+  road: "",
   text: "",
   min: "0",
   max: "1",
@@ -23,16 +25,27 @@ for (const [name, usual] of Object.entries(NO_FILTERS)) {
 }
 export const place = { at: saved.get("at"), id: saved.get("id") };
 
-/** "filters": they changed. "survey": it did. "chosen": another element is. "view": the map moved. */
+// The events are:
+//   filters   they changed          survey   it did             view      the map moved
+//   chosen    another element is    element  it can be drawn    queue     its count is in
+//   summary   the counts are in     undone   a step was         refused   the server wouldn't save one
 export function on(names, listener) {
   for (const name of names.split(" ")) bus.addEventListener(name, (event) => listener(event.detail));
 }
 
+const ADDRESS_EVERY_MS = 200; // Browsers limit how often it may be changed.
+let addressDue;
+
 export function emit(name, detail) {
+  addressDue ??= setTimeout(writeAddress, ADDRESS_EVERY_MS);
+  bus.dispatchEvent(new CustomEvent(name, { detail }));
+}
+
+function writeAddress() {
   const differs = ([key, value]) => String(value) !== String(NO_FILTERS[key]);
   const own = Object.fromEntries(Object.entries(filters).filter(differs));
   history.replaceState(null, "", `#${query({ ...own, ...place })}`);
-  bus.dispatchEvent(new CustomEvent(name, { detail }));
+  addressDue = null;
 }
 
 export function setFilters(changed) {
@@ -40,9 +53,10 @@ export function setFilters(changed) {
   emit("filters");
 }
 
-export function choose(id, { reveal = false } = {}) {
+/** `reveal` is true to bring it close, or "centre". `isFresh` says that it needn't be fetched. */
+export function choose(id, { reveal = false, isFresh = false } = {}) {
   place.id = id;
-  emit("chosen", { reveal });
+  emit("chosen", { reveal, isFresh });
 }
 
 export function query(values) {

@@ -17,11 +17,26 @@ export function clock(seconds) {
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-/** What a decision did. */
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+const SET = { label: "relabelled", kind: "relabelled", lon_lat: "moved", facing_deg: "turned", double: "strokes set" };
+const UNSAID = ["review", "towards_deg"];
+
+/** Says what a decision did. */
 export function decision(changes) {
+  if (changes.redrawn) return changes.review === "rejected" ? "replaced by a redrawn line" : "redrawn";
   if (changes.added) return "added";
-  const done = Object.keys(changes).filter((name) => name !== "review");
-  const names = { label: "relabelled", kind: "relabelled", lon_lat: "moved", facing_deg: "turned" };
+  if (changes.label === "not-a-sign") return "rejected as no sign";
+  const names = Object.keys(changes).flatMap((name) => (name === "fields" ? Object.keys(changes.fields) : name));
+  const done = names.filter((name) => !UNSAID.includes(name));
   if (changes.review === "rejected" || !done.length) return changes.review ?? "reopened";
-  return [...new Set(done.map((name) => names[name] ?? `${name} set`))].join(", ");
+  return [...new Set(done.map((name) => (Object.hasOwn(SET, name) ? SET[name] : `${name.replaceAll("_", " ")} set`)))].join(", ");
+}
+
+/** Says it with the element's name, as "rejected Stop" or "note set on Stop". */
+export function deed(changes, name, newName) {
+  const did = decision(changes);
+  if (changes.redrawn) return `redrew ${name}`;
+  if (did === "rejected as no sign") return `rejected ${name} as no sign`;
+  return `${did}${did.endsWith(" set") ? " on" : ""} ${name}${newName ? ` as ${newName}` : ""}`;
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 from ....pipelines.errors import InputError
 from ....pipelines.sources.text import decoded, open_text
-from ....pipelines.types import Corners
+from ....pipelines.types import SHIPPED, Corners
 from .annotations import Annotated, Listing, require_few_boxes
 
 MOST_MB = 100
@@ -72,12 +72,14 @@ def _parsed(whole: Any, source: Path) -> list[tuple[str, Annotated]]:
     images = {str(image["id"]): (image["file_name"], _unboxed(image)) for image in whole["images"]}
     if len(images) < len(whole["images"]):
         raise InputError(source, "two of its images have one id", _EXPORT_AGAIN)
-    crowded = set()
+    crowded, shipped = set(), _shipped(whole)
     for number, annotation in enumerate(whole["annotations"], 1):
         image, category = str(annotation["image_id"]), str(annotation["category_id"])
         if image not in images or category not in names:
             cause = f"annotation {number} is of an image or a category that isn't listed"
             raise InputError(source, cause, _EXPORT_AGAIN)
+        if category in shipped:
+            continue
         if annotation.get("iscrowd") in (1, "1"):
             crowded.add(image)
         elif corners := _corners(annotation):
@@ -87,6 +89,11 @@ def _parsed(whole: Any, source: Path) -> list[tuple[str, Annotated]]:
             cause = f"annotation {number} has no bbox of four numbers"
             raise InputError(source, cause, _EXPORT_AGAIN)
     return [image for key, image in images.items() if key not in crowded]
+
+
+def _shipped(whole: Any) -> set[str]:
+    """`roadcap export --training` also boxes what roadnet finds, which would be mapped twice."""
+    return {str(one["id"]) for one in whole["categories"] if one.get("supercategory") == SHIPPED}
 
 
 def _name(category: dict[str, Any]) -> str:

@@ -11,7 +11,16 @@ import numpy as np
 
 from ....pipelines.errors import InputError
 from ....pipelines.sources.photos.pictures import read_picture
-from ....pipelines.types import FEWEST_PICTURES, GAP, MARKINGS, TRACK, Corners, kind_named
+from ....pipelines.types import (
+    FEWEST_PICTURES,
+    GAP,
+    MARKINGS,
+    TRACK,
+    TRAINING_BOXES,
+    TRAINING_CROPS,
+    Corners,
+    kind_named,
+)
 from . import coco, yolo
 from .annotations import MOST_FILES, Annotated, Listing
 
@@ -45,6 +54,15 @@ class OwnObjects:
     held_out: list[Example]
     renamed: dict[str, str] = field(default_factory=dict)  # from a name that roadcap uses itself
     refused: list[str] = field(default_factory=list)
+
+
+def part_to_train(folder: Path) -> Path:
+    """Of what `export --training` wrote, it is the frames if a new kind is boxed in them."""
+    frames, crops = folder / TRAINING_BOXES.parent, folder / TRAINING_CROPS
+    if not (folder / TRAINING_BOXES).is_file() or not crops.is_dir():
+        return folder
+    has_own = any(picture.boxes for picture in coco.read_coco(Listing.of(frames), []))
+    return frames if has_own else crops
 
 
 def holds_boxes(listing: Listing) -> bool:

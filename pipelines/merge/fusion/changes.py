@@ -1,5 +1,6 @@
 """What differs between a tile's old drives and its new ones, once all are aligned."""
 
+import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -72,7 +73,12 @@ def _side(tile: Aligned, mark: int, rows: Array, tally: Tally, lon_lat: Array) -
     decided = {name: v for member in members(tile, rows) for name, v in member.decided.items()}
     doubt = None if decided.get("review") == Review.ACCEPTED else _doubt(one.element)
     one = one.having(doubt=doubt, kind=decided.get("kind", one.element.kind))
-    return replace(one, element=_labelled(one.element, decided.get("label", one.element.label)))
+    one = one.having(text=decided.get("text", one.element.text))
+    one = replace(one, element=_labelled(one.element, decided.get("label", one.element.label)))
+    given = ("value", "unit", "note", "condition")
+    one = one.having(**{name: decided[name] for name in given if name in decided})
+    fields = {name: v for name, v in decided.get("fields", {}).items() if v is not None}
+    return one.having(fields=json.dumps(fields, ensure_ascii=False)) if fields else one
 
 
 def _labelled(sign: Element, label: str | None) -> Element:

@@ -1,49 +1,22 @@
-"""The viewer, from end to end, in headless Chromium."""
+"""The viewer, from end to end, in headless Chromium and Firefox."""
 
 import csv
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
 import streets
-from playwright.sync_api import expect, sync_playwright
-from reviewing import NASTY, add, decide, execute, held, signs, viewing
+from browsing import settled, shown
+from playwright.sync_api import expect
+from reviewing import NASTY, add, decide, execute, held, signs
 
 pytestmark = pytest.mark.slow
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 800}}
 
 
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
-
-
-@pytest.fixture
-def opened(browser, roadcap):
-    """A page that must log no error, run none of the survey's text, and ask nothing elsewhere."""
-
-    @contextmanager
-    def page_of(survey, *options, **device):
-        with viewing(roadcap, survey, *options) as viewer:
-            page, faults = browser.new_page(**device), []
-            page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-            page.on("pageerror", lambda error: faults.append(str(error)))
-            page.on("dialog", lambda dialog: faults.append(dialog.message))
-            own = (viewer.url, f"blob:{viewer.url}", "data:")
-            page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
-            page.goto(viewer.url)
-            page.wait_for_selector("body[data-ready]")
-            yield page
-            page.close()
-        assert faults == []
-
-    return page_of
-
-
-def test_opening_filtering_sorting_exporting_and_reloading(opened, survey):
+def test_opening_filtering_sorting_exporting_and_reloading(opened, survey, downloads):
     first = held(survey)[signs(survey)[0]]
     with opened(survey) as page:
         rows, pins = page.locator("tbody tr"), page.locator(".pin img")
@@ -53,19 +26,21 @@ def test_opening_filtering_sorting_exporting_and_reloading(opened, survey):
         page.get_by_title(first["name"]).click()
         expect(page.locator("#details h2")).to_have_text(first["name"])
         expect(page.locator("tr.chosen")).to_contain_text(first["name"])
-        expect(page.locator(".frame img")).to_have_js_property("naturalWidth", 960)
+        expect(page.locator(".stage img")).to_have_js_property("naturalWidth", 960)
         for kind in ("Lane line", "Road edge"):
             page.get_by_role("checkbox", name=kind).uncheck()
             expect(rows.filter(has_text=kind)).to_have_count(0)
         page.locator("th").get_by_text("Element").click()
         names = sorted(held(survey)[key]["name"] for key in signs(survey))
         expect(page.locator("td.name")).to_have_text(names)
-        page.select_option("#label", first["label"])
+        page.locator(f"#labels [value='{first['label']}']").check()
         expect(pins).to_have_count(1)
         page.get_by_text("Export").click()
-        with page.expect_download() as download:
-            page.get_by_text("Spreadsheet").click()
-        lines = download.value.path().read_text(encoding="utf-8-sig").splitlines()
+        page.get_by_text("Spreadsheet").click()
+        expect(page.locator("#toast")).to_have_text("Saved survey.csv")
+        page.wait_for_timeout(1500)
+        (saved,) = (path for path in downloads.rglob("*") if path.is_file())
+        lines = saved.read_text(encoding="utf-8-sig").splitlines()
         assert [row["id"] for row in csv.DictReader(lines)] == [first["id"]]
         page.reload()
         expect(rows).to_have_count(1)
@@ -90,7 +65,7 @@ def test_a_legend_is_searched_for_and_a_plate_leads_to_its_sign(opened, survey):
         expect(page.locator("tbody tr")).to_have_count(1)
         expect(page.locator(".pin img")).to_have_count(1)
         page.locator("tbody tr").click()
-        expect(page.locator("#details dl")).to_contain_text(f"{NASTY} MÜNCHEN")
+        expect(page.locator("[name=text]")).to_have_value(f"{NASTY} MÜNCHEN")
         page.get_by_role("link", name="Weight limit 3.5 t").click()
         expect(page.locator("#details h2")).to_have_text("Weight limit 3.5 t")
         page.keyboard.press("l")
@@ -104,7 +79,7 @@ def test_the_keyboard_queue_starts_with_the_least_certain(opened, survey):
 
         def press(key, then):
             page.keyboard.press(key)
-            expect(page.locator("#details dd").last).to_have_text(then)
+            expect(shown(page)).to_have_text(then)
 
         page.goto(f"{page.url.partition('#')[0]}?again#kind=sign")
         page.wait_for_selector("body[data-ready]")
@@ -143,7 +118,7 @@ def test_moving_noting_adding_and_accepting_in_bulk(opened, survey):
         page.get_by_role("button", name="Sign", exact=True).click()
         page.locator("#map").click(position={"x": 300, "y": 100})
         page.get_by_role("searchbox", name="Type a name").fill(NASTY)
-        page.keyboard.press("Enter")
+        page.get_by_role("button", name="as a label of your own").click()
         expect(page.locator("#details dl")).to_contain_text(NASTY)
         page.get_by_text("Add", exact=True).click()
         page.get_by_role("button", name="Stop line").click()
@@ -152,7 +127,7 @@ def test_moving_noting_adding_and_accepting_in_bulk(opened, survey):
         page.get_by_text("Done").click()
         expect(page.locator("#details h2")).to_have_text("Stop line")
         page.get_by_text("Accept all").click()
-        page.locator("dialog").get_by_role("button", name="Accept").click()
+        page.locator("#dialog").get_by_role("button", name="Accept").click()
         expect(page.locator("tbody .unreviewed")).to_have_count(0)
         page.reload()
         expect(page.locator(f"tr[data-id='{key}']")).to_contain_text(NASTY)
@@ -175,14 +150,15 @@ def test_on_a_phone_with_tiles_clusters_and_another_writer(opened, survey, tmp_p
         expect(page.locator(".leaflet-control-attribution")).to_have_text(NASTY)
         page.goto(f"{page.url.partition('#')[0]}?again#at=47,7.5,5")
         expect(page.locator(".leaflet-tile")).to_have_js_property("naturalWidth", 256)
-        page.locator(".heap", has_text="4").tap()
+        page.locator(".heap", has_text="4").click()
         expect(page.locator(".pin")).to_have_count(4)
-        page.get_by_role("button", name="List").tap()
-        page.locator(f"tr[data-id='{signs(survey)[0]}']").tap()
-        page.get_by_role("button", name="Reject").tap()
+        page.get_by_role("button", name="List").click()
+        page.locator(f"tr[data-id='{signs(survey)[0]}']").click()
+        page.get_by_role("button", name="Reject").click()
         expect(page.locator(".pin.rejected")).to_have_count(0)
         expect(page.locator("#details .badge")).to_have_text("rejected")
-        decide(survey, page.locator("#details dd").last.inner_text(), review="accepted")
+        settled(page)
+        decide(survey, shown(page).inner_text(), review="accepted")
         expect(page.locator("#details .badge")).to_have_text("accepted", timeout=10_000)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 

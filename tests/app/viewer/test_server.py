@@ -13,7 +13,7 @@ from reviewing import add, execute, held, signs, viewing
 from roadcap.app.viewer import viewport
 from roadcap.app.viewer.tiles import Tiles
 from roadcap.pipelines.errors import InputError
-from roadcap.pipelines.export.footage import Footage
+from roadcap.pipelines.evidence.footage import Footage
 from roadcap.pipelines.store.selection import Selection
 from roadcap.pipelines.store.survey import Survey
 from roadcap.pipelines.types import Element, Shape
@@ -64,12 +64,12 @@ def test_footage_is_found_by_its_content_wherever_it_has_gone(survey, drive, tmp
     shutil.copy(drive.video, card)
     (tmp_path / drive.video.name).write_bytes(b"another clip of the same name")
     with Survey.read(survey) as db:
-        sign = db.layers.find(signs(survey)[0])
-        assert Footage(survey).moment_of(db, sign).path == drive.video
+        (part,) = db.passes.parts(db.passes.all()[0].fid)
+        assert Footage(survey).path_of(db, part) == drive.video
     execute(survey, "DELETE FROM runs")
     with Survey.read(survey) as db:
-        assert Footage(survey).moment_of(db, sign) is None
-        assert Footage(survey, [card.parent]).moment_of(db, sign).path.parent == card
+        assert Footage(survey).path_of(db, part) is None
+        assert Footage(survey, [card.parent]).path_of(db, part).parent == card
 
 
 def test_a_frame_has_the_signs_box_round_its_crop(roadcap, survey):

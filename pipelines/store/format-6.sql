@@ -1,0 +1,6 @@
+CREATE TABLE gis_edits (
+    element TEXT NOT NULL,
+    name TEXT,
+    was,
+    time DATETIME
+);
