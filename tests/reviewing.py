@@ -39,6 +39,11 @@ def execute(survey, *statements):
         return [db.execute(statement).fetchall() for statement in statements][-1]
 
 
+def as_if_mapped(survey, *statements):
+    """Changes the machine's own answer, which an edit by another program would not."""
+    execute(survey, *statements, "DELETE FROM gis_edits")
+
+
 def held(survey, review=REVIEWS, **filters):
     """Each element's properties and `at`, by its id."""
     return {

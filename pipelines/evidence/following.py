@@ -15,7 +15,7 @@ from ..mapping.signs.tracks import Seen, seen_in
 from ..mapping.signs.triangulation import Rays
 from ..motion.pose import Pose
 from ..motion.trajectory import Located
-from ..perception.crops import as_jpeg, cut, resized, thumbnail
+from ..perception.crops import as_jpeg, resized, thumbnail
 from ..sources.times import iso
 from ..store.passes import Origin
 from ..types import UNKNOWN, Array, Box, Corners, Doubt, Element, Observation, Shape
@@ -26,15 +26,20 @@ _MOST_FRAMES = 20  # to each side
 _LEAST_STEP_M = 0.8
 _WIDEST_PX = 1600  # The earlier frames are held at once, so larger ones are shrunk.
 _SMALLEST_PX = 9
-_LARGEST_PATTERN_PX = 48
-_MARGIN = 0.1  # of the box, so that an object of one colour still has edges
+_PATTERN_PX = 24
+_MARGIN = 0.05  # It is a share of the box, so that an object of one colour still has edges.
+_SPREAD = 0.24  # The weights fall off over this share of it, since its corners show the background.
+_DARKNESS = (
+    12.0  # It is added before the logarithm, so that noise in the shadows counts for little.
+)
+_COLOUR_GAIN = 3.0
 _LEAST_LIKENESS = 0.6
 _MOST_MISSES = 2
 _MOST_COST = 9.0
 _COST_WEIGHT = 0.005
-_AIM_RAD = 0.012
+_AIM_RAD = 0.008
 _SLACK = 0.2  # It is a share of the box.
-_MOST_GUESSES = 16
+_GUESSES_APART = 0.15  # Likewise.
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,8 @@ def follow(film: Film, time_s: float, corners: Corners, kind: str, label: str | 
 class _Follower:
     """The vehicle's motion says where the box can be in each frame, at each distance.
 
-    The drawn patch is looked for there, at the size that each distance gives it.
+    It is looked for there, at the size that each distance gives it. It must be like both the drawn
+    patch, so that it can't drift, and the last one found, since light and slant change.
     """
 
     def __init__(
@@ -99,7 +105,7 @@ class _Follower:
         poses: dict[float, Pose | None],
     ) -> None:
         self._camera, self._drawn, self._time_s, self._poses = camera, drawn, time_s, poses
-        self._patch = cut(picture, drawn.corners, _MARGIN).copy()
+        self._first = self._last = _pattern(picture, np.reshape(drawn.corners, (2, 2)))
         self._seen = self._sighted(time_s, drawn)
 
     def through(self, film: Film, located: list[Located]) -> dict[float, Box]:
@@ -112,9 +118,10 @@ class _Follower:
         return found | dict(self._followed(reversed(held)))
 
     def _followed(self, frames: Iterable[tuple[float, Array]]) -> Iterator[tuple[float, Box]]:
-        misses = 0
+        misses, self._last = 0, self._first
         for time_s, frame in frames:
             if corners := self._found(frame, _pose(self._poses, time_s)):
+                self._last = _pattern(frame, self._scale(frame) * np.reshape(corners, (2, 2)))
                 box, misses = replace(self._drawn, corners=corners, crop=None), 0
                 self._seen += self._sighted(time_s, box)
                 yield time_s, box
@@ -127,34 +134,34 @@ class _Follower:
         lens, best, most = self._camera.lens, None, _LEAST_LIKENESS
         ordered = sorted(self._seen, key=lambda seen: seen.sighting)
         forecast = Rays(ordered, self._camera).forecast(pose)
-        likely = np.flatnonzero(forecast.costs < _MOST_COST)
-        for at in likely[:: len(likely) // _MOST_GUESSES + 1].tolist():
-            if (guess := _in_pixels(lens, forecast.centres[at], forecast.sizes[at])) is not None:
-                likeness, corners = self._matched(frame, guess)
-                if (likeness := likeness - _COST_WEIGHT * forecast.costs[at]) > most:
-                    best, most = corners, likeness
+        tried = np.full((2, 2), np.inf)
+        for at in np.flatnonzero(forecast.costs < _MOST_COST).tolist():
+            guess = _in_pixels(lens, forecast.centres[at], forecast.sizes[at])
+            if guess is None or (abs(guess - tried) < _GUESSES_APART * np.ptp(guess, axis=0)).all():
+                continue
+            likeness, corners = self._matched(frame, tried := guess)
+            if (likeness := likeness - _COST_WEIGHT * forecast.costs[at]) > most:
+                best, most = corners, likeness
         return best
 
     def _matched(self, frame: Array, guess: Array) -> tuple[float, Corners | None]:
         """Returns the normalised cross-correlation of the best place near a guess, and its box."""
-        scale = frame.shape[1] / self._camera.lens.width
-        centre, size = scale * guess.mean(axis=0), scale * (guess[1] - guess[0])
-        whole = size * (1 + 2 * _MARGIN)
-        reach = whole / 2 + _SLACK * size + _AIM_RAD * self._camera.lens.fx * scale
-        low = np.maximum(centre - reach, 0).astype(int)
-        high = np.minimum(centre + reach, frame.shape[1::-1]).astype(int)
-        if size.max() < _SMALLEST_PX or (high - low < whole + 2).any():
+        lens, scale, size = self._camera.lens, self._scale(frame), guess[1] - guess[0]
+        step = size * (1 + 2 * _MARGIN) / _PATTERN_PX
+        reach = np.ceil((_SLACK * size + _AIM_RAD * lens.fx) / step)
+        if scale * size.max() < _SMALLEST_PX:
             return 0.0, None
-        zoom = min(_LARGEST_PATTERN_PX / whole.max(), 2)
-        pattern_px, window_px = (np.maximum(own * zoom, 2).round() for own in (whole, high - low))
-        window = resized(frame[low[1] : high[1], low[0] : high[0]], _whole(window_px))
-        scores = cv2.matchTemplate(
-            window, resized(self._patch, _whole(pattern_px)), cv2.TM_CCOEFF_NORMED
-        )
+        window = _features(frame, scale * guess.mean(axis=0), scale * step, _PATTERN_PX + 2 * reach)
+        scores = np.mean([_likeness(window, one) for one in (self._first, self._last)], axis=0)
         _, likeness, _, corner = cv2.minMaxLoc(scores)
-        centre = low + (corner + pattern_px / 2) * (high - low) / window_px
-        x1, y1, x2, y2 = (np.r_[centre - size / 2, centre + size / 2] / scale).round(1).tolist()
+        box = guess + (corner - reach) * step
+        if (box < 0).any() or (box > (lens.width, lens.height)).any():
+            return 0.0, None
+        x1, y1, x2, y2 = box.round(1).ravel().tolist()
         return likeness, (x1, y1, x2, y2)
+
+    def _scale(self, frame: Array) -> float:
+        return float(frame.shape[1] / self._camera.lens.width)
 
     def _sighted(self, time_s: float, box: Box) -> list[Seen]:
         return seen_in(Observation(time_s, boxes=(box,)), self._camera.lens, self._poses[time_s])
@@ -187,8 +194,33 @@ def _in_pixels(lens: Lens, centre: Array, size: Array) -> Array | None:
     return np.array([(left[0], top[1]), (right[0], bottom[1])])
 
 
-def _whole(size: Array) -> tuple[int, int]:
-    return int(size[0]), int(size[1])
+def _pattern(picture: Array, box: Array) -> Array:
+    step = np.ptp(box, axis=0) * (1 + 2 * _MARGIN) / _PATTERN_PX
+    return _features(picture, box.mean(axis=0), step, np.full(2, _PATTERN_PX))
+
+
+def _features(picture: Array, centre: Array, step: Array, size: Array) -> Array:
+    """Samples brightness and two opposed colours, as logarithms, so that shade only shifts them."""
+    times = math.ceil(step.max())
+    fine, (width, height) = step / times, (times * size).astype(int).tolist()
+    left, top = centre - (size * step - fine) / 2 - 0.5
+    onto = np.array([(fine[0], 0, left), (0, fine[1], top)])
+    how = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpAffine(
+        picture, onto, (width, height), flags=how, borderMode=cv2.BORDER_REPLICATE
+    )
+    patch = cv2.resize(patch, (width // times, height // times), interpolation=cv2.INTER_AREA)
+    blue, green, red = np.log(patch + np.float32(_DARKNESS)).transpose(2, 0, 1)
+    colours = _COLOUR_GAIN * (red - green), _COLOUR_GAIN / 2 * (blue - (red + green) / 2)
+    return np.dstack([(blue + green + red) / 3, *colours]).astype(np.float32)
+
+
+def _likeness(window: Array, pattern: Array) -> Array:
+    bell = cv2.getGaussianKernel(_PATTERN_PX, _SPREAD * _PATTERN_PX, cv2.CV_32F)
+    scores = cv2.matchTemplate(
+        window, pattern, cv2.TM_CCOEFF_NORMED, mask=bell * bell.T / bell.max() ** 2
+    )
+    return np.nan_to_num(scores, posinf=0, neginf=0)
 
 
 def _shrunk(frame: Array) -> Array:

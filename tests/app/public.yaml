@@ -18,11 +18,13 @@ commands:
     --region= --tolerance= --layer= --road-field=... --roads= --roads-crs= --roads-layer= --units=
   view:
     SURVEY! --attribution= --browser/--no-browser --codes= --footage=... --host= --json --port=
-    --region= --tiles= --token-file= -v/--verbose
+    --region= --tiles= --token-file= -v/--verbose --config= --road-field=... --roads= --roads-crs=
+    --roads-layer=
   export:
-    SURVEY! OUT! --all --bbox= --change=... --codes= --crops --crs= --json --kind=... --label=...
+    SURVEY! OUT --all --bbox= --change=... --codes= --crops --crs= --json --kind=... --label=...
     --max-confidence= --min-confidence= --photos/--no-photos --region= --review=... --semicolons
     --since= --until= --footage=... --road-field=... --roads= --roads-crs= --roads-layer= --units=
+    --training=
   roads:
     SURVEY! --codes= --crs= --json -o/--out=! --region= --road-field=... --roads=! --roads-crs=
     --roads-layer= --semicolons --units=
@@ -335,6 +337,7 @@ settings:
     topic username
   box.video: camera command format fps latency_s size source stall_s
   box.zones: lat lon radius_m
+  review.fields.*: choices kinds title type
   engine: backend cores device key_file memory_budget_mb options precision threads
   footage: upside_down
   gps: find_offset longest_gap_s sigma_m
@@ -417,7 +420,7 @@ imports:
       (survey, out, *, kind=(), label=(), review=(), min_confidence=0.0, max_confidence=1.0,
       since=None, until=None, bbox=None, change=(), region=None, codes=None, crs=None, photos=None,
       semicolons=False, crops=False, roads=None, road_fields=None, roads_crs=None, roads_layer=None,
-      units='metric', footage=())
+      units='metric', footage=(), training=False)
     merge:
       (surveys, out, *, control=None, columns=None, crs=None, region=None, codes=None, redo=False,
       keep_going=False, jobs=1, on_progress=...)

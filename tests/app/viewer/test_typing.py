@@ -6,7 +6,7 @@ import pytest
 import streets
 from browsing import SLOW_S, middle_of, press, settled, shown, type_in
 from playwright.sync_api import expect
-from reviewing import add, decide, execute, held, signs
+from reviewing import add, as_if_mapped, decide, execute, held, signs
 
 pytestmark = pytest.mark.slow
 SIGNS = "kind=sign"
@@ -202,7 +202,7 @@ def test_a_list_of_changes_keeps_what_reviewers_did(opened, roadcap, survey, tmp
 def test_a_corrected_line_is_trusted_and_its_strokes_follow_its_style(opened, survey):
     key = next(key for key, one in held(survey).items() if one.get("style") == "dashed")
     cells = "double = 'dashed_dashed', doubt = 'weak paint', review = 'doubted'"
-    execute(survey, f"UPDATE lines SET {cells} WHERE id = '{key}'", "DELETE FROM gis_edits")
+    as_if_mapped(survey, f"UPDATE lines SET {cells} WHERE id = '{key}'")
     with opened(survey, at=f"id={key}") as page:
         page.line.delay_s = SLOW_S
         page.get_by_label("Style").select_option("solid")

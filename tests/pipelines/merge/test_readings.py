@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from reviewing import decide, execute, undo
+from reviewing import as_if_mapped, decide, undo
 from streets import LIMIT_30, LIMIT_50, STOP, Pass, Sign, Street, found
 
 from roadcap.app import api
@@ -24,13 +24,13 @@ def seen(surveyed):
     def survey(day, *signs):
         marked = tuple(sign._replace(label=f"n{at}") for at, (sign, _) in enumerate(signs))
         path = surveyed(Pass(Street(marked, lines=(), length_m=200), day, sigma_m=0.5))
-        ids = dict(execute(path, "SELECT label, id FROM signs"))
+        ids = dict(as_if_mapped(path, "SELECT label, id FROM signs"))
         for at, (sign, read) in enumerate(signs):
             cells = {"label": sign.label, **read}
             if "plate_of" in read:
                 cells["plate_of"] = ids.get(f"n{read['plate_of']}", "lost")
             columns = ", ".join(f"{name} = {value!r}" for name, value in cells.items())
-            execute(path, f"UPDATE signs SET {columns} WHERE id = '{ids[f'n{at}']}'")
+            as_if_mapped(path, f"UPDATE signs SET {columns} WHERE id = '{ids[f'n{at}']}'")
         return path
 
     return survey
@@ -103,7 +103,7 @@ def test_a_plate_is_tied_to_the_merged_sign_or_to_none(seen, merged):
     out = merged(seen(0, sign), seen(1, sign, (plate, {"plate_of": 0, "text": "tied"}), lost))
 
     def ties():
-        return dict(execute(out, "SELECT text, plate_of FROM signs WHERE text NOT NULL"))
+        return dict(as_if_mapped(out, "SELECT text, plate_of FROM signs WHERE text NOT NULL"))
 
     wanted = {"tied": found(out, label=STOP)[0]["id"], "lost": None}
     assert ties() == wanted
