@@ -1,4 +1,4 @@
-"""What the page asks to change. It names each step, so one that is sent twice is made once."""
+"""What the page asks to change. It may send a decision or an undo twice, which is made once."""
 
 import json
 import uuid
@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...pipelines.catalogue.names import name_of
+from ...pipelines.errors import InputError
 from ...pipelines.evidence.footage import Footage
 from ...pipelines.store.changes import Changes, Points, as_logged
 from ...pipelines.store.decisions import Step
 from ...pipelines.store.survey import Survey
-from ...pipelines.types import Corners
+from ...pipelines.types import MARKINGS, Corners, Element, Review
 from ..web import Request
 from .asking import Answer, body
 from .fields import OwnField, require_declared
@@ -33,6 +34,7 @@ class _Step(BaseModel):
 class _Decision(_Step):
     id: str
     changes: Changes
+    was_undecided: bool = False  # as the page showed it
 
 
 class _Decisions(_Step):
@@ -84,7 +86,8 @@ class Deciding:
         return {"id": wanted.id}
 
     def _take(self, steps: Sequence[_Decisions]) -> Answer:
-        moved = []
+        """Returns the names of those that someone else had decided otherwise, which stay so."""
+        moved, kept = [], []
         with Survey.edit(self._path) as survey:
             for step in steps:
                 if step.undo:
@@ -92,10 +95,13 @@ class Deciding:
                 elif not survey.decisions.holds(step.step):
                     for one in step.decisions:
                         require_declared(one.changes.fields, self._fields)
-                        survey.decisions.decide(one.id, one.changes, step.step)
+                        if other := _decided_otherwise(survey, one):
+                            kept.append(f"{name_of(other)} is {other.review}")
+                        else:
+                            survey.decisions.decide(one.id, one.changes, step.step)
                     moved += [one.id for one in step.decisions if one.changes.lon_lat]
         self._note_moved(moved)
-        return {}
+        return {"kept": kept}
 
     def _add(self, asked: Request) -> Answer:
         wanted = body(_Addition, asked)
@@ -111,10 +117,13 @@ class Deciding:
 
         wanted = body(_Boxing, asked)
         kind, label = wanted.changes.kind, wanted.changes.label
+        if kind in MARKINGS:
+            raise InputError(kind, "a box places only what stands", "Add a marking on the map.")
+        require_declared(wanted.changes.fields, self._fields)
         with Survey.read(self._path) as survey, Films(survey, self._footage) as films:
             film = film_of(films, wanted.pass_fid)
             followed = follow(film, wanted.time_s, wanted.corners, kind, label)
-        new, decision = followed.element, as_logged(Changes(kind=kind, label=label), "signs")
+        new, decision = followed.element, as_logged(wanted.changes, "signs") | {"kind": kind}
         decision["footage"] = film.mapped.fingerprint
         decision["boxes"] = [[time_s, *corners] for time_s, corners in followed.boxes.items()]
         if new.lon_lat is not None and new.facing_deg is not None:
@@ -145,6 +154,16 @@ class Deciding:
     def _note_moved(self, keys: Sequence[str]) -> None:
         if self._roads:
             self._roads.note_moved(keys)
+
+
+def _decided_otherwise(survey: Survey, wanted: _Decision) -> Element | None:
+    element = survey.layers.find(wanted.id) if wanted.was_undecided else None
+    is_decided = element and element.review in (Review.ACCEPTED, Review.REJECTED)
+    return (
+        element
+        if element and is_decided and wanted.changes.review not in (None, element.review)
+        else None
+    )
 
 
 def last_step(survey: Survey) -> Answer | None:

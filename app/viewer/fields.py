@@ -17,9 +17,11 @@ _MOST_CHOICES = 500
 
 def _as_typed(choice: Any) -> Any:
     """YAML reads yes and no as truth values, and a sheeting's type 3 as a number."""
+    if isinstance(choice, float):
+        raise ValueError("Put it in quotes")
     if isinstance(choice, bool):
         return "yes" if choice else "no"
-    return " ".join(str(choice).split()) if isinstance(choice, int | float | str | date) else choice
+    return " ".join(str(choice).split()) if isinstance(choice, int | str | date) else choice
 
 
 _Words = Annotated[str, BeforeValidator(_as_typed), Field(min_length=1, max_length=200)]
@@ -34,8 +36,10 @@ class OwnField(Section):
     @model_validator(mode="before")
     @classmethod
     def _shortened(cls, given: Any) -> Any:
-        """A bare name is a text field, and a list is its choices."""
-        return {"choices": given} if isinstance(given, list) else {} if given is None else given
+        """A bare name is a text field, a list is its choices, and a word is its type."""
+        if isinstance(given, list | str):
+            return {"choices" if isinstance(given, list) else "type": given}
+        return {} if given is None else given
 
     @model_validator(mode="after")
     def _has_one_form(self) -> "OwnField":
@@ -57,6 +61,11 @@ class OwnField(Section):
 class ReviewSettings(Section):
     fields: dict[str, OwnField] = {}
 
+    @field_validator("fields", mode="before")
+    @classmethod
+    def _listed(cls, given: Any) -> Any:
+        return dict.fromkeys(map(str, given or ())) if isinstance(given, list | None) else given
+
     @field_validator("fields")
     @classmethod
     def _can_be_columns(cls, fields: dict[str, OwnField]) -> dict[str, OwnField]:
@@ -64,6 +73,8 @@ class ReviewSettings(Section):
             plain = kind_named(name).replace("-", "_")[:40]
             like = plain if re.fullmatch(FIELD_NAME, plain) else "post_type"
             raise ValueError(f"Name '{name[:40]}' as a column, such as {like}, and give it a title")
+        for name in (name for name in fields if f"own_{name}" in fields):
+            raise ValueError(f"Rename own_{name}, which an export may call {name} too")
         if len(fields) > MOST_FIELDS:
             raise ValueError(f"Give up to {MOST_FIELDS}")
         return fields

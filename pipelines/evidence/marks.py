@@ -14,6 +14,8 @@ _NEAREST_M = 3.0
 # A sign that is only said to be there is looked for this far to each side, and this high.
 _BERTH_M = 2.0
 _TOP_M = 4.0
+_ON_THE_ROAD_M = 3.0  # A place this near the track is a centreline's, and the sign is at a verge.
+_VERGES_M = 8.0
 
 
 def ahead_of(pose: Pose, lon_lat: Array) -> Array:
@@ -37,7 +39,8 @@ def on_the_road(lon_lat: Array, pose: Pose, camera: Camera) -> list[Array]:
 def standing(lon_lat: Array, pose: Pose, camera: Camera) -> list[Array]:
     """Returns an upright frame round the place where something should stand, if that is in view."""
     view, (forward_m, left_m) = pose.view(camera), ahead_of(pose, lon_lat)
-    corners = np.add(outline_of((-_BERTH_M, 0, _BERTH_M, _TOP_M)), (left_m, -view.above_road_m))
+    berth_m = _VERGES_M if abs(left_m) < _ON_THE_ROAD_M else _BERTH_M
+    corners = np.add(outline_of((-berth_m, 0, berth_m, _TOP_M)), (left_m, -view.above_road_m))
     points = np.insert(corners, 0, forward_m, axis=1) @ view.mount.vehicle_from_camera
     if forward_m < _NEAREST_M or not view.lens.sees(points[:4].mean(axis=0)[None])[0]:
         return []

@@ -136,7 +136,7 @@ def _line(feature: Feature, pixels: Array) -> Markup:
 
 def _pins(points: list[tuple[int, Feature, Array]], height: int) -> Iterator[Markup]:
     """Numbers are set aside from their points until they are clear of each other."""
-    taken: list[Array] = []
+    taken = [at for *_, at in points] if len(points) <= _MOST_NUMBERED else []
     digits = max((len(str(number)) for number, *_ in points), default=1)
     radius_px = max(_PIN_PX, _DIGIT_PX * digits / 2 + 2)
     for number, feature, at in points:
@@ -153,7 +153,7 @@ def _pins(points: list[tuple[int, Feature, Array]], height: int) -> Iterator[Mar
 
 def _clear_spot(at: Array, taken: Array, radius_px: float, height: int) -> Array:
     turn = np.arange(600)
-    spots = at + np.sqrt(4 + turn[:, None]) * radius_px * np.c_[np.sin(turn), -np.cos(turn)]
+    spots = at + np.sqrt(5 + turn[:, None]) * radius_px * np.c_[np.sin(turn), -np.cos(turn)]
     is_clear = (np.linalg.norm(spots[:, None] - taken, axis=2) > 2.1 * radius_px).all(axis=1)
     is_clear &= ((spots > radius_px) & (spots < np.subtract((_WIDTH, height), radius_px))).all(
         axis=1

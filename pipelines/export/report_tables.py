@@ -41,7 +41,8 @@ def _row(extract: Extract, numbers: Mapping[str, int], feature: Feature) -> Mark
     layers, number, record = extract.survey.layers, numbers[element.id], record_of(element)
     crops = dict.fromkeys(layers.crop(element.id, before) for before in (True, False))
     sources = (f"data:image/jpeg;base64,{base64.b64encode(one).decode()}" for one in crops if one)
-    change = ", was ".join(filter(None, (element.outcome, element.was)))
+    was = None if element.was == feature.name else element.was
+    change = ", was ".join(filter(None, (element.outcome, was)))
     legend = element.text and f'"{element.text}"'
     above = numbers.get(element.plate_of or "")
     post = None if above else numbers.get(feature.added.get("support") or "", number)

@@ -24,6 +24,7 @@ from ..types import (
     TRAINING_BOXES,
     TRAINING_CROPS,
     Corners,
+    Doubt,
     Element,
     Review,
 )
@@ -35,6 +36,7 @@ _FRAMES_OF_OWN = 12  # A detector has to learn a new kind from few objects.
 _CROPS = 5
 _SMALLEST_PX = 14
 _DOUBLE_DEG = 0.0001  # It is about 11 m.
+_TWINS = (Doubt.ADDED_BEFORE, Doubt.REJECTED_BEFORE)  # A person has dealt with their originals.
 _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 92)
 _Item = TypeVar("_Item")
 
@@ -177,7 +179,8 @@ class _Coco:
         image = len(self.images) + 1
         self.images.append({"id": image, "file_name": name, "width": width, "height": height})
         for element, (x1, y1, x2, y2) in boxes:
-            if element.review is not Review.REJECTED:
+            is_twin = element.review is Review.DOUBTED and element.doubt in _TWINS
+            if element.review is not Review.REJECTED and not is_twin:
                 self._boxes.append(
                     {
                         "id": len(self._boxes) + 1,

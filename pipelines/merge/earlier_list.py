@@ -81,7 +81,11 @@ def _edited(gone: list[Element], new: list[Element]) -> Iterator[tuple[Element, 
         keyed = {holders[cell][0] for cell in keys}
         for other in {number for cell in rare for number in holders[cell]} | near[at]:
             shared = cells.keys() & after[other].keys()
-            differing = sum(cells[title] != after[other][title] for title in shared)
+            edited = [title for title in shared if cells[title] != after[other][title]]
+            types = ((row.was or row.label) for row in (gone[at], new[other]))
+            if len(set(types)) > 1 and any(map(_KEY_TITLE.search, edited)):
+                continue  # It is another sign in the same place.
+            differing = len(edited)
             most = max(len(shared) / 2, 2 + (other in keyed)) if other in near[at] | keyed else 1
             if differing <= most and differing < len(shared):
                 offers.append((differing, other not in keyed, at, other))

@@ -68,6 +68,11 @@ def merge(job: Merge, progress: Progress) -> Merged:
             done.tiles = solve(survey, job.where, progress, in_steps=not is_finished)
         trusted, done.doubted = survey.search.totals("kind")
         done.elements, done.warnings = dict(trusted), list(dict.fromkeys(intake.warnings))
+        if twice := survey.decisions.redrawn_twice():
+            done.warnings.append(
+                f"{twice} lines were edited in more than one survey, and the map has each edit."
+                " Reject the spare ones in 'roadcap view'."
+            )
         if survey.passes.of(LOOSE[Origin.CONTROL]):
             done.anchored = survey.search.anchored()
     if done.anchored == 0:

@@ -20,7 +20,9 @@ from .selection import Selection
 from .sql import Table
 
 _LAST = "FROM decisions WHERE NOT undone ORDER BY time DESC, fid DESC"
-_ON_THE_MAP = " OR ".join(f"EXISTS (SELECT 1 FROM {n} WHERE id = element)" for n in REVIEWED)
+_ON_THE_MAP = " OR ".join(
+    f"EXISTS (SELECT 1 FROM {n} WHERE id = decisions.element)" for n in REVIEWED
+)
 _ADDED = "json_extract(changes, '$.added')"
 _LOOK = ("kind", "style", "colour", "double", "condition", "note")
 
@@ -149,6 +151,15 @@ class Decisions(Table):
         where = f"id IN (SELECT element FROM decisions WHERE {_ADDED})"
         layers = Layers(self._db)
         return [one for layer in REVIEWED for one in layers.read(layer, where, with_crops=True)]
+
+    def redrawn_twice(self) -> int:
+        """Counts a map's lines for which people drew another in more than one place."""
+        query = """SELECT count(*) FROM (
+            SELECT 1 FROM decisions JOIN lines ON id = decisions.element
+            WHERE NOT undone AND changes LIKE '%"redrawn"%' AND source IS NOT ?
+            AND json_extract(changes, '$.review') = 'rejected'
+            GROUP BY id HAVING count(*) > 1)"""
+        return int(self._value(query, ADDED_IN_REVIEW))
 
     def share(self, key: str, other: str, without: Sequence[str] = ()) -> None:
         """Copies them to an element that takes this one's place, less the changes named."""

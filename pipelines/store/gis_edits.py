@@ -6,13 +6,16 @@ import time
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
 from ..sources.times import iso
-from ..types import PROPERTIES, REVIEWED, Element
+from ..types import PROPERTIES, REVIEWED, Element, kind_named, own_fields, style_of
 from . import geometry, migrations
+from .changes import with_implied
 from .decisions import Decisions, Logged
 from .layers import Layers
 from .outcome import outcome
@@ -76,14 +79,33 @@ class GisEdits(Table):
         names = [name for name in before if name not in (None, "geom")]
         if None in before:
             implied = outcome(element, Decisions(self._db).decided(element.id), False)
-            names += [name for name in _STATED if getattr(element, name) != implied[name]]
+            stated = ["review"] if element.change else _STATED
+            names += [name for name in stated if getattr(element, name) != implied[name]]
         values = {name: getattr(element, name) for name in names}
         changes = {name: value for name, value in values.items() if _fits(name, value)}
-        if (state := str(changes.get("review")).strip().lower()) in REVIEWS:
-            changes["review"] = state
+        changes = _as_decided(changes, element, before.get("fields"))
         if "geom" in before and element.lon_lat is not None and _has_moved(element, before["geom"]):
             changes["lon_lat"] = element.lon_lat.tolist()
+        with suppress(InputError):  # A speed that can't be one is kept as it was typed.
+            return with_implied(changes, element)
         return changes
+
+
+def _as_decided(cells: dict[str, Any], element: Element, fields: str | None) -> dict[str, Any]:
+    """A word that is no review state would hide the element from everything, so it is a note."""
+    changes = dict(cells)
+    if "review" in cells:
+        changes["review"] = str(cells["review"]).strip().lower()
+        if changes["review"] not in REVIEWS:
+            del changes["review"]
+            changes["note"] = f"{element.note or ''}\nreview: {cells['review']}".strip()
+    if "kind" in cells:
+        changes["kind"] = kind_named(cells["kind"]) or "other"
+    if cells.get("double") and "style" not in cells:
+        changes["style"] = style_of(cells["double"])
+    if "fields" in cells:
+        changes["fields"] = dict.fromkeys(own_fields(fields)) | own_fields(cells["fields"])
+    return changes
 
 
 def _fits(name: str, value: object) -> bool:

@@ -27,9 +27,9 @@ class Migration(NamedTuple):
 _HAS_COLUMN = "SELECT 1 FROM pragma_table_info(?) WHERE lower(name) = ?"
 _STOP_LINE = "CASE WHEN {} IS NULL AND {} = 'stop_line' THEN 'transverse' END"
 _EDITABLE = {
-    "signs": "review condition note kind label text value unit facing_deg geom",
-    "lines": "review condition note kind style colour double geom",
-    "areas": "review condition note kind label geom",
+    "signs": "review condition note fields kind label text value unit facing_deg geom",
+    "lines": "review condition note fields kind style colour double geom",
+    "areas": "review condition note fields kind label geom",
 }
 # They use nothing that a GIS's own SQLite could lack.
 GIS_TRIGGERS = tuple(
@@ -45,6 +45,15 @@ SUSPECTS = " UNION ALL ".join(
     OR review != CASE WHEN doubt NOT NULL THEN 'doubted' ELSE 'unreviewed' END
     OR id IN (SELECT element FROM decisions)"""
     for layer in _EDITABLE
+)
+# In a list of changes, what no decision wrote came from the survey.
+_INHERITED = tuple(
+    f"""UPDATE {layer}
+    SET machine = json_set(ifnull(nullif(machine, ''), '{{}}'), '$.{name}', {name})
+    WHERE change NOT NULL AND typeof({name}) = 'text' AND NOT EXISTS (SELECT 1 FROM decisions
+        WHERE element = {layer}.id AND NOT undone AND json_type(changes, '$.{name}') NOT NULL)"""
+    for layer in _EDITABLE
+    for name in ("note", "condition")
 )
 MIGRATIONS = {
     2: Migration(
@@ -111,7 +120,7 @@ MIGRATIONS = {
     ),
     6: Migration(
         tuple(Column(layer, "fields", "TEXT") for layer in _EDITABLE),
-        (f"INSERT INTO gis_edits {SUSPECTS}", *GIS_TRIGGERS),
+        (*_INHERITED, f"INSERT INTO gis_edits {SUSPECTS}", *GIS_TRIGGERS),
         "format-6.sql",
     ),
 }

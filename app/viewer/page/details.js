@@ -1,6 +1,6 @@
 // The chosen element's panel, with the buttons and keys that decide on it.
 
-import { $, badge, changeBadge, fill, h, isPhone, isTyping, picture } from "./dom.js";
+import { $, badge, changeBadge, fill, h, isPhone, isTyping, openDialog, picture } from "./dom.js";
 import { chosen, pointsOf } from "./elements.js";
 import { cells, facts } from "./facts.js";
 import { fieldsOf } from "./fields.js";
@@ -12,7 +12,7 @@ import { choose, on, place } from "./state.js";
 import { inTurn } from "./turns.js";
 import * as words from "./words.js";
 
-const isMovable = (it) => !it.change || it.history[0]?.[1].added;
+const isMovable = (it) => !it.change || Boolean(it.history[0]?.[1].added);
 const ACTIONS = [
   { key: "a", name: "Accept", act: review.accept, suits: (it) => !it.change },
   { key: "a", name: "Confirm", act: review.accept, suits: (it) => Boolean(it.change) },
@@ -22,8 +22,9 @@ const ACTIONS = [
   { key: "e", name: "Edit", act: review.editShape, suits: (it) => it.layer !== "signs" && isMovable(it) },
   { key: "n", name: "No sign", act: review.disown, suits: (it) => it.kind === "sign" && !it.change },
 ];
+const DOUBLE_CLICK_MS = 300;
 const drawn = new Map();
-let shownId, fields;
+let clickedAt, shownId, fields;
 
 export function start() {
   on("element", draw);
@@ -33,7 +34,15 @@ export function start() {
 
 export function actionFor(key) {
   const element = chosen(), action = element && actionsOf(element).find((one) => one.key === key);
-  return action && (() => action.act(element));
+  return action ? () => action.act(element) : key === "l" ? refuseLabel : null;
+}
+
+/** It takes the name that is typed next, whose letters would otherwise be shortcuts. */
+function refuseLabel() {
+  const text = chosen() ? "This has no label. A line's style and colour are among its fields." : "Choose an element to relabel first.";
+  const onKey = (key) => ["Enter", "Escape"].includes(key) && $("#dialog").close();
+  const button = (close) => h("button", { onclick: close, onkeyup: (event) => event.preventDefault() }, "OK");
+  openDialog("question", (close) => [h("p", text), h("div.buttons", button(close))], onKey);
 }
 
 export function close() {
@@ -53,6 +62,8 @@ function draw(how) {
   if (!element) return;
   drawQueue();
   part("top", [element.id, element.name, element.review, element.code, element.kind], () => top(element));
+  // A click on a button may save a field first, and is lost if the button is then replaced.
+  part("actions", actionsOf(element).map(({ name }) => name), () => actionsOf(element).map(button));
   part("facts", element, () => known(element));
   fields.node.hidden = !element.review;
   if (element.review) fields.show(element);
@@ -82,15 +93,22 @@ function drawQueue() {
   $("#left").textContent = `${words.count(queue.queue.left)} left`;
 }
 
+/** The second click of a double one would land on the next element. */
+function button({ key, name }) {
+  const onclick = ({ detail, timeStamp }) => {
+    if (detail < 2 || timeStamp - clickedAt > DOUBLE_CLICK_MS) inTurn(() => actionFor(key)?.());
+    clickedAt = timeStamp;
+  };
+  return h(`button.key-${key}`, { onclick }, name, h("kbd", key.toUpperCase()));
+}
+
 function top(it) {
-  const button = ({ key, name }) =>
-    h(`button.key-${key}`, { onclick: () => inTurn(() => actionFor(key)?.()) }, name, h("kbd", key.toUpperCase()));
+  const remark = it.doubt ?? (it.was && it.was !== it.name && `was: ${it.was}`);
   const badges = [it.change && changeBadge(it.change), it.review && badge(it.review), it.code && h("span.badge", it.code)];
   const closer = h("button.close", { onclick: () => inTurn(close), ariaLabel: "Close" }, "×");
   return [
-    h("div.heading", it.has_crop && !it.change && picture(it), h("div", h("h2", it.name), badges, it.review === "doubted" && h("p.faint", it.doubt)), closer),
+    h("div.heading", it.has_crop && !it.change && picture(it), h("div", h("h2", it.name), badges, remark && h("p.faint", remark)), closer),
     it.change && (it.has_crop || it.has_before) && beforeAndAfter(it),
-    h("div.actions", actionsOf(it).map(button)),
   ];
 }
 

@@ -7,6 +7,7 @@ import { STYLE, begin, lonLat, say } from "./placing.js";
 import { hold } from "./turns.js";
 
 const REACH_PX = 16;
+const OVERLAP_M = 4;
 const CLOSEST_ZOOM = 21.5;
 const VERTEX = L.divIcon({ className: "vertex", iconSize: [14, 14] });
 const COLOURS = ["#60a5fa", "#f472b6"];
@@ -60,7 +61,9 @@ export function edit(element, then) {
       [other.lon_lat, other.lon_lat.toReversed()].flatMap((own) => [[at, part, own], [at, own, part]]));
     const gap = ([, first, second]) => length([first.at(-1), second[0]]);
     const [at, first, second] = ways.reduce((best, way) => (gap(way) < gap(best) ? way : best));
-    alter(parts.with(at, distinct([...first, ...beyond(first, second)])), [...joined, other]);
+    const isOurs = first === parts[at];
+    const whole = isOurs ? [...first, ...beyond(first, second)] : [...beyond(second.toReversed(), first.toReversed()).toReversed(), ...second];
+    alter(parts.with(at, distinct(whole)), [...joined, other]);
   }
 
   function vertex(part, at, shape) {
@@ -87,11 +90,14 @@ export function edit(element, then) {
   const done = () => earlier.length && then(parts, joined);
   const { drawn } = begin({ click, done, keys, tidy: () => hide([]), hasTools: !isArea });
   $("#tools").onclick = (event) => use(event.target.closest("button")?.dataset.tool ?? "drag");
-  map.invalidateSize({ pan: false });
-  const whole = L.latLngBounds(element.lon_lat.map(latLng)), zoom = Math.min(map.getBoundsZoom(whole.pad(0.15)), CLOSEST_ZOOM);
-  if (zoom > map.getZoom()) map.setView(whole.getCenter(), zoom, { animate: false });
   use("drag");
   draw();
+  map.invalidateSize({ pan: false });
+  // Someone who has zoomed in on a part of it stays there.
+  const whole = L.latLngBounds(element.lon_lat.map(latLng)), top = $("#placing").offsetHeight + 2 * REACH_PX;
+  if (map.getZoom() <= map.getBoundsZoom(whole) + 0.5) {
+    map.fitBounds(whole, { paddingTopLeft: [3 * REACH_PX, top], paddingBottomRight: [3 * REACH_PX, 3 * REACH_PX], maxZoom: CLOSEST_ZOOM, animate: false });
+  }
 }
 
 /** Returns the part and the segment that a click is on, and the point there. */
@@ -114,7 +120,14 @@ function nearest(parts, latlng, isClosed) {
 function beyond(first, second) {
   const [before, end] = first.slice(-2).map(pixel), way = end.subtract(before);
   const isAhead = (point) => (pixel(point).x - end.x) * way.x + (pixel(point).y - end.y) * way.y > 0;
-  return second.slice(Math.max(second.findIndex(isAhead), 0));
+  const from = second.findIndex(isAhead), line = first.map(latLng);
+  const overlaps = (point) => line.slice(1).some((end, at) => distanceM(point, line[at], end) < OVERLAP_M);
+  return from >= 0 ? second.slice(from) : overlaps(second.at(-1)) ? [] : second;
+}
+
+function distanceM(point, ...ends) {
+  const foot = L.LineUtil.closestPointOnSegment(pixel(point), ...ends.map((end) => map.project(end)));
+  return map.unproject(foot).distanceTo(latLng(point));
 }
 
 const distinct = (points) => points.filter((point, at) => !at || String(point) !== String(points[at - 1]));

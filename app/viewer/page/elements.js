@@ -15,7 +15,7 @@ export const pointsOf = (element) => (element.layer === "signs" ? [element.lon_l
 export function start() {
   on("chosen", (how) => {
     if (chosen() || !place.id) emit("element", how);
-    else hold(load(place.id).then(() => emit("element", how)));
+    else hold(load(place.id).finally(() => emit("element", how)));
     if (chosen() && !how.isFresh) refresh();
   });
   on("survey", refresh);

@@ -23,7 +23,6 @@ export function facts(it) {
     ["Road", it.road],
     ["Category", it.category],
     ["Plate of", it.plate_of && link(it.plate_of, it.plate_of_name)],
-    ["Model's doubt", it.review !== "doubted" && it.doubt],
     ["Confidence", words.percent(it.confidence)],
     ["Passes", it.passes != null && `${it.passes} saw it` + (it.misses ? `, ${it.misses} didn't` : "")],
     ["From the record", it.apart_m != null && `${it.apart_m.toFixed(1)} m`],

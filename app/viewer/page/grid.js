@@ -1,11 +1,11 @@
 // A screenful of crops by label. The wrong ones are picked out, and the rest accepted together.
 
 import { close as closePanel } from "./details.js";
-import { $, fill, h, isPhone, picture, toast } from "./dom.js";
+import { $, changeBadge, fill, h, isPhone, picture, toast } from "./dom.js";
 import { known } from "./elements.js";
 import { askLabel } from "./labels.js";
 import { saved } from "./outbox.js";
-import { decide, reviewOf } from "./review.js";
+import { decide, reviewOf, undo } from "./review.js";
 import { get } from "./server.js";
 import { filters, on } from "./state.js";
 import { hold, inTurn } from "./turns.js";
@@ -20,7 +20,7 @@ const VERDICTS = {
   n: { word: "no sign", changes: { review: "rejected", label: "not-a-sign" } },
   s: { word: "skip" },
 };
-let cells = [], cursor = 0, columns = 1, skipped = 0, shownAt = Infinity;
+let cells = [], marked = [], cursor = 0, columns = 1, skipped = 0, shownAt = Infinity;
 
 export const isOpen = () => !$("#grid").hidden;
 
@@ -31,6 +31,8 @@ export function start() {
 }
 
 export function toggle() {
+  if (isOpen() && marked.length) toast("The marks on that screenful weren't saved. A saves them.");
+  marked = [];
   closePanel();
   $("#grid").hidden = isOpen();
   $("main").inert = $("#lists").inert = isOpen();
@@ -44,6 +46,7 @@ export function toggle() {
 export function actionFor(key, pressedAt) {
   const moves = { arrowleft: -1, arrowright: 1, arrowup: -columns, arrowdown: columns }, cell = cells[cursor];
   if (key === "escape" || key === "g") return toggle;
+  if (key === "u") return marked.length ? () => judge(marked.at(-1), null) : undo;
   if (key === "a" || key === "enter") return () => accept(pressedAt);
   if (!cell || pressedAt < shownAt) return null;
   if (Object.hasOwn(moves, key)) return () => point(cursor + moves[key]);
@@ -57,8 +60,15 @@ function restart() {
   hold(load());
 }
 
-async function load() {
-  shownAt = Infinity;
+/** If the signs can't be fetched, the grid closes. */
+const load = () =>
+  show().catch((error) => {
+    if (isOpen()) toggle();
+    throw error;
+  });
+
+async function show() {
+  [shownAt, marked] = [Infinity, []];
   $("#grid").classList.add("loading");
   const room = $("#cells").getBoundingClientRect(), side = CELL_PX[isPhone() ? "narrow" : "wide"];
   const lines = Math.max(Math.floor(room.height / (side + CAPTION_PX)), 1);
@@ -82,7 +92,7 @@ async function load() {
 }
 
 function cellOf(row, at, isShaded) {
-  const cell = { row, node: h("figure", { title: row.name }, picture(row), h("figcaption", row.name)) };
+  const cell = { row, node: h("figure", { title: row.name }, picture(row), row.change && changeBadge(row.change), h("figcaption")) };
   cell.node.classList.toggle("shaded", Boolean(isShaded));
   cell.node.dataset.id = row.id;
   cell.node.onclick = () => {
@@ -104,16 +114,17 @@ function relabel(cell) {
 
 function judge(cell, verdict) {
   cell.verdict = verdict;
+  marked = marked.filter((one) => one !== cell).concat(verdict ? cell : []);
   if (verdict) cell.node.dataset.verdict = verdict.word;
   else delete cell.node.dataset.verdict;
-  fill(cell.node.lastChild, verdict?.name ?? cell.row.name);
+  fill(cell.node.lastChild, verdict?.name ?? cell.row.name, cell.row.change === "changed" && `, was ${cell.row.was}`);
   showCount();
 }
 
 const decisions = () =>
   cells
     .filter(({ verdict }) => verdict !== VERDICTS.s)
-    .map(({ row, verdict }) => ({ id: row.id, changes: verdict?.changes ?? { review: "accepted" } }));
+    .map(({ row, verdict }) => ({ id: row.id, changes: verdict?.changes ?? { review: "accepted" }, was_undecided: true }));
 
 function tally() {
   const rejected = decisions().filter(({ changes }) => changes.review === "rejected").length;

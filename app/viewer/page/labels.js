@@ -27,7 +27,9 @@ export function load() {
 
 /** Returns nothing if it doesn't match, or else numbers that sort the best match first. */
 function rank(choice, typed) {
-  const parts = wordsIn(typed), code = choice.codes.filter(([own]) => asCode(own) === asCode(typed));
+  const [, start, speed] = typed.match(/^(\S*\d\S*)\s+\(?(\d+)\)?$/) ?? [];
+  if (speed && choice.own.includes(speed) && choice.codes.some(([own]) => asCode(own) === asCode(start))) return [0, 0, 0, choice.own.length];
+  const parts = wordsIn(typed.replace(/ signs?$/i, "")), code = choice.codes.filter(([own]) => asCode(own) === asCode(typed));
   const isNumber = (part) => /\d/.test(part);
   const has = (words, part) => words.some((word) => (isNumber(part) ? word === part : word.startsWith(part)));
   const isWorded = parts.length > 0 && parts.every((part) => has(choice.all, part));
@@ -35,14 +37,20 @@ function rank(choice, typed) {
   const isName = parts.join() === choice.own.join() || (parts.length > 1 && choice.other.trim() === parts.join(" "));
   // A bare number is more likely a limit than some country's code.
   const byCode = code.length && !/^\d+$/.test(typed) ? (code.some(([, , isLocal]) => isLocal) ? 0 : 1) : isWorded ? 2 : 3;
-  const unfinished = parts.filter((part) => !choice.all.includes(part)).length;
-  return [!isName, byCode, unfinished, choice.own.length, !choice.isHeld, choice.name.length];
+  const unfinished = parts.filter((part) => !choice.all.includes(part) && !choice.all.includes(`${part}s`)).length;
+  const isOpposite = choice.own.some((word) => ["no", "end"].includes(word) && !parts.includes(word)) && !code.length;
+  return [!isName, byCode, 2 * isOpposite + unfinished, choice.own.length, !choice.isHeld, choice.name.length];
 }
 
 function matches(choices, typed) {
   const ranked = choices.map((choice) => [choice, rank(choice, typed)]).filter(([, own]) => own);
   const order = ([, a], [, b]) => a.map((value, at) => value - b[at]).find(Boolean) ?? 0;
-  return ranked.sort(order).map(([choice]) => choice);
+  const found = ranked.sort(order).map(([choice]) => choice);
+  // One code stands for every speed limit, and "one way" for left and right alike.
+  const isTied = ranked.length > 1 && String(ranked[0][1].slice(0, 3)) === String(ranked[1][1].slice(0, 3));
+  const lacksNumber = found[0]?.own.some((word) => /\d/.test(word) && !typed.split(/[^\d.,-]+/).includes(word));
+  const lacksSide = found[0]?.own.some((word) => ["left", "right"].includes(word) && !wordsIn(typed).some((part) => word.startsWith(part)));
+  return { found, isClear: found.length > 0 && !(isTied && (lacksNumber || lacksSide)) };
 }
 
 /** `then` is given the choice, with its `name` and its `changes`. Enter alone chooses nothing. */
@@ -55,16 +63,16 @@ export function askLabel(element, then, { offersKinds = false } = {}) {
   function search() {
     const typed = input.value.trim();
     const choices = isSign && offered ? [...(offersKinds ? offered.kinds : []), ...offered.signs] : [];
-    const found = typed ? matches(choices, typed) : choices;
+    const { found, isClear } = typed ? matches(choices, typed) : { found: choices };
     const own = [
       offersKinds && { name: capital(typed || " "), title: `A new kind of object: “${typed}”`, changes: { kind: typed, label: null } },
       { name: typed, title: `Use “${typed}” as a label of your own`, changes: { label: typed, ...(isSign && { kind: "sign" }) } },
     ];
     shown = [...found.slice(0, MOST_SHOWN), ...own.filter((one) => one && typed)];
     const hint = found.length > MOST_SHOWN ? `${found.length - MOST_SHOWN} more. Type to narrow them down.` : "";
-    fill(more, isSign && !offered ? "Loading…" : typed && !found.length ? "No type matches. Press ↓ to use it as it is." : hint);
+    fill(more, isSign && !offered ? "Loading…" : typed && !found.length ? "No type matches. ↓ chooses from the list." : typed && !isClear ? "Several fit. Type more, or choose with ↓." : hint);
     fill(list, shown.map(option));
-    mark(typed && found.length ? 0 : -1);
+    mark(isClear ? 0 : -1);
   }
 
   function option(choice) {
@@ -81,8 +89,9 @@ export function askLabel(element, then, { offersKinds = false } = {}) {
 
   function take(choice) {
     if (!choice) return;
+    const unit = /speed/.test(choice.changes.label) && (/mph/i.test(input.value) ? "mph" : /km|kph/i.test(input.value) && "km/h");
     close();
-    then(choice);
+    then(unit ? { ...choice, changes: { ...choice.changes, unit } } : choice);
   }
 
   const KEYS = {

@@ -73,7 +73,8 @@ async function sendAll() {
   while (unsent.length) {
     const batch = unsent.slice(0, most);
     try {
-      await post("steps", { steps: batch.map(({ entry }) => entry) });
+      const { kept } = await post("steps", { steps: batch.map(({ entry }) => entry) });
+      if (kept.length) toast(`Someone else decided first, and that stands: ${kept.slice(0, 3).join("; ")}.`, true);
       done(batch);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

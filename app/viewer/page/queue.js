@@ -41,7 +41,7 @@ export const canStep = () => round.order.length > 0;
 
 export function step(by) {
   const isThere = queue.isOn && round.order[round.at] === place.id;
-  const next = round.at + (isThere ? by : 0);
+  const next = !isThere ? round.at : by > 0 ? round.at + 1 : round.order.findLastIndex((id, at) => at < round.at && known.has(id));
   if (next < 0) return toast("This is the first.");
   if (queue.isOn || by < 0) goTo(next);
 }
@@ -51,6 +51,11 @@ export function returnTo(id) {
   const at = round.order.indexOf(id);
   if (at >= 0) goTo(at);
   return at >= 0;
+}
+
+/** A redrawn line comes straight after the one that it replaces, which an undo may bring back. */
+export function standIn(id, newId) {
+  if (round.order[round.at] === id && id !== newId) round.order.splice(++round.at, 0, newId);
 }
 
 /** Keeps the count true until the server has the decision. */

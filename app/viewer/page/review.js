@@ -2,7 +2,7 @@
 
 import { $, toast } from "./dom.js";
 import { edit } from "./editing.js";
-import { chosen, known } from "./elements.js";
+import { chosen, isUndecided, known } from "./elements.js";
 import { askLabel } from "./labels.js";
 import { change, newStep, save, saved } from "./outbox.js";
 import { pick } from "./placing.js";
@@ -45,7 +45,7 @@ export function amend(element, changes, name) {
   if (changes.double) after.style = changes.double.includes("solid") ? "solid" : "dashed";
   known.set(after.id, after);
   queue.recount(before, after);
-  decide([{ id: after.id, changes }], words.deed(changes, before.name, name), [before]);
+  decide([{ id: after.id, changes, was_undecided: isUndecided(before) }], words.deed(changes, before.name, name), [before]);
   emit("element", {});
 }
 
@@ -60,7 +60,7 @@ export function decide(decisions, what, before = []) {
 export function ask(name, body, what, then, { values, before = [] } = {}) {
   const step = newStep();
   const done = (answer) => {
-    remember({ step, what, before });
+    remember({ step, what, before, made: [answer.id] });
     then(answer);
   };
   hold(change(name, { ...body, step }, values).then(done));
@@ -87,6 +87,7 @@ function reshape(element, parts, joined = []) {
       known.delete(line.id);
       queue.recount(line, null);
     }
+    queue.standIn(element.id, id);
     choose(id);
   };
   ask("redraw", { ids: before.map((line) => line.id), parts }, words.deed({ redrawn: true }, element.name), done, { before });
@@ -120,12 +121,13 @@ export function undo() {
   save({ step: last.step, undo: true }, `undoing ${last.what}`);
   toast(`Undid: ${last.what}`);
   showUndo();
+  for (const id of last.made ?? []) known.delete(id);
   for (const element of last.before) {
     queue.recount(known.get(element.id) ?? { id: element.id }, element);
     known.set(element.id, element);
   }
   if (!last.before.length) return hold(saved().then(() => emit("undone")));
-  if (!queue.returnTo(last.before[0].id)) choose(last.before[0].id, { reveal: true });
+  if ($("#grid").hidden && !queue.returnTo(last.before[0].id)) choose(last.before[0].id, { reveal: true });
   emit("undone", last.before);
 }
 
@@ -133,7 +135,7 @@ function undone({ ids, undone: step }) {
   toast(step ? `Undid: ${worded(step)}` : "There is nothing to undo.");
   for (const id of ids) known.delete(id);
   if (step) emit("undone");
-  if (ids.length === 1 && !queue.queue.isOn) choose(ids[0], { reveal: true });
+  if (ids.length === 1 && !queue.queue.isOn && $("#grid").hidden) choose(ids[0], { reveal: true });
 }
 
 function worded({ count, changes, name }) {

@@ -1,12 +1,15 @@
 // Keys and clicks take their turns, so that none is lost or lands on the wrong element.
 
+import { toast } from "./dom.js";
+
+const LONGEST_WAIT_MS = 6000; // Nobody knows by then what a key will land on.
 const waiting = [];
 let holds = 0;
 
 export const isIdle = () => !holds && !waiting.length;
 
 export function inTurn(act) {
-  waiting.push(act);
+  waiting.push({ act, since: performance.now() });
   drain();
 }
 
@@ -26,5 +29,9 @@ export async function hold(promise) {
 }
 
 function drain() {
-  while (!holds && waiting.length) waiting.shift()();
+  if (!holds && waiting.length && performance.now() - waiting[0].since > LONGEST_WAIT_MS) {
+    waiting.length = 0;
+    toast("The server kept you waiting, so the keys that you pressed meanwhile were ignored.", true);
+  }
+  while (!holds && waiting.length) waiting.shift().act();
 }

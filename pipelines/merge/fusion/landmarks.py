@@ -133,6 +133,7 @@ class Points(Landmarks):
         ours, theirs = rows[row], self.marks[mark]
         likeness = appearance_ratio(_appearance(ours), _appearance(theirs))
         likeness *= _REJECTED ** ours["is_rejected"]
+        likeness *= ~(_is_added_beside(ours, theirs) | _is_added_beside(theirs, ours))
         return Pairs(row, mark, ours["place"] - theirs["place"], variance, likeness)
 
     def residuals(self, places: Array) -> Array:
@@ -155,6 +156,8 @@ class Points(Landmarks):
             known = np.where(np.isnan(marks[name]), rows[name], marks[name])
             marks[name] = known + shares * np.nan_to_num(rows[name] - known)
         marks["direction"] = unit(marks["direction"])
+        for name in ("is_added", "is_accepted"):
+            marks[name] |= rows[name]
         # A name that is contradicted is dropped, and the next row gives one again.
         differs = (rows["name"] != marks["name"]) & (rows["name"] != 0)
         marks["name"] = np.where(differs, rows["name"] * (marks["name"] == 0), marks["name"])
@@ -205,6 +208,13 @@ class Stations(Landmarks):
     def _refine(self, pairs: Pairs, taken: Array, rows: Array, shares: Array) -> None:
         left = 1j * self._marks["direction"][at := pairs.mark[taken]]
         np.add.at(self._marks["place"], at, shares * pairs.aside_m[taken] * left)
+
+
+def _is_added_beside(added: Array, other: Array) -> Array:
+    """What a person added isn't a sign of another name on its post, nor one that was rejected."""
+    is_named = ((added["name"] != 0) & (other["name"] != 0)) | other["is_accepted"]
+    differs = is_named & (added["name"] != other["name"])
+    return np.asarray(added["is_added"] & (differs | other["is_rejected"]))
 
 
 def _appearance(rows: Array) -> Appearance:

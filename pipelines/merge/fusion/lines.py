@@ -10,7 +10,7 @@ from ...geometry.vectors import sums
 from ...types import Array, Doubt
 from .aligning import Aligned
 from .points import LEAST_SIGMA_M, with_errors, with_passes
-from .records import Estimate, Fused, Stretch
+from .records import Estimate, Fused, Stretch, is_redrawn
 from .scene import SAMPLE_M
 from .strands import Piece, Strand, pieces, strands
 from .visibility import DOUBTS, Tally, Visibility
@@ -98,12 +98,35 @@ class Votes:
 def fused_lines(tile: Aligned) -> list[Fused]:
     visibility, marks = Visibility(tile, tile.stations), tile.stations.marks
     votes, made = Votes(tile, visibility.rows, visibility.tally()), []
+    redrawn = _redrawn(tile)
+    shape = (redrawn.max(initial=0) + 1, len(votes.looks), len(DOUBTS))
     for strand in strands(marks):
-        states = votes.look(strand) * len(DOUBTS) + votes.tally.doubt[strand.stations]
+        at = strand.stations
+        states = np.ravel_multi_index(
+            (redrawn[at], votes.look(strand), votes.tally.doubt[at]), shape
+        )
         for piece in pieces(tile.scene.plane, marks, strand, states):
-            look, doubt = divmod(piece.state, len(DOUBTS))
+            _, look, doubt = map(int, np.unravel_index(piece.state, shape))
             made.append(votes.fused(piece, look, DOUBTS[doubt]))
-    return list(named(made, set(tile.scene.former)))
+    # The part that keeps a former line's id may bring it decisions that aren't the other parts'.
+    former = set(tile.scene.former)
+    return sorted(named(made, former), key=lambda line: line.element.id in former)
+
+
+def _redrawn(tile: Aligned) -> Array:
+    """Numbers each station by the redrawn line that ran through it, or with 0 if none did.
+
+    The map's lines are cut there, so that only the stretch that a person saw gives way to theirs.
+    """
+    scene, known = tile.scene, tile.stations
+    in_survey = scene.each(lambda one: is_redrawn(one.decided))[known.rows["estimate"]]
+    on_map = np.array(list(map(is_redrawn, scene.decided)))[known.rows["former"]]
+    keys = np.where(
+        in_survey, len(scene.decided) + known.rows["estimate"], on_map * known.rows["former"]
+    )
+    numbers = np.zeros(len(known.marks), int)
+    np.maximum.at(numbers, known.of, keys)
+    return numbers
 
 
 def _looks(tile: Aligned, as_decided: bool) -> tuple[list[Look], Array, Array]:

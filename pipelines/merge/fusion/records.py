@@ -12,6 +12,15 @@ Stretch = tuple[str, int, int]  # an estimate's id, and the first and last of it
 _USUAL_GEOMETRY_M = 1.0
 
 
+def is_redrawn(decided: Decision) -> bool:
+    """Such a line is there, but one that a person drew stands in for it."""
+    return bool(decided.get("review") == Review.REJECTED and decided.get("redrawn"))
+
+
+def is_refuted(decided: Decision) -> bool:
+    return decided.get("review") == Review.REJECTED and not is_redrawn(decided)
+
+
 class Estimate(NamedTuple):
     """One pass's own element, as the machine mapped it."""
 
@@ -28,7 +37,7 @@ class Estimate(NamedTuple):
 
     @property
     def is_rejected(self) -> bool:
-        return bool(self.decided.get("review") == Review.REJECTED)
+        return is_refuted(self.decided)
 
     @property
     def label(self) -> str | None:

@@ -13,7 +13,7 @@ from ...geometry.vectors import as_pairs, from_bearing, places, sampled, tangent
 from ...mapping.steps import STEP, apart, steps_of
 from ...types import REVIEWED, Array, Element, Review, Shape
 from .paths import tied
-from .records import Estimate, Patch
+from .records import Estimate, Patch, is_refuted
 
 SAMPLE_M = 2.5
 ROW = np.dtype(
@@ -35,6 +35,8 @@ ROW = np.dtype(
         ("is_home", bool),  # to this tile
         ("is_rejected", bool),
         ("is_edge", bool),
+        ("is_added", bool),  # by a person
+        ("is_accepted", bool),
     ],
     align=True,
 )
@@ -98,7 +100,7 @@ class Scene:
                 bounds = numbers[key] * _MOST_SAMPLES + np.array([first, last + 1])
                 own = self.samples[slice(*np.searchsorted(keys, bounds))]
                 own["former"] = number
-                own["is_rejected"] |= self.decided[number].get("review") == Review.REJECTED
+                own["is_rejected"] |= is_refuted(self.decided[number])
 
     def _within(self, rows: Array, margin_m: float) -> Array:
         return np.asarray((np.abs(as_pairs(rows["place"])) < self._half_m + margin_m).all(axis=1))
@@ -113,6 +115,8 @@ class Scene:
         )
         rows["direction"], rows["log_size"] = from_bearing(facing_deg), np.log(size_m + 0.01)
         rows["name"] = [self._names[one.label or one.element.turn] for one in own]
+        rows["is_added"] = [one.element.is_added for one in own]
+        rows["is_accepted"] = [one.decided.get("review") == Review.ACCEPTED for one in own]
         is_shape = [one.element.shape is not Shape.POINT for one in own]
         blur_m = np.hypot(_SHAPE_SIGMA_M, np.nan_to_num(size_m) / 6)  # of a shape's middle
         rows["sigma_m"] = np.hypot(rows["sigma_m"] / math.sqrt(2), blur_m * is_shape)

@@ -98,17 +98,61 @@ def test_enter_alone_relabels_nothing_and_signs_are_found_as_people_name_them(op
             "206": "Stop",
             "stop": "Stop",
             "do not enter": "No entry",
+            "stop sign": "Stop",
+            "R2-1 35": "Speed limit 35",
+            "zebra": "Pedestrians crossing",
             "speed 5": "Speed limit 5",
         }.items():
             box.fill(typed)
             assert page.locator(".options .chosen").inner_text().split("\n")[0] == name
-        box.fill("")
+        for vague in ("R2-1", "speed limit", "one way", ""):
+            box.fill(vague)
+            assert page.locator(".options .chosen").count() == 0
         type_in(page, "sotp")
         press(page, "Enter")
         settled(page)
         assert held(survey) == before
         press(page, "ArrowDown", "Enter")
     assert held(survey)[first]["label"] == "sotp"
+
+
+def test_words_that_find_no_field_decide_nothing(opened, survey):
+    before, (first, second, _) = held(survey), signs(survey)
+    with opened(survey, at=f"id={next(iter(held(survey, kind='lane_line')))}") as page:
+        press(page, "l")
+        type_in(page, "give way")
+        press(page, "Enter")
+        expect(page.locator("#dialog")).to_be_hidden()
+        type_in(page, "turn ahead")
+        page.locator(f"tr[data-id='{first}']").click()
+        expect(shown(page)).to_have_text(first)
+        note = middle_of(page.get_by_label("Note"))
+        page.line.delay_s = 3 * SLOW_S
+        page.locator(f"tr[data-id='{second}']").click()
+        page.mouse.click(*map(round, note))
+        type_in(page, "near a tree")
+        expect(page.locator("#toast")).to_contain_text("looks like typing")
+    assert held(survey) == before
+
+
+def test_a_click_decides_once_and_never_over_someone_elses_decision(opened, street):
+    order = in_queue(street)
+    as_if_mapped(
+        street, f"UPDATE signs SET doubt = 'x', review = 'doubted' WHERE id = '{order[0]}'"
+    )
+    with opened(street, at=f"{SIGNS}&review=unreviewed&review=doubted") as page:
+        press(page, "q")
+        page.locator("[name=text]").fill("30")
+        page.get_by_role("button", name="Reject").click(delay=120)
+        expect(shown(page)).to_have_text(order[1])
+        page.wait_for_timeout(600)
+        page.line.delay_s = 3 * SLOW_S
+        decide(street, order[2], review="rejected")
+        page.locator(".key-a").dblclick()
+        assert shown(page).inner_text() == order[2]
+        press(page, "a")
+        expect(page.locator("#toast")).to_contain_text("Someone else decided first")
+    assert states(street, order[:4]) == ["rejected", "accepted", "rejected", "unreviewed"]
 
 
 def test_the_map_is_on_the_sign_that_is_moved_and_the_panel_covers_none(opened, street):

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from reviewing import as_if_mapped, decide, undo
+from reviewing import as_if_mapped, decide, execute, undo
 from streets import LIMIT_30, LIMIT_50, STOP, Pass, Sign, Street, found
 
 from roadcap.app import api
@@ -24,7 +24,7 @@ def seen(surveyed):
     def survey(day, *signs):
         marked = tuple(sign._replace(label=f"n{at}") for at, (sign, _) in enumerate(signs))
         path = surveyed(Pass(Street(marked, lines=(), length_m=200), day, sigma_m=0.5))
-        ids = dict(as_if_mapped(path, "SELECT label, id FROM signs"))
+        ids = dict(execute(path, "SELECT label, id FROM signs"))
         for at, (sign, read) in enumerate(signs):
             cells = {"label": sign.label, **read}
             if "plate_of" in read:

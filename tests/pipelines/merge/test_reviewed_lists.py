@@ -70,3 +70,15 @@ def test_a_sign_that_was_added_in_either_file_is_confirmed_undone_and_kept(audit
 def test_a_missing_row_keeps_its_name(audited):
     rows = audited(row("A", 155, kind="R2-1"), row("B", 255, kind="old board"))
     assert [one["name"] for one in rows.values()] == ["Speed limit (R2-1)", "Old board"]
+
+
+def test_another_sign_in_a_rows_place_gets_none_of_its_decisions(audited):
+    decide(audited.path, audited(row("A", 155))["A"]["id"], review="accepted", note="A")
+    assert decisions(audited(row("B", 155, kind="R1-2"))) == {"B": ("unreviewed", None)}
+
+
+def test_a_note_that_an_old_list_had_from_its_survey_is_no_decision(stored):
+    path = stored(1) / "changes.gpkg"
+    assert len(undo(path)) == 1
+    assert [one["note"] for one in held(path).values() if "note" in one] == ["bent"]
+    assert (held(path, review="accepted"), undo(path)) == ({}, [])

@@ -63,6 +63,7 @@ def test_accepting_in_bulk_spares_the_rejected_and_is_one_step(survey):
     with Survey.edit(survey) as db:
         asked = Selection.parse("sign", review="unreviewed,rejected")
         assert db.decisions.accept_all(asked) == len(others)
+        assert db.decisions.last_step().total == len(others)
     assert list(held(survey, review="accepted")) == others
     undo(survey)
     assert held(survey) == before

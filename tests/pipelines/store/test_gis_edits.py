@@ -60,6 +60,19 @@ def test_one_in_a_file_of_the_first_format_is_taken_in_too(stored, roadcap, tmp_
     assert execute(survey, "SELECT count(*) FROM decisions") == [(2,)]
 
 
+def test_an_edit_means_what_it_would_in_the_viewer(survey):
+    (limit,), other = held(survey, label="*limit-50"), signs(survey)[-1]
+    line = next(key for key, one in held(survey).items() if one.get("style") == "dashed")
+    edit(survey, limit, """value = 40, review = 'ok', fields = '{"post": "wood"}'""")
+    edit(survey, other, "kind = 'Traffic Light'")
+    edit(survey, line, "double = 'solid_solid'", "lines")
+    decide(survey, other, note="Any write takes them in.")
+    now = held(survey)
+    assert said(survey, limit) == ["unreviewed", "review: ok", "regulatory--maximum-speed-limit-40"]
+    assert (now[limit]["post"], now[other]["kind"]) == ("wood", "traffic_light")
+    assert (now[line]["style"], now[line]["double"]) == ("solid", "solid_solid")
+
+
 def test_merge_says_that_a_lines_shape_from_a_gis_may_be_lost(survey, tmp_path):
     key, line = next(iter(held(survey, kind="lane_line").items()))
     edit(survey, key, f"geom = x'{encode(np.array(line['at'][:3])).hex()}'", "lines")
