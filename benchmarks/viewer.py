@@ -24,8 +24,8 @@ from timing import timed
 ROADCAP = str(Path(sys.executable).with_name("roadcap"))
 _TRIALS, _PANS = 5, 6
 _IS_READY = "() => 'ready' in document.body.dataset"
-_KEYS = 150
-_KEY_EVERY_MS = 250
+_KEYS = 100
+_KEY_EVERY_MS = (200, 800)
 _VIEWS = {
     "the whole city": "",
     "a street": "#at=48.19,11.634,19",
@@ -103,13 +103,14 @@ def _review(page: Page, url: str) -> None:
     page.keyboard.press("q")
     page.wait_for_selector("#left")
     page.evaluate(_RECORD_KEYS)
-    for number in range(_KEYS):
-        page.keyboard.press("aar"[number % 3])
-        page.wait_for_timeout(_KEY_EVERY_MS)
-    page.wait_for_selector("body:not(.busy, .saving)")
-    waits_ms = page.evaluate("keyTimes")
-    said = "{} keys: next shown in {:.0f} ms, 95% {:.0f}, worst {:.0f}"
-    print(said.format(len(waits_ms), *np.percentile(waits_ms, (50, 95, 100))))
+    for every_ms in _KEY_EVERY_MS:
+        for number in range(_KEYS):
+            page.keyboard.press("aar"[number % 3])
+            page.wait_for_timeout(every_ms)
+        page.wait_for_selector("body:not(.busy, .saving)")
+        waits_ms = page.evaluate("keyTimes.splice(0)")
+        said = "{} keys, {} ms apart: next shown in {:.0f} ms, 95% {:.0f}, worst {:.0f}"
+        print(said.format(len(waits_ms), every_ms, *np.percentile(waits_ms, (50, 95, 100))))
 
 
 def _pan(page: Page, url: str) -> None:

@@ -17,6 +17,7 @@ from .network import Network
 from .referencing import Referencer
 
 _SLACK_M = 15.0  # A rounded milepost may lie so far beyond its route's end.
+_TIED_M = 0.5
 _ONE_PLACE_M = 60.0  # A divided road's two lines are nearer than this.
 _ROADSIDE_M = 6.0
 _TOLERANCE_M = 30.0  # A hundredth of a mile is 16 m.
@@ -54,7 +55,8 @@ class Mileposts:
         network, (from_m, to_m, low, high) = self.network, self._segments(wanted.route)
         share = (wanted.milepost - low) / (high - low)
         beyond_m = np.abs(share - share.clip(0, 1)) * (to_m - from_m)
-        at = np.flatnonzero(beyond_m < _SLACK_M)
+        # The segments before and after the one that holds it are within the slack too.
+        at = np.flatnonzero(beyond_m < min(beyond_m.min(initial=_SLACK_M) + _TIED_M, _SLACK_M))
         if not len(at := at[np.argsort(beyond_m[at], kind="stable")]):
             return None
         chain_m = from_m[at] + share[at].clip(0, 1) * (to_m - from_m)[at]

@@ -15,12 +15,25 @@ export const map = L.map("map", {
   maxZoom: MOST_ZOOM,
   minZoom: 2,
   zoomSnap: 0.5,
+  fadeAnimation: false, // Fading tiles would repaint the map all through a run of keys.
   zoomAnimation: false, // Leaflet ignores a new view while it is zooming.
   maxBounds: [[-89, -200], [89, 200]],
   attributionControl: false,
 });
 const shapes = L.layerGroup().addTo(map);
-const road = L.tileLayer("", { minZoom: 15, maxNativeZoom: 21, maxZoom: MOST_ZOOM, noWrap: true, zIndex: 2, className: "road" });
+// In a quick run of keys, the map's pictures wait until it rests, so that they don't slow the panel.
+const REST_MS = 320;
+let jumpedAt = -Infinity, isHurried = false, resting;
+const RestingTiles = L.TileLayer.extend({
+  createTile(coords, done) {
+    const tile = h("img", { alt: "", onload: () => done(null, tile), onerror: (error) => done(error, tile) });
+    const src = this.getTileUrl(coords);
+    if (isHurried) setTimeout(() => tile.isConnected && (tile.src = src), REST_MS);
+    else tile.src = src;
+    return tile;
+  },
+});
+const road = new RestingTiles("", { minZoom: 15, maxNativeZoom: 21, maxZoom: MOST_ZOOM, noWrap: true, zIndex: 2, className: "road" });
 const roadSwitch = L.control.layers(null, { "Road from above": road }, { collapsed: false, position: "bottomright" });
 const beacon = L.marker([0, 0], { icon: L.divIcon({ className: "beacon", iconSize: [26, 26] }), interactive: false, keyboard: false });
 let hidden = [], colours, hasTiles, roadStamp, asked, scene, pins = new Map();
@@ -71,7 +84,9 @@ export function reveal(points, how) {
   if (!how) return points.length === 1 && map.panInside(box.getCenter(), { padding: [PIN_PX, 1.6 * PIN_PX], animate: false });
   const zoom = Math.min(map.getBoundsZoom(box.pad(0.2)), Math.max(map.getZoom(), CLOSE_ZOOM));
   if (how === "centre" || map.getZoom() < zoom || !map.getBounds().pad(-0.1).contains(box)) {
+    [isHurried, jumpedAt] = [performance.now() - jumpedAt < REST_MS, performance.now()];
     map.setView(box.getCenter(), zoom, { animate: false });
+    isHurried = false;
   }
 }
 
@@ -96,7 +111,10 @@ function moved() {
   const { lat, lng } = map.getCenter();
   place.at = `${lat.toFixed(7)},${lng.toFixed(7)},${map.getZoom()}`;
   emit("view");
-  if (asked.zoom !== map.getZoom() || !asked.box.contains(map.getBounds().pad(MARGIN / 4))) refresh();
+  clearTimeout(resting);
+  if (asked.zoom === map.getZoom() && asked.box.contains(map.getBounds().pad(MARGIN / 4))) return;
+  if (isHurried) resting = setTimeout(refresh, REST_MS);
+  else refresh();
 }
 
 const refresh = latest(async () => {

@@ -6,9 +6,11 @@ import { emit } from "./state.js";
 import * as words from "./words.js";
 
 const RETRY_MS = 2000;
+const QUIET_MS = 350;
+const LONGEST_STALE_MS = 3000;
 const MOST_AT_ONCE = 100;
 const unsent = [];
-let prefix, sending, drafted, trouble, isLeaving, writes = 0;
+let prefix, sending, drafted, trouble, quiet, dueAt, isLeaving, writes = 0;
 
 export const newStep = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -85,7 +87,18 @@ async function sendAll() {
   }
   sending = null;
   showState();
-  changed();
+  announce();
+}
+
+/** The lists and counts are read again at a pause, so that they don't slow a run of keys down. */
+function announce() {
+  clearTimeout(quiet);
+  dueAt ??= performance.now() + LONGEST_STALE_MS;
+  const tell = () => {
+    dueAt = null;
+    changed();
+  };
+  quiet = setTimeout(tell, Math.min(QUIET_MS, dueAt - performance.now()));
 }
 
 function done(batch) {

@@ -7,7 +7,7 @@ const WATCH_EVERY_MS = 3000;
 const LONGEST_CLICK_MS = 600;
 const LEAVING_MS = 5000;
 const STOPPED = "roadcap view has stopped. Start it again.";
-let stamp, clickEnded, leaving;
+let stamp, clickEnded, leaving, postedAt = -Infinity;
 
 // Pressing a button saves the field that was being typed in. Redrawing then would swallow the click.
 addEventListener("pointerdown", () => {
@@ -40,6 +40,7 @@ export async function send(path, options) {
 export const get = async (path, values = {}) => (await send(`${path}?${query(values)}`)).json().catch(stopped);
 
 export async function post(name, body, values = {}, keepalive = false) {
+  postedAt = performance.now();
   const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), keepalive };
   return (await send(`api/${name}?${query(values)}`, options)).json().catch(stopped);
 }
@@ -73,7 +74,8 @@ export function latest(task) {
 /** A run, or another page, may be writing to the survey. */
 export async function watch() {
   try {
-    if (document.hidden) return;
+    // The page's own changes are announced when they have been saved.
+    if (document.hidden || performance.now() - postedAt < WATCH_EVERY_MS) return;
     const before = stamp;
     stamp = (await get("stamp")).stamp;
     if (before && stamp !== before) emit("survey");

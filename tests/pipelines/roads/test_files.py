@@ -13,6 +13,7 @@ from contextlib import closing
 from datetime import datetime
 
 import county
+import numpy as np
 import openpyxl
 import osmium
 import pyproj
@@ -375,3 +376,13 @@ def test_a_shapefile_of_changes_spares_an_inventory_with_the_name_of_one_of_its_
     api.export(driven.survey, old := driven.folder / "audit_areas.shp", kind="sign", photos=False)
     with pytest.raises(InputError, match="would replace an input"):
         audit(driven, old, "audit.shp")
+
+
+@pytest.mark.parametrize("side", "LR")
+def test_a_row_on_a_bend_stays_at_its_milepost(office, side):
+    bend = tuple(200 * np.exp(1j * np.linspace(0, 2, 41)))
+    office.drive(Trip(bend, ()))
+    roads = office.file({"A": (bend, {"route": "1", "beg_mp": 0, "end_mp": 0.4})})
+    (old := office.folder / "old.csv").write_text(f"Route,MP,Side,Type\n1,0.204,{side},Stop")
+    audit(office, old, roads=roads)
+    assert county.properties(office.folder / "audit.geojson")[0]["milepost"] == 0.204
