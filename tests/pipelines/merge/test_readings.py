@@ -103,7 +103,7 @@ def test_a_plate_is_tied_to_the_merged_sign_or_to_none(seen, merged):
     out = merged(seen(0, sign), seen(1, sign, (plate, {"plate_of": 0, "text": "tied"}), lost))
 
     def ties():
-        return dict(as_if_mapped(out, "SELECT text, plate_of FROM signs WHERE text NOT NULL"))
+        return dict(execute(out, "SELECT text, plate_of FROM signs WHERE text NOT NULL"))
 
     wanted = {"tied": found(out, label=STOP)[0]["id"], "lost": None}
     assert ties() == wanted

@@ -47,6 +47,7 @@ def test_a_double_lines_sides_stay_with_the_road_if_the_line_is_turned_round(sur
     assert held(survey)[key]["double"] == "dashed_dashed"
 
 
+@pytest.mark.slow
 def test_a_cut_line_keeps_its_shapes_through_remap_and_merge(roadcap, survey, tmp_path):
     decide(survey, key := dashed(survey), note="worn", fields={"paint": "epoxy"})
     points = held(survey)[key]["at"]

@@ -18,6 +18,7 @@ def said(survey, key):
     return [held(survey)[key].get(name) for name in ("review", "note", "label")]
 
 
+@pytest.mark.slow
 def test_it_outlasts_remap_and_merge_and_can_be_undone(roadcap, survey, tmp_path):
     before, (first, second, third) = held(survey), signs(survey)
     decide(survey, second, review="rejected", note="old")
@@ -50,6 +51,7 @@ def test_one_that_is_taken_back_in_the_gis_is_taken_back_on_the_map(survey, tmp_
     assert held(merged)[first]["note"] == "on the map"
 
 
+@pytest.mark.slow
 def test_one_in_a_file_of_the_first_format_is_taken_in_too(stored, roadcap, tmp_path):
     survey = stored(1) / "survey.gpkg"
     key = next(iter(held(survey, review="unreviewed", kind="sign")))
