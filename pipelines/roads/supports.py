@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 from ..geometry.earth import ecef_from_lon_lat
@@ -37,7 +37,7 @@ def supports_of(signs: Iterable[Element], is_merged: bool) -> dict[str, str]:
     numbers = {key: at for at, key in enumerate(ids)}
     hung = np.array([(at, numbers[key]) for at, key in plates if key in numbers], int)
     pairs = np.hstack([[first[is_near], second[is_near]], hung.reshape(-1, 2).T])
-    graph = coo_array((np.ones(pairs.shape[1]), tuple(pairs)), (len(ids),) * 2)
+    graph = coo_matrix((np.ones(pairs.shape[1]), tuple(pairs)), (len(ids),) * 2)
     post = connected_components(graph, directed=False)[1]
     order = np.lexsort((-height_m, post))
     highest = order[np.diff(post[order], prepend=-1) > 0][post]

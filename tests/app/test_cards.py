@@ -87,7 +87,8 @@ def test_drives_that_are_mapped_at_once_give_the_same_map(roadcap, drive, short_
         assert [one["source"] for one in said["drives"]] == ["FILE0000.MP4", "FILE0001.MP4"]
         maps.append(
             sorted(
-                str((f["geometry"], f["properties"] | {"id": 0})) for f in roadcap.elements(survey)
+                str((f["geometry"], f["properties"] | {"id": 0, "support": 0}))
+                for f in roadcap.elements(survey)
             )
         )
     assert maps[0] == maps[1] != []

@@ -114,6 +114,10 @@ def test_a_stopped_run_keeps_its_work_and_is_resumed(roadcap, drive, run_args, t
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         logged = 0
         while not logged and process.poll() is None:
+            if survey.exists():  # A fast machine would finish the drive before its first commit.
+                process.send_signal(signal.SIGSTOP)
+                time.sleep(0.2)
+                process.send_signal(signal.SIGCONT)
             time.sleep(0.05)
             with suppress(sqlite3.OperationalError):
                 logged = (

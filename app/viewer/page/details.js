@@ -24,7 +24,7 @@ const ACTIONS = [
 ];
 const DOUBLE_CLICK_MS = 300;
 const drawn = new Map();
-let clickedAt, shownId, fields;
+let clickedAt = -Infinity, shownId, fields;
 
 export function start() {
   on("element", draw);
@@ -95,8 +95,8 @@ function drawQueue() {
 
 /** The second click of a double one would land on the next element. */
 function button({ key, name }) {
-  const onclick = ({ detail, timeStamp }) => {
-    if (detail < 2 || timeStamp - clickedAt > DOUBLE_CLICK_MS) inTurn(() => actionFor(key)?.());
+  const onclick = ({ timeStamp }) => {
+    if (timeStamp - clickedAt > DOUBLE_CLICK_MS) inTurn(() => actionFor(key)?.());
     clickedAt = timeStamp;
   };
   return h(`button.key-${key}`, { onclick }, name, h("kbd", key.toUpperCase()));
