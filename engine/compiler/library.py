@@ -3,10 +3,7 @@
 import _ctypes
 import ctypes
 import mmap
-import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -38,30 +35,14 @@ class _Options(ctypes.Structure):
     )
 
 
-class _Arenas:
-    """A run borrows one, so there are only as many as there have been runs at the same moment."""
-
-    def __init__(self) -> None:
-        self._free: list[Array] = []
-        self._lock = threading.RLock()  # the collector may call `clear` while it is held
-
-    @contextmanager
-    def borrowed(self, nbytes: int) -> Iterator[Array]:
-        with self._lock:
-            arena = self._free.pop() if self._free else None
-        if arena is None or arena.nbytes < nbytes:
-            arena = np.frombuffer(private_memory(nbytes), np.uint8)
-        try:
-            yield arena
-        finally:
-            self._free.append(arena)
-
-    def clear(self) -> None:
-        with self._lock:
-            self._free.clear()
+class _Arena:
+    def __init__(self, nbytes: int) -> None:
+        self._memory = np.frombuffer(private_memory(nbytes), np.uint8)
+        self.address, self.nbytes = self._memory.ctypes.data, nbytes
 
 
-_arenas = _Arenas()
+# A run borrows one, so there are only as many as there have been runs at the same moment.
+_free_arenas: list[_Arena] = []
 
 
 def private_memory(nbytes: int) -> mmap.mmap:
@@ -102,6 +83,7 @@ class CSession:
     def __init__(self, library: Library, threads: int) -> None:
         self._library, self._handle = library, _Pointer()
         self._arena_bytes = library.size("arena_bytes", threads)
+        self._arena_address = 0
         options = _Options(threads=threads, shared_arena=1, weights=library.weights.ctypes.data)
         options.keep_threads = threads > 1
         self._memory = np.empty(library.size("memory_bytes", ctypes.addressof(options)), np.uint8)
@@ -114,12 +96,23 @@ class CSession:
         self._library.call(f"bind_{end}", self._handle, index, array.ctypes.data, array.nbytes)
 
     def run(self, outputs: int) -> None:
-        with _arenas.borrowed(self._arena_bytes) as arena:
-            self._library.call("set_arena", self._handle, arena.ctypes.data, arena.nbytes)
+        """A small model runs in microseconds, so this does as little as it can."""
+        try:
+            arena = _free_arenas.pop()
+        except IndexError:
+            arena = None
+        if arena is None or arena.nbytes < self._arena_bytes:
+            arena = _Arena(self._arena_bytes)
+        try:
+            if arena.address != self._arena_address:
+                self._library.call("set_arena", self._handle, arena.address, arena.nbytes)
+                self._arena_address = arena.address
             self._library.call("run", self._handle, outputs)
+        finally:
+            _free_arenas.append(arena)
 
 
 def _destroy(library: Library, handle: ctypes.c_void_p, _memory: Array) -> None:
     """The library and the session's memory must outlast its threads."""
     library.call("destroy", handle)
-    _arenas.clear()  # The largest may have been this one's.
+    _free_arenas.clear()  # The largest may have been this one's.

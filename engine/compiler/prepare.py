@@ -11,7 +11,8 @@ from ..graph.inference import output_shapes
 from ..graph.operators import MEDIAPIPE_TRANSPOSE_CONV
 from ..graph.passes.cut import cut
 from ..graph.passes.fuse import fused
-from ..graph.passes.layout import CHANNELS_LAST, arranged
+from ..graph.passes.layout import arranged
+from ..graph.passes.orders import CHANNELS_LAST
 from ..graph.passes.simplify import simplified
 from .expanding import expanded
 from .misfits import MisfitError, blaming, require

@@ -49,6 +49,10 @@ class Draft:
         self.operators.append(Operator(kind, tuple(inputs), (output,), options_kind, options))
         return output
 
+    def reshape(self, source: str, output: str) -> str:
+        shape = self.constant(f"{output}/shape", self.tensors[output].shape)
+        return self.emit("RESHAPE", [source, shape], output)
+
     def finish(self) -> Graph:
         """Without whatever no output needs any more."""
         inputs, outputs = self._graph.inputs, self._graph.outputs

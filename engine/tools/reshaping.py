@@ -9,7 +9,8 @@ from ..errors import ModelError
 from ..graph import Graph, Shape
 from ..graph.passes.cut import cut
 from ..graph.passes.fuse import fused
-from ..graph.passes.layout import CHANNELS_LAST, arranged
+from ..graph.passes.layout import arranged
+from ..graph.passes.orders import CHANNELS_LAST
 from ..graph.passes.preprocess import taking_bgr
 from ..graph.passes.resize import resized
 from ..graph.passes.simplify import simplified

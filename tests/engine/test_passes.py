@@ -77,6 +77,34 @@ def test_fusing_any_chain_keeps_its_answers(content):
     assert_close(plain_litert(optimised(content)[0], inputs), plain_litert(content, inputs))
 
 
+@st.composite
+def moves(draw):
+    """Transposes, reshapes and joins of 24 values, or of twice as many."""
+    net = Net()
+    x = net.input("x", 2, 3, 4)
+    for kind in draw(st.lists(st.sampled_from("TTRRJ"), min_size=2, max_size=6)):
+        shape = net.tensors[x].shape
+        if kind == "T":
+            x = net.op("TRANSPOSE", x, draw(st.permutations(range(len(shape)))))
+        elif kind == "J":
+            x = net.op(
+                "CONCATENATION", x, net.op("NEG", x), axis=draw(st.integers(0, len(shape) - 1))
+            )
+        else:
+            sides = [int(np.prod(shape))]
+            for _ in range(draw(st.integers(0, 3))):
+                side = draw(st.sampled_from([n for n in (1, 2, 3, 4, 6) if not sides[-1] % n]))
+                sides[-1:] = side, sides[-1] // side
+            x = net.op("RESHAPE", x, sides)
+    return net.file(x)
+
+
+@given(moves())
+def test_putting_transposes_off_leaves_each_value_in_its_place(content):
+    inputs = inputs_for(content)
+    assert_close(plain_litert(optimised(content)[0], inputs), plain_litert(content, inputs))
+
+
 @pytest.fixture
 def exported():
     """As a converter leaves a PyTorch model: channels first, unfused, and with sizes baked in."""

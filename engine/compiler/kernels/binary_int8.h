@@ -11,11 +11,17 @@ typedef struct {
     int sign; /* of the second in a sum; 0 for a product */
     int zero_points[2];
     rc_factor in[2], out;
+    /* With a shift, these give the same result for every pair of inputs, in fewer steps. */
+    int32_t weights[2], offset, shift;
 } rc_binary_int8_form;
 
 enum { RC_HEADROOM = 1 << 20 };
 
+#define RC_WEIGHTED(form, a, b) \
+    (((a) * (form)->weights[0] + (b) * (form)->weights[1] + (form)->offset) >> (form)->shift)
+
 RC_INLINE int8_t rc_combine_int8(const rc_binary_int8_form *form, int32_t a, int32_t b) {
+    if (form->shift) return (int8_t)rc_stored(RC_WEIGHTED(form, a, b), form->steps);
     a -= form->zero_points[0];
     b -= form->zero_points[1];
     const int32_t result =
@@ -36,6 +42,11 @@ RC_INLINE rc_ints rc_scaled_by(rc_ints values, rc_factor factor) {
 
 RC_INLINE void rc_combine_vectors(const rc_binary_int8_form *form, const int8_t *first,
                                   const int8_t *second, int8_t *out) {
+    if (form->shift) {
+        const rc_ints sum = RC_WEIGHTED(form, rc_load_bytes(first), rc_load_bytes(second));
+        rc_store_steps(out, sum, form->steps, RC_LANES);
+        return;
+    }
     const rc_ints a = rc_load_bytes(first) - form->zero_points[0];
     const rc_ints b = rc_load_bytes(second) - form->zero_points[1];
     const rc_ints result = form->sign ? rc_scaled_by(a * RC_HEADROOM, form->in[0]) +

@@ -19,6 +19,8 @@ typedef struct {
     int raises;     /* some channel's factor is over 1 */
     int dense;
     int tiles; /* side by side, whose input is staged at once */
+    int rows;  /* of the output, likewise: a multiple of the tile's height */
+    int apart; /* staged lines from one such row's first tap to the next one's */
     int depth; /* channels of a staged pixel, with any that pad it */
 } rc_conv_int8_form;
 
@@ -83,7 +85,7 @@ enum { RC_PAIR = 1 };
 
 /* Adds RC_DEPTH products to each of a tile's sums. */
 RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sums,
-                                     const rc_input *in, const int8_t *weights, int pitch) {
+                                     const rc_input *in, const int8_t *weights, int down) {
     const rc_tile tile = form->tile;
     const int pixels = tile.high * tile.wide, step = form->window.across.stride * form->depth;
     rc_factors factors[8];
@@ -92,20 +94,20 @@ RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sum
 #if defined(RC_DOT_SDOT) || defined(RC_DOT_SMLAL)
     rc_group groups[RC_MOST_SUMS];
     RC_UNROLLED for (int p = 0; p < pixels; p++)
-        groups[p] = rc_dot_inputs(in + p / tile.wide * pitch + p % tile.wide * step);
+        groups[p] = rc_dot_inputs(in + p / tile.wide * down + p % tile.wide * step);
     RC_UNROLLED for (int part = 0; part < RC_DOT_PARTS; part++)
         RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++)
             sums[at] =
                 rc_dot_part(sums[at], groups[at / tile.vectors], factors[at % tile.vectors], part);
 #else
     RC_UNROLLED for (int p = 0; p < pixels; p += RC_PAIR) {
-        const rc_input *own = in + p / tile.wide * pitch + p % tile.wide * step;
+        const rc_input *own = in + p / tile.wide * down + p % tile.wide * step;
         RC_UNROLLED for (int v = 0; v < tile.vectors; v++) {
             rc_ints *sum = sums + p * tile.vectors + v;
 #ifdef RC_DOT_SMMLA
             const int next = rc_least(p + 1, pixels - 1);
             rc_dot_pair(sum, sum + tile.vectors, own,
-                        in + next / tile.wide * pitch + next % tile.wide * step, factors[v]);
+                        in + next / tile.wide * down + next % tile.wide * step, factors[v]);
 #else
             *sum = rc_dot(*sum, own, factors[v]);
 #endif
@@ -115,7 +117,7 @@ RC_INLINE void rc_conv_int8_products(const rc_conv_int8_form *form, rc_ints *sum
 }
 
 RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
-                                  int channel, int pitch, int skipped) {
+                                  int channel, const rc_input *staged, int pitch) {
     const rc_window *window = &form->window;
     const rc_axis *across = &window->across;
     const rc_tile tile = form->tile;
@@ -136,10 +138,14 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
     rc_swap_pairs(sums, tile);
 #endif
     RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
-        const rc_input *in = (const rc_input *)call->scratch + run / runs * tile.high * pitch +
-                             (skipped * across->stride + run % runs * across->dilation) * depth;
-        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH, weights += block * RC_DEPTH)
-            rc_conv_int8_products(form, sums, in + k, weights, pitch);
+        const rc_input *in = staged + run / runs * pitch + run % runs * across->dilation * depth;
+        const int8_t *own = weights + run * length * block;
+        /* After a ReLU, a row of padding is often staged as zeros, and adds nothing. */
+        if (tile.high == 1 && form->zero_point + RC_INPUT_OFFSET == 0 &&
+            !rc_inside(&window->down, rc_tap(&window->down, y % window->down.out, run / runs)))
+            continue;
+        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH)
+            rc_conv_int8_products(form, sums, in + k, own + k * block, form->apart * pitch);
     }
 #ifdef RC_DOT_SMMLA
     rc_swap_pairs(sums, tile);
@@ -174,17 +180,22 @@ RC_INLINE void rc_conv_int8(const rc_conv_int8_form *form, const rc_call *call) 
     const rc_tile tile = form->tile;
     const rc_span columns = rc_share(call, window->across.out, tile.wide);
     const int run = form->tiles * tile.wide, reach = rc_reach(&window->across, run);
-    const int pitch = reach * form->depth;
-    for (int y = call->first; y < call->end; y += tile.high) {
+    const int pitch = reach * form->depth, step = window->across.stride * form->depth;
+    rc_input *staged = (rc_input *)call->scratch;
+    for (int y = call->first; y < call->end; y += form->rows) {
+        const int rows = rc_least(form->rows, call->end - y);
         for (int x = columns.from; x < columns.to; x += run) {
-            RC_ROLLED for (int at = 0; at < window->down.size * tile.high; at++)
-                rc_int8_line(form, rc_tap_row(window, call, y + at % tile.high, at / tile.high),
-                             rc_tap(&window->across, x, 0), reach,
-                             (rc_input *)call->scratch + at * pitch);
-            const int starts = rc_least(run, columns.to - x);
-            RC_ROLLED for (int in = 0; in < starts; in += tile.wide)
-                RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
-                    rc_conv_int8_block(form, call, y, x + in, at, pitch, in);
+            RC_ROLLED for (int at = 0; at < (rows - 1) * form->apart + window->down.size; at++) {
+                const int row = rc_least(at / form->apart, rows - 1);
+                rc_int8_line(form, rc_tap_row(window, call, y + row, at - row * form->apart),
+                             rc_tap(&window->across, x, 0), reach, staged + at * pitch);
+            }
+            const int tiles = rc_groups(rc_least(run, columns.to - x), tile.wide);
+            RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
+                RC_ROLLED for (int row = 0; row < rows; row += tile.high)
+                    RC_ROLLED for (int in = 0; in < tiles * tile.wide; in += tile.wide)
+                        rc_conv_int8_block(form, call, y + row, x + in, at,
+                                           staged + row * form->apart * pitch + in * step, pitch);
         }
     }
 }

@@ -23,6 +23,21 @@ RC_INLINE rc_vec rc_exp(rc_vec x) {
 }
 
 /* 1 + e^-x, to about one part in a million, which is the divisor of the logistic function. */
+#if RC_LANES == 16
+/* AVX-512 takes a power's fraction, and scales by its whole part, with no need of limits. */
+RC_INLINE rc_vec rc_logistic_divisor(rc_vec x) {
+    const rc_vec power = x * -1.44269504f;
+    rc_vec r;
+    __asm__("vreduceps $9, %1, %0" : "=v"(r) : "v"(power)); /* 9 rounds down, with no exception. */
+    rc_vec series = r * 1.86713127e-3f + 9.01702776e-3f;
+    series = series * r + 5.57999150e-2f;
+    series = series * r + 2.40164450e-1f;
+    series = series * r + 6.93151312e-1f;
+    series = series * r + 1.0f;
+    __asm__("vscalefps %2, %1, %0" : "=v"(series) : "v"(series), "v"(power));
+    return series + 1.0f;
+}
+#else
 RC_INLINE rc_vec rc_logistic_divisor(rc_vec x) {
     const rc_limits finite = {-126.0f, 126.0f};
     const float rounder = 12582912.0f + 127;
@@ -35,5 +50,6 @@ RC_INLINE rc_vec rc_logistic_divisor(rc_vec x) {
     series = series * r + 6.93147188e-1f;
     return (series * r + 1.0f) * rc_from_bits((rc_ints)((rc_unsigned)rounded << 23)) + 1.0f;
 }
+#endif
 
 #endif

@@ -13,6 +13,11 @@ typedef struct {
     int half;
 } rc_pointwise_form;
 
+/* Only AVX-512's registers have room for a tile's sums and for a gate's constants. */
+RC_INLINE int rc_gates_later(const rc_pointwise_form *form) {
+    return form->finish.gate && RC_LANES < 16;
+}
+
 RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *call, int channel,
                                   const float *const *ins, const rc_pixel *outs) {
     const rc_tile tile = form->tile;
@@ -29,12 +34,11 @@ RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *
         const int first = channel + at % tile.vectors * RC_LANES;
         const rc_pixel pixel = outs[at / tile.vectors];
         if (channels % block && first >= channels) continue;
-        if (form->finish.gate) rc_store_at(pixel.out, first, channels, sums[at]);
+        if (rc_gates_later(form)) rc_store_at(pixel.out, first, channels, sums[at]);
         else rc_store_finished(&form->finish, pixel, 0, first, channels, sums[at]);
     }
 }
 
-/* It comes after the sums have left the registers, which have no room for both. */
 RC_INLINE void rc_pointwise_gates(const rc_pointwise_form *form, const rc_pixel *outs, int pixels) {
     const int channels = form->window.out_channels;
     RC_ROLLED for (int p = 0; p < pixels; p++)
@@ -58,7 +62,8 @@ RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) 
         }
         RC_ROLLED for (int at = 0; at < window->out_channels; at += form->tile.vectors * RC_LANES)
             rc_pointwise_block(form, call, at, ins, outs);
-        if (form->finish.gate) rc_pointwise_gates(form, outs, rc_least(count, pixels.to - first));
+        if (rc_gates_later(form))
+            rc_pointwise_gates(form, outs, rc_least(count, pixels.to - first));
     }
 }
 

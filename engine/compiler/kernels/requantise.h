@@ -23,7 +23,7 @@ RC_INLINE rc_ints rc_high_half(rc_ints a, rc_ints b) {
     __asm__("vpblendd $0xAA, %2, %1, %0" : "=x"(a) : "x"(even), "x"(odd));
     return a;
 #else
-    return (rc_ints)((even & 0xFFFFFFFFu) | (odd & 0xFFFFFFFF00000000u));
+    return (rc_ints)(odd ^ ((odd ^ even) & 0xFFFFFFFFu)); /* gcc makes one instruction of this. */
 #endif
 }
 
@@ -85,7 +85,7 @@ RC_INLINE rc_ints rc_scaled(rc_ints values, const rc_scales *by) {
 
 /* Stores the first `count` lanes as 8-bit steps. Narrowing them saturates, which does the rest. */
 RC_INLINE void rc_store_steps(int8_t *to, rc_ints values, rc_steps steps, int count) {
-    if (RC_LANES == 16 || steps.low > -128 || steps.high < 127)
+    if (steps.low > -128 || steps.high < 127)
         values = rc_clamp_ints(values, steps.low - steps.zero_point, steps.high - steps.zero_point);
 #if RC_LANES == 8
     typedef int16_t shorts __attribute__((vector_size(16)));
@@ -99,7 +99,9 @@ RC_INLINE void rc_store_steps(int8_t *to, rc_ints values, rc_steps steps, int co
     const int16x4_t shorts = vqadd_s16(vqmovn_s32(values), vdup_n_s16((int16_t)steps.zero_point));
     const int8x8_t bytes = vqmovn_s16(vcombine_s16(shorts, shorts));
 #else
-    const rc_bytes bytes = __builtin_convertvector(values + steps.zero_point, rc_bytes);
+    const rc_ints raised = (rc_ints)((rc_unsigned)values + (uint32_t)steps.zero_point);
+    rc_bytes bytes;
+    __asm__("vpmovsdb %1, %0" : "=vm"(bytes) : "v"(raised));
 #endif
     memcpy(to, &bytes, (size_t)count);
 }

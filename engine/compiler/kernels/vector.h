@@ -55,8 +55,13 @@ RC_INLINE void rc_store(void *to, rc_vec value) { memcpy(to, &value, sizeof valu
 RC_INLINE rc_vec rc_load_at(const float *from, int at, int count) {
     if (count % RC_LANES == 0 || at + RC_LANES <= count) return rc_load(from + at);
     rc_vec value = {0};
-#if RC_LANES == 8 /* A copy would go by way of the stack, and stall. */
+#ifdef RC_AVX /* A copy would go by way of the stack, and stall. */
     typedef const float rest[count % RC_LANES ? count % RC_LANES : 1];
+#endif
+#if RC_LANES == 16
+    const uint16_t wanted = (uint16_t)((1 << count % RC_LANES) - 1);
+    __asm__("vmovups %2, %0%{%1%}%{z%}" : "=v"(value) : "Yk"(wanted), "m"(*(rest *)(from + at)));
+#elif RC_LANES == 8
     const rc_ints lanes = {0, 1, 2, 3, 4, 5, 6, 7}, wanted = lanes < count % RC_LANES;
     __asm__("vmaskmovps %2, %1, %0" : "=x"(value) : "x"(wanted), "m"(*(rest *)(from + at)));
 #else

@@ -10,6 +10,7 @@ from ...errors import UnsupportedError
 from ...graph import Graph, Operator
 from ..steps import Port, Step, Store
 from ..targets import Target
+from .views import View
 
 MOST_ROWS = 65_535  # a turn counts them in 16 bits
 _TYPES = ("float32", "int8", "uint8", "int32", "int64")
@@ -20,6 +21,7 @@ class Context:
         self.tensors, self.target = dict(graph.tensors), target
         self.steps: list[Step] = []
         self.stores: dict[str, Store] = {}
+        self.origins: dict[str, View] = {}  # of slices and transposes, for later moves to read
         self.open_convolutions: dict[str, Step] = {}  # by their outputs; they can take in more
         self.label = ""  # of the steps that are being added
         self._makers = {name: op for op in graph.operators for name in op.outputs}

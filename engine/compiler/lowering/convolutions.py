@@ -203,17 +203,19 @@ def _int8_step(context: Context, layer: _Layer) -> Step:
             parts += [head.T, _padded(vectors.ravel(), 0, target.alignment)]
         return parts
 
-    # A microcontroller has no cache to fill, and little memory.
-    form["tiles"] = count = tiling.converted_at_once(shape, tiles) if target.lanes > 1 else 1
-    staged = _staged_pixels(shape, replace(tiles, wide=count * tiles.wide))
+    # The pictures of a batch are padded apart, so that their rows share no input.
+    staging = tiling.staging(
+        replace(shape, in_channels=channels), tiles, target, layer.rows == shape.down.after
+    )
+    form |= {"tiles": staging.tiles, "rows": staging.rows, "apart": staging.apart}
     form["raises"] = _raises(factors)
     form["dense"] = layer.operator.kind == "FULLY_CONNECTED"
     return replace(
         _step(context, layer, "conv_int8"),
         form={"window": shape.form(), "tile": tiles.form(), **form},
         weights=packed,
-        band=tiles.high,
-        scratch_bytes=(staged * channels + products.depth * is_packed) * products.staged_bytes,
+        band=staging.rows,
+        scratch_bytes=staging.nbytes + products.depth * is_packed * products.staged_bytes,
     )
 
 

@@ -12,7 +12,7 @@ from ...graph.operators import CLIPS
 from ..misfits import require
 from ..reference import evaluated
 from ..steps import Port, Step, Word
-from . import fusing, numbers
+from . import fusing, int8_arithmetic, numbers
 from .context import Context
 from .loops import Loop, loops_form, merged, strides
 
@@ -24,8 +24,6 @@ _FUNCTIONS = {
 }
 UNARY = (*_FUNCTIONS, "CAST", "QUANTIZE", "DEQUANTIZE")
 BINARY = ("ADD", "SUB", "MUL", "DIV", "MAXIMUM", "MINIMUM", "PRELU")
-_SIGNS = {"ADD": 1, "SUB": -1, "MUL": 0}
-_HEADROOM = 2**20  # as in binary_int8.h
 _LEAST_TURN_BYTES = 256
 _ALL_BYTES = np.arange(256, dtype=np.uint8)
 
@@ -74,7 +72,9 @@ def binary(context: Context, operator: Operator) -> None:
     if is_float:
         form |= {"limits": numbers.limits(operator), "operation": Word(f"RC_{operator.kind}")}
     else:
-        form |= _int8_form(operator, *(context.tensors[n] for n in (first, second, output)))
+        form |= int8_arithmetic.form(
+            operator, *(context.tensors[n] for n in (first, second, output))
+        )
     kernel = "binary" if is_float else "binary_int8"
     _add(context, Step(kernel, form, rows, context.port(output, rows), ports))
 
@@ -192,19 +192,3 @@ def _broadcast(
         for name, own in zip(sources, shapes, strict=True)
     )
     return rows, merged(loops[2:] if rows > 1 else loops), ports
-
-
-def _int8_form(operator: Operator, first: Tensor, second: Tensor, output: Tensor) -> dict[str, Any]:
-    if operator.kind not in _SIGNS:
-        raise UnsupportedError(f"{operator.kind} on int8")
-    scales, sign = (numbers.scale(first), numbers.scale(second)), _SIGNS[operator.kind]
-    common = 2 * max(scales)
-    summed = common / _HEADROOM if sign else math.prod(scales)
-    require(not sign or summed < numbers.scale(output))
-    return {
-        "steps": numbers.stored_range(operator, output),
-        "sign": sign,
-        "zero_points": (numbers.zero_point(first), numbers.zero_point(second)),
-        "in": [numbers.factor(scale / common) for scale in scales],
-        "out": numbers.factor(summed / numbers.scale(output)),
-    }

@@ -1,7 +1,7 @@
 """Operators that only move values. Each is said as a copy from one strided view to another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,28 +13,9 @@ from ..steps import Port, Span, Step, Store
 from . import numbers
 from .context import Context
 from .loops import Loop, loops_form, merged, strides
+from .views import View
 
 _LEAST_TURN_BYTES = 256
-
-
-@dataclass(frozen=True)
-class _View:
-    store: Store
-    item: int
-    shape: Shape
-    strides: tuple[int, ...]  # in bytes
-    offset: int = 0
-
-    def turned(self, axes: Sequence[int]) -> "_View":
-        shape, steps = (tuple(one[axis] for axis in axes) for one in (self.shape, self.strides))
-        return replace(self, shape=shape, strides=steps)
-
-    def part(self, starts: Sequence[int], shape: Shape, steps: Sequence[int] = ()) -> "_View":
-        axes = list(zip(starts, shape, steps or [1] * len(shape), self.shape, strict=True))
-        require(all(0 <= at <= at + (n - 1) * step < side for at, n, step, side in axes))
-        offset = self.offset + int(np.dot(starts, self.strides))
-        apart = (stride * step for stride, (_, _, step, _) in zip(self.strides, axes, strict=True))
-        return replace(self, shape=shape, strides=tuple(apart), offset=offset)
 
 
 def reshape(context: Context, operator: Operator) -> None:
@@ -47,13 +28,13 @@ def transpose(context: Context, operator: Operator) -> None:
     to, source = _ends(context, operator)
     axes = (ops.operand(operator, 1, context.tensors) % len(to.shape)).tolist()
     require(sorted(axes) == list(range(len(source.shape))))
-    _copy(context, to, source.turned(axes))
+    _select(context, operator, to, _origin(context, operator.sources[0]).turned(axes))
 
 
 def strided_slice(context: Context, operator: Operator) -> None:
-    to, source = _ends(context, operator)
+    to, source = _ends(context, operator)[0], _origin(context, operator.sources[0])
     starts, _, steps = ops.plain_limits(operator, context.tensors)
-    _copy(context, to, source.part(starts, to.shape, steps))
+    _select(context, operator, to, source.part(starts, to.shape, steps))
 
 
 def concatenation(context: Context, operator: Operator) -> None:
@@ -61,9 +42,9 @@ def concatenation(context: Context, operator: Operator) -> None:
         raise UnsupportedError("CONCATENATION with an activation")
     names = (*operator.outputs, *operator.sources)
     numbers.require_same_steps(operator.kind, *(context.tensors[name] for name in names))
-    to, *sources = (_view(context, name) for name in names)
+    to = _view(context, operator.outputs[0])
     axis, starts = operator.options.get("axis", 0), [0] * len(to.shape)
-    for source in sources:
+    for source in (_origin(context, name) for name in operator.sources):
         _copy(context, to.part(starts, source.shape), source)
         starts[axis] += source.shape[axis]
 
@@ -74,7 +55,7 @@ def pad(context: Context, operator: Operator) -> None:
     if operator.kind == "PADV2":
         value = ops.operand(operator, 2, context.tensors).reshape(()).astype(output.dtype)
     filler = Store(to.item, to.item, constant=value)
-    _copy(context, to, _View(filler, to.item, to.shape, (0,) * len(to.shape)))
+    _copy(context, to, View(filler, to.item, to.shape, (0,) * len(to.shape)))
     before = ops.operand(operator, 1, context.tensors)[:, 0].tolist()
     _copy(context, to.part(before, source.shape), source)
     inside = context.steps[-1]
@@ -121,23 +102,35 @@ def deliver(context: Context, name: str, buffer: int) -> None:
         _copy(context, replace(source, store=store), source)
 
 
-def _view(context: Context, name: str) -> _View:
+def _view(context: Context, name: str) -> View:
     tensor = context.tensors[name]
     item = tensor.dtype.itemsize
-    return _View(context.store(name), item, tensor.shape, strides(tensor.shape, item))
+    return View(context.store(name), item, tensor.shape, strides(tensor.shape, item))
 
 
-def _reshaped(view: _View, shape: Shape) -> _View:
+def _origin(context: Context, name: str) -> View:
+    """Where the tensor's values lay before any copy that only picked or reordered them."""
+    return context.origins.get(name) or _view(context, name)
+
+
+def _select(context: Context, operator: Operator, to: View, source: View) -> None:
+    """The copy is dropped if only moves read it, unless a part would then hold on to the whole."""
+    _copy(context, to, source)
+    if not source.store.in_arena or source.store.nbytes == to.store.nbytes:
+        context.origins[operator.outputs[0]] = source
+
+
+def _reshaped(view: View, shape: Shape) -> View:
     return replace(view, shape=shape, strides=strides(shape, view.item))
 
 
-def _ends(context: Context, operator: Operator) -> tuple[_View, _View]:
+def _ends(context: Context, operator: Operator) -> tuple[View, View]:
     output, source = operator.outputs[0], operator.sources[0]
     numbers.require_same_steps(operator.kind, context.tensors[output], context.tensors[source])
     return _view(context, output), _view(context, source)
 
 
-def _copy(context: Context, to: _View, source: _View) -> None:
+def _copy(context: Context, to: View, source: View) -> None:
     require(to.shape == source.shape)
     axes = zip(to.shape, to.strides, source.strides, strict=True)
     loops = [Loop(length, (out, source_step)) for length, out, source_step in axes if length > 1]
@@ -156,7 +149,7 @@ def _copy(context: Context, to: _View, source: _View) -> None:
     context.add(Step("move", {"loops": loops_form(inner), **form}, rows, out, (port,), band=band))
 
 
-def _row_loops(loops: list[Loop], to: _View) -> list[Loop]:
+def _row_loops(loops: list[Loop], to: View) -> list[Loop]:
     """The one or two outermost, if they go down the output a row at a time."""
     pitch = to.store.pitch
     for count in (1, 2):
@@ -170,7 +163,7 @@ def _row_loops(loops: list[Loop], to: _View) -> list[Loop]:
 
 
 def _source_rows(
-    outer: list[Loop], inner: list[Loop], source: _View
+    outer: list[Loop], inner: list[Loop], source: View
 ) -> tuple[Port, dict[str, object]]:
     """By the source's own rows, where each row of the output comes from just one of them."""
     down = outer[0].steps[1] if outer else 0

@@ -5,6 +5,7 @@ The counts are for a core that does two vector products and one load in a cycle.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...errors import UnsupportedError
 from ..targets import Products, Target
@@ -14,6 +15,7 @@ MOST_LINES = 64  # as in window.h
 _LATENCY = 4  # cycles before a sum can be added to again
 _L1_BYTES, _L2_BYTES_PER_CYCLE = 24_000, 24
 _LEAST_PIXELS = 24  # in a turn
+_STAGED_PIXELS = 256  # Rows that are staged together share the input between them.
 _TURN_CYCLES = 60
 _MOST_POINTERS = 12  # They are the general registers that can hold a pixel's address.
 _MOST_DEPTHWISE_PIXELS = 8  # as in window.h
@@ -33,6 +35,15 @@ class Tiling:
 
     def form(self) -> dict[str, int]:
         return {"high": self.high, "wide": self.wide, "vectors": self.vectors}
+
+
+class Staging(NamedTuple):
+    """The input that an INT8 convolution readies at once, as conv_int8.h's form says it."""
+
+    tiles: int
+    rows: int
+    apart: int
+    nbytes: int
 
 
 def groups(count: int, size: int) -> int:
@@ -96,6 +107,18 @@ def converted_at_once(shape: Geometry, tiling: Tiling) -> int:
     each = 4 * shape.down.size * tiling.high * shape.across.reach(tiling.wide) * shape.in_channels
     tiles = groups(shape.across.after, tiling.wide)
     return groups(tiles, groups(tiles * each, _L1_BYTES // 2))
+
+
+def staging(shape: Geometry, tiling: Tiling, target: Target, may_share: bool) -> Staging:
+    """Takes half of the nearest cache. A microcontroller has none to fill, and little memory."""
+    down, tiles = shape.down, groups(shape.across.after, tiling.wide)
+    apart = min(down.stride, down.size) if may_share and down.dilation == 1 else down.size
+    wanted = min(groups(_STAGED_PIXELS, shape.across.after), down.after) if target.lanes > 1 else 1
+    rows = tiling.high * groups(wanted, tiling.high)
+    column = ((rows - 1) * apart + down.size) * shape.in_channels * target.products.staged_bytes
+    parts = groups(column * shape.across.reach(tiles * tiling.wide), _L1_BYTES // 2)
+    count = groups(tiles, parts) if target.lanes > 1 else 1
+    return Staging(count, rows, apart, column * shape.across.reach(count * tiling.wide))
 
 
 def winograd(shape: Geometry, target: Target) -> Tiling | None:

@@ -17,7 +17,8 @@ import numpy as np
 from ...errors import UnsupportedError
 from .. import operators as ops
 from ..graph import Array, Graph, Operator, Shape
-from ..passes.layout import CHANNELS_FIRST, arranged
+from ..passes.layout import arranged
+from ..passes.orders import CHANNELS_FIRST
 from ..passes.simplify import simplified
 
 MAGIC = "7767517"

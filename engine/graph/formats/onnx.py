@@ -12,7 +12,8 @@ from ...errors import UnsupportedError
 from .. import operators as ops
 from ..draft import Draft
 from ..graph import Array, Graph, Operator, Quantisation, Shape, Tensor
-from ..passes.layout import CHANNELS_FIRST, arranged
+from ..passes.layout import arranged
+from ..passes.orders import CHANNELS_FIRST
 from ..passes.simplify import simplified
 
 _OPSET, _IR_VERSION = 14, 7

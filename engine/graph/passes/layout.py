@@ -4,6 +4,7 @@ TFLite's convolutions want channels last, and those of ONNX and ncnn want them f
 PyTorch transposes on both sides of each one; here those cancel.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,7 @@ import numpy as np
 from .. import operators as ops
 from ..draft import Draft, with_input
 from ..graph import Graph, Operator
-
-Order = tuple[int, ...]  # what is held is the graph's tensor, transposed by this
-CHANNELS_LAST, CHANNELS_FIRST = (0, 1, 2, 3), (0, 3, 1, 2)
+from .orders import CHANNELS_LAST, Order, reshaped_order, wished_orders
 
 
 def arranged(graph: Graph, spatial: Order) -> Graph:
@@ -35,6 +34,7 @@ class _Layout:
         self.draft, self._graph, self._spatial = Draft(graph), graph, spatial
         self._held: dict[str, tuple[str, Order]] = {}  # by the graph's name
         self._turned: dict[tuple[str, Order], str] = {}
+        self._wished = wished_orders(graph) if spatial == CHANNELS_LAST else {}
 
     def place(self, operator: Operator) -> None:
         tensors = self._graph.tensors
@@ -42,6 +42,8 @@ class _Layout:
             held, order = self._holding(operator.sources[0])
             turn = (axes % len(order)).tolist()
             self._held[operator.outputs[0]] = held, tuple(map(turn.index, order))
+            return
+        if operator.kind == "RESHAPE" and self._reshaped(operator):
             return
         order, data = self._order_for(operator)
         moved = operator
@@ -68,10 +70,32 @@ class _Layout:
         if kind in ops.BINARY or kind == "CONCATENATION":
             live = [self._holding(name)[1] for name in names if tensors[name].data is None]
             if live and all(len(order) == rank for order in live):
-                return (self._spatial if self._spatial in live else live[0]), [*range(len(names))]
+                return self._joint_order(operator, live), [*range(len(names))]
         elif kind in ops.UNARY or self._has_movable_axes(operator):
             return self._holding(names[0])[1], [0]
         return (), []
+
+    def _joint_order(self, operator: Operator, live: list[Order]) -> Order:
+        """For a join, it is the one that is needed next, or else that turns the fewest bytes."""
+        if operator.kind != "CONCATENATION" or self._spatial != CHANNELS_LAST:
+            return self._spatial if self._spatial in live else live[0]
+        held = Counter[Order]()
+        for name in operator.sources:
+            tensor = self._graph.tensors[name]
+            held[self._holding(name)[1]] += tensor.nbytes * (tensor.data is None)
+        return self._wished.get(operator.outputs[0]) or held.most_common(1)[0][0]
+
+    def _reshaped(self, operator: Operator) -> bool:
+        """Reshapes a turned tensor as it is held, if its new axes can be turned alike."""
+        (source, *operands), (output,) = operator.sources, operator.outputs
+        (held, order), tensors = self._holding(source), self._graph.tensors
+        is_fixed = all(tensors[name].data is not None for name in operands)
+        if self._spatial != CHANNELS_LAST or order == self._plain(source) or not is_fixed:
+            return False
+        if not (turned := reshaped_order(tensors[source].shape, order, tensors[output].shape)):
+            return False
+        self.draft.reshape(held, self._hold(output, turned))
+        return True
 
     def _has_movable_axes(self, operator: Operator) -> bool:
         masked = operator.kind == "STRIDED_SLICE" and any(operator.options.values())
@@ -136,4 +160,9 @@ class _Layout:
         return self._turned[held, turn]
 
     def _transpose(self, source: str, turn: Order, output: str) -> None:
-        self.draft.emit("TRANSPOSE", [source, self.draft.constant(f"{output}/axes", turn)], output)
+        long = [axis for axis in turn if self.draft.tensors[source].shape[axis] > 1]
+        if self._spatial == CHANNELS_LAST and long == sorted(long):
+            self.draft.reshape(source, output)
+        else:
+            axes = self.draft.constant(f"{output}/axes", turn)
+            self.draft.emit("TRANSPOSE", [source, axes], output)

@@ -37,7 +37,7 @@ def _rewritten(draft: Draft, operator: Operator, source: Tensor) -> bool:
     with suppress(UnsupportedError, ValueError):
         if operator.kind in ("RESHAPE", "SQUEEZE", "EXPAND_DIMS"):
             draft.resize(operator.outputs[0], output_shapes(operator, draft.tensors)[0])
-            _reshape(draft, operator.sources[0], operator.outputs[0])
+            draft.reshape(operator.sources[0], operator.outputs[0])
         elif operator.kind in ("STRIDED_SLICE", "SLICE", *ops.SPLITS):
             _slices(draft, operator, source)
         elif operator.kind == "PACK":
@@ -61,11 +61,6 @@ def _as_float(constant: Tensor) -> Tensor:
     return Tensor(data.shape, data.dtype, data)
 
 
-def _reshape(draft: Draft, source: str, output: str) -> str:
-    shape = draft.constant(f"{output}/shape", draft.tensors[output].shape)
-    return draft.emit("RESHAPE", [source, shape], output)
-
-
 def _slices(draft: Draft, operator: Operator, source: Tensor) -> None:
     parts = [_ranges(index, source.shape) for index in ops.selections(operator, draft.tensors)]
     for output, ranges in zip(operator.outputs, parts, strict=True):
@@ -80,7 +75,7 @@ def _slices(draft: Draft, operator: Operator, source: Tensor) -> None:
             "STRIDED_SLICE", [ops.data_input(operator), *limits], part, "StridedSliceOptions"
         )
         if part != output:
-            _reshape(draft, part, output)
+            draft.reshape(part, output)
 
 
 def _ranges(index: tuple[Any, ...], shape: Shape) -> list[range]:
@@ -103,5 +98,5 @@ def _pack(draft: Draft, operator: Operator, source: Tensor) -> None:
     if math.prod(draft.tensors[output].shape) != math.prod(layer.shape) * len(operator.sources):
         raise UnsupportedError("PACK of unknown shape")
     layer = replace(layer, quantisation=source.quantisation)
-    layers = [_reshape(draft, n, draft.add(f"{output}/layer", layer)) for n in operator.sources]
+    layers = [draft.reshape(n, draft.add(f"{output}/layer", layer)) for n in operator.sources]
     draft.emit("CONCATENATION", layers, output, "ConcatenationOptions", axis=axis)

@@ -1,5 +1,6 @@
 /* The instructions that the kernels spell out, in plain C and at any width. With these in their
  * place, the AVX-512 and AVX-VNNI kernels run on a CPU or an emulator that has only AVX2. */
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -31,4 +32,9 @@
     OF_TWO(sum, x, y, int8_t, int32_t, sum[i] + DOT(0) + DOT(1) + DOT(2) + DOT(3))
 #define vpmovsxbw(out, x) WIDEN(out, x, int8_t, int16_t)
 #define vpmovsxbd(out, x) WIDEN(out, x, int8_t, int32_t)
+#define vpmovsdb(out, x) \
+    OF_TWO(out, x, x, int32_t, int8_t, xs[i] > 127 ? 127 : xs[i] < -128 ? -128 : xs[i])
 #define vcvtph2ps(out, x) WIDEN(out, x, _Float16, float)
+#define vmovups(out, mask, x) do { EACH(out, float, mask >> i & 1 ? (x)[i] : 0); } while (0)
+#define vreduceps(out, x) OF_TWO(out, x, x, float, float, xs[i] - floorf(xs[i]))
+#define vscalefps(out, x, y) OF_TWO(out, x, y, float, float, xs[i] * exp2f(floorf(ys[i])))

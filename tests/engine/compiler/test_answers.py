@@ -13,10 +13,13 @@ from ai_edge_litert import schema_py_generated as schema
 from c_programs import BOARD, CORTEX_M, EXAMPLES, SANITISED, START_UP, THREADS, build, run
 from networks import Net
 from random_graphs import assert_same, random_model, reference
+from scipy.special import expit
 
 from roadcap.engine import Model
+from roadcap.engine.compiler.reference import evaluated
 from roadcap.engine.compiler.targets import TARGETS, usable
 from roadcap.engine.graph import Operator, Quantisation, Tensor
+from roadcap.engine.graph.formats import tflite
 from roadcap.engine.tools.compiling import to_c
 
 SEEDS = int(os.environ.get("ROADCAP_SEEDS", "8"))  # for each instruction set, and each type
@@ -97,7 +100,7 @@ def test_what_qemu_lacks_assembles_and_agrees_in_plain_c(program, tmp_path, targ
     cc = program("x86_64-linux-gnu-gcc")
     build(content, tmp_path, target, "-O1", cc=cc)
     only_avx2 = "-mno-avx512f", "-mno-avxvnni", "-include", PLAIN_X86, "-w", "-Wno-psabi"
-    build(content, tmp_path, target, *only_avx2, "-O0", "-static", cc=cc, edit=edited)
+    build(content, tmp_path, target, *only_avx2, "-O0", "-static", "-lm", cc=cc, edit=edited)
     assert_same(run(tmp_path, inputs, expected, program("qemu-x86_64"), "-cpu", "max"), expected)
 
 
@@ -123,6 +126,57 @@ def test_a_picture_is_quantised_from_its_bytes(compiler, scale, zero_point):
     own = Quantisation(np.float32([scale]), np.int64([zero_point]))
     net.tensors[steps] = replace(net.tensors[steps], quantisation=own)
     agrees(net.file(steps))
+
+
+@pytest.mark.parametrize("target", ["host", "portable"])
+def test_int8_sums_are_exact_for_every_pair_of_values(compiler, target):
+    """The last scales put many pairs exactly between two results."""
+    net, draw = Net(), np.random.default_rng(0)
+    pairs = np.mgrid[-128:128, -128:128].astype(np.int8)
+    scales = [*(0.02 * draw.lognormal(0, 1, (10, 3))), (0.5, 0.25, 1.0), (0.1, 0.1, 0.2)]
+    inputs, ends = {}, []
+    for at, three in enumerate(scales):
+        a, b = (net.input(f"{name}{at}", 256, 256, dtype=np.int8) for name in "ab")
+        inputs |= {a: pairs[0], b: pairs[1]}
+        kind = "SUB" if at % 3 == 1 else "ADD"
+        ends.append(net.op(kind, a, b, dtype=np.int8, fusedActivationFunction=at % 2))
+        for name, scale in zip((a, b, ends[-1]), three, strict=True):
+            own = Quantisation(np.float32([scale]), draw.integers(-128, 100, 1))
+            net.tensors[name] = replace(net.tensors[name], quantisation=own)
+    expected = evaluated(tflite.read(content := net.file(*ends)), *inputs.values())
+    with Model.load(content).session("native", options={"native": {"target": target}}) as session:
+        session.bind(inputs)
+        session.run()
+        np.testing.assert_array_equal(list(session.outputs.values()), expected)
+
+
+@pytest.mark.parametrize("kind", ["SILU", "LOGISTIC"])
+def test_the_logistic_function_holds_far_from_zero(compiler, kind):
+    net = Net()
+    values = np.float32([np.outer([-1, 1], np.geomspace(1e-9, 1e9, 800)).ravel()])
+    gate = net.op("LOGISTIC", x := net.input("x", *values.shape))
+    end = net.op("MUL", x, gate) if kind == "SILU" else gate
+    true = expit(values.astype(float)) * (values if kind == "SILU" else 1)
+    with Model.load(net.file(end)).session("native") as session:
+        session.bind({"x": values})
+        session.run()
+        np.testing.assert_allclose(session.outputs[end], true, rtol=1e-5, atol=1e-20)
+
+
+def test_a_pytorch_detectors_first_and_last_moves_agree_and_need_little_room(compiler):
+    """Its picture is cut into four, and its levels' channels are flattened and joined."""
+    net = Net()
+    x = net.input("x", 1, 3, 64, 64)
+    corners = [(0, 0, row, column) for row in (0, 1) for column in (0, 1)]
+    parts = [net.op("STRIDED_SLICE", x, at, [1, 3, 64, 64], [1, 1, 2, 2]) for at in corners]
+    level, flat = net.op("TRANSPOSE", net.op("CONCATENATION", *parts, axis=1), [0, 2, 3, 1]), []
+    for side in (16, 8):
+        level = net.conv(level, 4, stride=2)
+        heads = [net.op("TRANSPOSE", net.conv(level, n), [0, 3, 1, 2]) for n in (1, 4)]
+        flat.append(net.op("RESHAPE", net.op("CONCATENATION", *heads, axis=1), [1, 5, side**2]))
+    content = net.file(net.op("TRANSPOSE", net.op("CONCATENATION", *flat, axis=2), [0, 2, 1]))
+    agrees(content)
+    assert to_c(Model.load(content), "host", "net", {})[1].arena < net.tensors[x].nbytes / 2
 
 
 def test_ends_that_share_their_values_each_get_them(compiler):
