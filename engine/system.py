@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
+from weakref import WeakSet
 
 from .errors import ModelError
 
@@ -18,6 +19,7 @@ HAS_MEMORY_FILES = sys.platform == "linux"
 _STDOUT, _STDERR = 1, 2
 _libc = None if sys.platform == "win32" else ctypes.CDLL(None)
 _output_lock = threading.RLock()
+_mapped_files = WeakSet[mmap.mmap]()
 
 
 def memory_mb() -> tuple[float, float]:
@@ -36,10 +38,18 @@ def memory_mb() -> tuple[float, float]:
     return memory.rss / 1e6, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
+def mapped(file: IO[bytes]) -> mmap.mmap:
+    """Maps it for reading. Its pages are given back with other memory, and read again at need."""
+    _mapped_files.add(content := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    return content
+
+
 def give_back_memory() -> None:
     """glibc keeps what is freed, unless it is told not to."""
     if trim := getattr(_libc, "malloc_trim", None):
         trim(0)
+    for content in _mapped_files.copy():
+        drop_pages(content)
 
 
 def drop_pages(content: object) -> None:

@@ -107,7 +107,6 @@ class Deriver:
         mapper = self._map(span_s)
         with self._watch.timing("mapping"):
             self._elements += mapper.finish()
-        self._encode_tiles(mapper)
         self._commit(mapper, state)
 
     def _calibrate(self, until_s: float) -> Span:
@@ -140,7 +139,6 @@ class Deriver:
         for record in self._logged(span_s):
             with self._watch.timing("mapping"):
                 self._elements += mapper.add(record)
-            self._encode_tiles(mapper)
             if isinstance(record, Observation):
                 self._mapped_s = record.time_s
             if time.monotonic() - self._committed_at > self._every_s:
@@ -152,10 +150,11 @@ class Deriver:
         if mapped.origin is Origin.PHOTOS:
             return PhotoMapper(self.calibration.camera, settings, self._naming)
         start_s = (mapped.start_s or 0.0) if mapped.gps else None
-        return Mapper(self.calibration, settings, start_s, self._models.markings, self._naming)
+        markings, naming = self._models.markings, self._naming
+        return Mapper(self.calibration, settings, start_s, markings, naming, self._encode)
 
-    def _encode_tiles(self, mapper: BaseMapper) -> None:
-        self._tiles += [self._encoder.submit(self._encoded, tile) for tile in mapper.take_tiles()]
+    def _encode(self, tile: PictureTile) -> None:
+        self._tiles.append(self._encoder.submit(self._encoded, tile))
 
     def _encoded(self, tile: PictureTile) -> StoredTile:
         with self._watch.timing("picture"):

@@ -20,6 +20,7 @@ from pathlib import Path
 import numpy as np
 
 from ..graph import Graph
+from ..system import mapped
 from .building import Compiler
 from .compiling import Compiled
 from .targets import Target
@@ -101,7 +102,7 @@ def sealed(content: bytes) -> bytes:
 def opened(path: Path) -> mmap.mmap | None:
     """The sealed file, unless it is missing or damaged."""
     with suppress(OSError, ValueError), path.open("rb") as file:
-        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        content = mapped(file)
         if hashlib.sha256(memoryview(content)[:-_SEAL_BYTES]).digest() == content[-_SEAL_BYTES:]:
             with suppress(OSError):  # for pruning, since a box's disk is often mounted noatime
                 os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))

@@ -48,13 +48,16 @@ class Distortion:
     def straightened(self, bent: Array) -> Array:
         """Nx2 on the picture's plane, as x and y at z = 1."""
         shift = np.zeros_like(bent)
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(_MOST_ROUNDS if self._lopsided else 0):
             even = bent - shift
-            around, angles = _unit(even), np.interp(np.hypot(*even.T), self._radii, _ANGLES_RAD)
-            before, shift = shift, self._shift(around, angles)
+            before, shift = shift, self._shift(_unit(even), self._angles(_lengths(even)))
             if np.abs(shift - before).max(initial=0) < _SETTLED:
                 break
-        return np.asarray(around * np.tan(angles)[:, None])
+        radii = _lengths(even := bent - shift)
+        return np.asarray(even * (np.tan(self._angles(radii)) / radii)[:, None])
+
+    def _angles(self, radii: Array) -> Array:
+        return np.asarray(np.interp(radii, self._radii, _ANGLES_RAD))
 
     def _radius(self, angles: Array) -> Array:
         return np.asarray(np.interp(angles, _ANGLES_RAD, self._radii))[:, None]
@@ -68,8 +71,13 @@ class Distortion:
         return np.asarray(whole - around * self._radius(angles))
 
 
+def _lengths(flat: Array) -> Array:
+    """They are never quite zero."""
+    return np.asarray(np.sqrt(flat[:, 0] ** 2 + flat[:, 1] ** 2 + 1e-24), float)
+
+
 def _unit(flat: Array) -> Array:
-    return np.asarray(flat / np.maximum(np.hypot(*flat.T), 1e-12)[:, None], float)
+    return np.asarray(flat / _lengths(flat)[:, None])
 
 
 def _projected(flat: Array, terms: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..geometry.calibration import Calibration
@@ -22,6 +23,8 @@ _LEAST_STEP_M = 1.2
 _CAMBER_EVERY_M = 3.0
 _KEPT_M = 25.0  # With no model to read it, the mosaic is kept for this far behind.
 
+OnTile = Callable[[PictureTile], None]
+
 
 class _Waiting(NamedTuple):
     seen: Observation
@@ -30,7 +33,7 @@ class _Waiting(NamedTuple):
 
 
 class FromAbove:
-    """It maps one unbroken stretch, from this pose on. Finished tiles are added to `tiles`."""
+    """It maps one unbroken stretch, from this pose on. Each finished tile goes to `on_tile`."""
 
     def __init__(
         self,
@@ -39,10 +42,10 @@ class FromAbove:
         model: MarkingsModel | None,
         settings: MappingSettings,
         calibration: Calibration,
-        tiles: list[PictureTile],
+        on_tile: OnTile,
     ) -> None:
         grid, self._camera = TileGrid(lon_lat_from_ecef(pose.position)), calibration.camera
-        self._has_views, self._settings, self._tiles = has_views, settings, tiles
+        self._has_views, self._settings, self._on_tile = has_views, settings, on_tile
         self._range_m = min(settings.line_range_m, views.FARTHEST_M)
         self._path, self._mosaic = Path(grid), Mosaic(grid, self._range_m)
         self._markings = model and MarkingsMapper(
@@ -117,6 +120,6 @@ class FromAbove:
         return view
 
     def _release(self, place: complex, reach_m: float) -> None:
-        tiles = self._mosaic.release(place, reach_m)
-        if self._has_views and self._settings.keep_picture:
-            self._tiles += tiles
+        for tile in self._mosaic.release(place, reach_m):
+            if self._has_views and self._settings.keep_picture:
+                self._on_tile(tile)

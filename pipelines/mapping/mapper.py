@@ -6,8 +6,9 @@ from dataclasses import replace
 from ..geometry.calibration import Calibration
 from ..motion.trajectory import Located, Trajectory
 from ..settings import Settings
-from ..types import GROUND, Doubt, Element, Fix, GapReason, Observation, PictureTile
+from ..types import GROUND, Doubt, Element, Fix, GapReason, Observation
 from .altitudes import Altitudes
+from .from_above import OnTile
 from .gaps import Gaps
 from .markings.model import MarkingsModel
 from .quality import Judged, PictureJudge
@@ -22,10 +23,6 @@ class BaseMapper(ABC):
     """Takes fixes and observations in the order of their times."""
 
     unlocated_s = 0.0  # of a drive that has GPS
-
-    def take_tiles(self) -> list[PictureTile]:
-        """Returns those of the road's picture that were finished since it was last asked."""
-        return []
 
     @property
     @abstractmethod
@@ -50,14 +47,15 @@ class Mapper(BaseMapper):
         start_s: float | None,
         model: MarkingsModel | None = None,
         naming: Naming | None = None,
+        on_tile: OnTile = lambda tile: None,
     ) -> None:
-        gps, self._tiles = settings.gps, list[PictureTile]()
+        gps = settings.gps
         self._trajectory = None if start_s is None else Trajectory(calibration, gps, start_s)
         self._altitudes = Altitudes((start_s or 0) + calibration.clock_offset_s)
         self._signs = SignMapper(settings.mapping, calibration, naming=naming)
         self._route = Route(self._altitudes)
         self._unplaced = UnplacedSigns(settings.mapping, calibration.camera.lens, naming)
-        self._roadway = Roadway(settings.mapping, calibration, model, self._tiles)
+        self._roadway = Roadway(settings.mapping, calibration, model, on_tile)
         self._gaps = Gaps(settings.sampling.longest_s)
         self._judge, self._is_blind = PictureJudge(calibration.camera), False
         self._stretch: int | None = None
@@ -67,11 +65,6 @@ class Mapper(BaseMapper):
     def open_since_s(self) -> float:
         parts = (self._trajectory, self._judge, self._signs, self._unplaced, self._roadway)
         return min(part.open_since_s for part in parts if part)
-
-    def take_tiles(self) -> list[PictureTile]:
-        tiles = self._tiles.copy()
-        self._tiles.clear()
-        return tiles
 
     def add(self, record: Fix | Observation) -> list[Element]:
         if isinstance(record, Fix):

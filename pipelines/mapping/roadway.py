@@ -6,10 +6,10 @@ from dataclasses import replace
 from ..geometry.calibration import Calibration
 from ..motion.pose import Pose
 from ..settings import MappingSettings
-from ..types import Element, Observation, PictureTile
+from ..types import Element, Observation
 from .custom.outlines import OutlineMapper
 from .custom.traces import TraceMapper
-from .from_above import FromAbove
+from .from_above import FromAbove, OnTile
 from .markings.model import MarkingsModel
 
 _SAME_WAY = 0.4  # between two unit vectors: some 23 degrees
@@ -23,9 +23,9 @@ class Roadway:
         settings: MappingSettings,
         calibration: Calibration,
         model: MarkingsModel | None,
-        tiles: list[PictureTile],
+        on_tile: OnTile,
     ) -> None:
-        self._camera, self._setup = calibration.camera, (model, settings, calibration, tiles)
+        self._camera, self._setup = calibration.camera, (model, settings, calibration, on_tile)
         self.has_views = False  # A log from before they were kept has only points.
         self._from_above: FromAbove | None = None
         self._traces = TraceMapper(settings, calibration)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from ...engine.system import give_back_memory
 from ..types import Array, runs
 from . import crops
 from .sessions import Configured
@@ -97,7 +98,10 @@ class _Network:
 
     def run(self) -> Array:
         self.feed.convert()
+        # These models are large and seldom run, so their weights take turns with other memory.
+        give_back_memory()
         self.session.run()
+        give_back_memory()
         self._outputs.refresh()
         return self.output
 

@@ -1,7 +1,5 @@
 """The vehicle's recent way, on the mosaic's plane."""
 
-from collections import deque
-
 import numpy as np
 
 from ...geometry.earth import lon_lat_from_ecef
@@ -27,7 +25,7 @@ _KEPT_M = 160.0
 
 class Path:
     def __init__(self, grid: TileGrid) -> None:
-        self._grid, self._steps = grid, deque[Array]()
+        self._grid, self._steps = grid, np.empty(0, STEP)
 
     def add(self, time_s: float, pose: Pose) -> Array:
         """Returns its step."""
@@ -35,16 +33,16 @@ class Path:
         place, ahead, beside = self._grid.places(lon_lat_from_ecef(ends))
         sigmas = pose.sigma_gps_m, pose.sigma_path_m, pose.sigma_timing_m
         row = (place, ahead - place, beside - place, pose.travelled_m, time_s, *sigmas)
-        self._steps.append(step := np.array(row, STEP))
+        self._steps = np.append(self._steps, step := np.array(row, STEP))
         return step
 
     def forget_before(self, travelled_m: float) -> None:
-        while len(self._steps) > 1 and self._steps[1]["travelled_m"] < travelled_m - _KEPT_M:
-            self._steps.popleft()
+        behind = int(np.searchsorted(self._steps["travelled_m"], travelled_m - _KEPT_M))
+        self._steps = self._steps[max(behind - 1, 0) :]
 
     def at(self, travelled_m: Array) -> tuple[Array, Array]:
         """Returns places, and the length of a metre there. Beyond its ends it runs straight on."""
-        steps = np.array(self._steps)
+        steps = self._steps
         known_m = steps["travelled_m"]
         forward = np.interp(travelled_m, known_m, steps["forward"])
         beyond_m = travelled_m - np.clip(travelled_m, known_m[0], known_m[-1])
@@ -53,8 +51,7 @@ class Path:
 
     def beside(self, places: Array, until_m: float) -> Array:
         """Returns the step abreast of each place, on the way up to so far."""
-        steps = np.array(self._steps)
-        steps = steps[: max(int(np.searchsorted(steps["travelled_m"], until_m)), 1)]
+        steps = self._steps[: max(int(np.searchsorted(self._steps["travelled_m"], until_m)), 1)]
         nearest = steps[tree(as_pairs(steps["place"])).query(as_pairs(places))[1]]
         ahead_m = ((places - nearest["place"]) / nearest["forward"]).real
         nearest["place"] += ahead_m * nearest["forward"]

@@ -3,12 +3,14 @@
 import math
 from datetime import datetime
 from pathlib import Path
-
-import fitdecode
+from typing import TYPE_CHECKING
 
 from ...errors import InputError
 from ...types import Fix
 from .log import GpsLog
+
+if TYPE_CHECKING:
+    from fitdecode import FitDataMessage
 
 _DEGREES_PER_SEMICIRCLE = 180 / 2**31
 _MOST_MB = 100
@@ -19,6 +21,8 @@ def looks_like(start: bytes) -> bool:
 
 
 def read(path: Path) -> GpsLog:
+    import fitdecode  # noqa: PLC0415 - slow to load
+
     if path.stat().st_size > _MOST_MB * 1_000_000:
         raise InputError(path, f"a FIT file can be {_MOST_MB} MB at most", "Split it by day.")
     fixes, warnings = [], []
@@ -37,7 +41,7 @@ def read(path: Path) -> GpsLog:
     return GpsLog.cleaned(path, fixes, warnings, "FIT")
 
 
-def _fix(record: fitdecode.FitDataMessage) -> Fix:
+def _fix(record: "FitDataMessage") -> Fix:
     def value(*names: str) -> float:
         values = (record.get_value(name, fallback=None) for name in names)
         return next((float(own) for own in values if isinstance(own, int | float)), math.nan)
