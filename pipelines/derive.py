@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from loguru import logger
 
+from ..engine.system import give_back_memory
 from .calibration.driving.calibrator import Calibrator
 from .calibration.driving.from_signs import SignCalibrator
 from .geometry.calibration import Calibration
@@ -38,6 +39,25 @@ class LogModels(NamedTuple):
 
     markings: MarkingsModel | None = None
     signs: SignNamer | None = None
+
+
+class _Tiles:
+    """Encodes the road's picture on another thread, as its tiles are finished."""
+
+    def __init__(self, watch: Stopwatch) -> None:
+        self._watch, self._encoder = watch, ThreadPoolExecutor(1, "encode")
+        self._begun: list[Future[StoredTile]] = []
+
+    def add(self, tile: PictureTile) -> None:
+        self._begun.append(self._encoder.submit(self._encoded, tile))
+
+    def take(self) -> list[StoredTile]:
+        begun, self._begun = self._begun, []
+        return [tile.result() for tile in begun]
+
+    def _encoded(self, tile: PictureTile) -> StoredTile:
+        with self._watch.timing("picture"):
+            return StoredTile.of(tile)
 
 
 class Deriver:
@@ -71,8 +91,7 @@ class Deriver:
         self._mapper: BaseMapper | None = None
         self._read_s = self._mapped_s = -math.inf
         self._elements: list[Element] = []
-        self._tiles: list[Future[StoredTile]] = []
-        self._encoder = ThreadPoolExecutor(1, "encode")
+        self._tiles = _Tiles(watch)
         self._replaces = replaces
         self._waiting = Spool[Element | StoredTile](survey.path)
         self._is_stale = False  # The earlier elements are yet to be taken off the map.
@@ -132,7 +151,8 @@ class Deriver:
             logger.debug("Mapping from the start, with {}", self.calibration)
             self._naming.take_evidence()
             mapper = self._mapper = self._new_mapper()
-            self._elements, self._tiles = [], []
+            self._elements = []
+            self._tiles.take()
             self._waiting.clear()
             self._is_stale, self._has_stale_crops, self._mapped_s = True, True, -math.inf
             span_s = -math.inf, span_s[1]
@@ -151,14 +171,7 @@ class Deriver:
             return PhotoMapper(self.calibration.camera, settings, self._naming)
         start_s = (mapped.start_s or 0.0) if mapped.gps else None
         markings, naming = self._models.markings, self._naming
-        return Mapper(self.calibration, settings, start_s, markings, naming, self._encode)
-
-    def _encode(self, tile: PictureTile) -> None:
-        self._tiles.append(self._encoder.submit(self._encoded, tile))
-
-    def _encoded(self, tile: PictureTile) -> StoredTile:
-        with self._watch.timing("picture"):
-            return StoredTile.of(tile)
+        return Mapper(self.calibration, settings, start_s, markings, naming, self._tiles.add)
 
     def _logged(self, span_s: Span) -> Iterator[Fix | Observation]:
         for record in self._survey.log.replay(self._pass, span_s):
@@ -171,7 +184,7 @@ class Deriver:
             kept_s = 0 if self.calibration.knows("clock") else _SPARE_CROPS_S
             spare_s = min(spare_s, self._mapped_s - kept_s)
         is_behind = self._is_stale and self._mapped_s < self._pass.until_s
-        tiles = [tile.result() for tile in self._tiles]
+        tiles = self._tiles.take()
         with self._watch.timing("survey"), survey.transaction():
             if self._has_stale_crops:
                 survey.log.release_crops(fid)
@@ -188,8 +201,9 @@ class Deriver:
             else:
                 self._publish(chain(self._waiting.take(), made), state)
         logger.debug("Committed to {:.1f} s, with {} elements", self._mapped_s, len(self._elements))
-        self._elements, self._tiles = [], []
+        self._elements = []
         self._has_stale_crops, self._committed_at = False, time.monotonic()
+        give_back_memory()  # The mosaic's large arrays leave gaps in the heap.
 
     def _publish(self, made: Iterable[Element | StoredTile], state: State) -> None:
         survey, mapped = self._survey, replace(self._pass.calibrated(self.calibration), state=state)

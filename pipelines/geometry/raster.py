@@ -14,6 +14,7 @@ from ..types import Array
 
 TileKey = tuple[int, int]  # It counts tiles east and north.
 _Part = tuple[slice, slice]
+_ALL = slice(None)
 
 
 class Window(NamedTuple):
@@ -70,11 +71,12 @@ class Raster:
         rows, columns = np.ogrid[: window.height, : window.width]
         return self.places(window, columns + 1j * rows)
 
-    def read(self, window: Window) -> Array:
-        values = np.zeros((window.height, window.width, self._channels), self._dtype)
+    def read(self, window: Window, channels: slice = _ALL) -> Array:
+        count = len(range(self._channels)[channels])
+        values = np.zeros((window.height, window.width, count), self._dtype)
         for key, in_tile, in_window in self._parts(window):
             if key in self.tiles:
-                values[in_window] = self.tiles[key][in_tile]
+                values[in_window] = self.tiles[key][in_tile][..., channels]
         return values
 
     def write(self, window: Window, values: Array) -> None:

@@ -30,7 +30,7 @@ from .deriving import Deriving
 from .resuming import SLACK_S, Claim, claim
 
 _MOST_OVERLAP_S = 3.0  # Dashcams repeat a second or two at each cut.
-_QUEUED_FRAMES = 2
+_QUEUED_FRAMES = 1  # The decoder's own threads hold more.
 
 
 @dataclass(frozen=True)

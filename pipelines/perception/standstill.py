@@ -28,7 +28,7 @@ class Standstills:
 
     def __init__(self, frames: Frames, speed_mps: Callable[[float], float | None]) -> None:
         self._frames, self._speed_mps = frames, speed_mps
-        self._flow = Flow(frames.size)
+        self._flow: Flow | None = None  # Its buffers are held only while the vehicle stands.
         self._check_s = -math.inf
 
     def times(
@@ -61,7 +61,10 @@ class Standstills:
         while until_s < time_s + _LONGEST_S and self._stands(until_s):
             until_s += _CHECK_EVERY_S
         until_s = min(until_s - _CHECK_EVERY_S, end_s)
-        if until_s - time_s < _SHORTEST_S or (still := self._still_points()) < _LEAST_POINTS:
+        if until_s - time_s < _SHORTEST_S:
+            self._flow = None
+            return None
+        if (still := self._still_points()) < _LEAST_POINTS:
             return None
         return until_s, max(round(_KEPT_SHARE * still), _LEAST_POINTS)
 
@@ -81,6 +84,7 @@ class Standstills:
         """Counts those that are where they were at the last call. It is 0 unless most are."""
         if (picture := self._frames.picture()) is None:
             return 0
+        self._flow = self._flow or Flow(self._frames.size)
         flow = self._flow.follow(picture, no_points())
         steps_px = np.linalg.norm(flow[:, 2:] - flow[:, :2], axis=1)
         still = int((steps_px < _STILL * self._frames.size[0]).sum())

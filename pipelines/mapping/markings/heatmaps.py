@@ -16,24 +16,28 @@ from .model import ANSWERS, DIRECTIONS, MarkingsModel, channels_of
 KINDS = LINE_KINDS + AREA_KINDS
 _CELL_M = 0.25
 _LEAST_WEIGHT = 0.002  # Answers fade out towards the rim of all that was read.
+_WEIGHT = slice(-1, None)
 _GROUP = 4  # OpenCV is quickest with this many channels at a time.
 
 
 class Section(NamedTuple):
-    """The answers in a window."""
+    """The answers in a window. It reads them as they are asked for, since all would be large."""
 
-    raster: Raster
+    raster: Raster  # It holds their sums, and last their weights.
     window: Window
-    sums: Array  # Its last channel is the weight.
     is_final: Array  # It is True where no patch to come will change them much.
     taken: Array  # For each of KINDS, it is 1 where an element has been traced.
 
     def answers(self, labels: tuple[str, ...], cells: tuple[Array, ...] = ()) -> Array:
         """Returns them for the whole window, or for some rows and columns of it."""
-        sums = self.sums[cells]
-        return np.asarray(
-            sums[..., channels_of(labels)] / np.maximum(sums[..., -1:], _LEAST_WEIGHT)
-        )
+        window = self.window
+        if cells:
+            (bottom, top), (left, right) = ((int(at.min()), int(at.max()) + 1) for at in cells)
+            window = Window(window.left + left, window.bottom + bottom, right - left, top - bottom)
+            cells = cells[0] - bottom, cells[1] - left
+        sums = self.raster.read(window, channels_of(labels))[cells]
+        weights = self.raster.read(window, _WEIGHT)[cells]
+        return np.asarray(sums / np.maximum(weights, _LEAST_WEIGHT))
 
     def places(self, cells: Array) -> Array:
         return self.raster.places(self.window, cells)
@@ -90,7 +94,7 @@ class Heatmaps:
         if coming is not None:
             is_final = np.abs(self._sums.centres(window) - coming) > clear_m
         taken = np.ascontiguousarray(np.moveaxis(self._taken.read(window), -1, 0))
-        return Section(self._sums, window, self._sums.read(window), is_final, taken)
+        return Section(self._sums, window, is_final, taken)
 
     def keep_taken(self, section: Section) -> None:
         self._taken.write(section.window, np.moveaxis(section.taken, 0, -1))
