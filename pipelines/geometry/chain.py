@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_solve_banded, cholesky_banded
+import scipy  # It loads each of its parts at first use.
 
 from ..types import Array
 from .fitting import FINITE_STEP, cauchy, perturbations
@@ -47,7 +47,9 @@ class Chain:
                 sides[:, at] += np.bincount(unknowns, values.T.ravel(), size)
             corner += normal[:, width:, width:].sum(axis=0)
         band[:size] += _DAMPING
-        self._factor = cholesky_banded(band.reshape(width, size), lower=True, check_finite=False)
+        self._factor = scipy.linalg.cholesky_banded(
+            band.reshape(width, size), lower=True, check_finite=False
+        )
         self._solved = self._solve(sides)
         reduced = corner - sides.T @ self._solved
         self.information, self.gradient = reduced[:-1, :-1], reduced[:-1, -1]  # of the free ones
@@ -64,7 +66,9 @@ class Chain:
         return np.asarray(np.sqrt((picks * self._solve(picks)).sum(axis=0)).reshape(len(at), -1))
 
     def _solve(self, sides: Array) -> Array:
-        return np.asarray(cho_solve_banded((self._factor, True), sides, check_finite=False))
+        return np.asarray(
+            scipy.linalg.cho_solve_banded((self._factor, True), sides, check_finite=False)
+        )
 
 
 def _normal_equations(terms: Terms, states: Array, shared: Array, free: list[int]) -> Array:

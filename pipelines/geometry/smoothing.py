@@ -1,7 +1,7 @@
 """Whittaker's smoother: the values that fit best, at a cost for their differences."""
 
 import numpy as np
-from scipy.linalg import solveh_banded
+import scipy  # It loads each of its parts at first use.
 
 from ..types import Array
 
@@ -18,4 +18,6 @@ def smoothed(values: Array, weights: Array, stiffness: Array | float, order: int
     for row, column in zip(*np.tril_indices(order + 1), strict=True):
         band[row - column, column : column + count] += stiffness * kernel[row] * kernel[column]
     band[0] += weights
-    return np.asarray(solveh_banded(band, (values.T * weights).T, lower=True, check_finite=False))
+    return np.asarray(
+        scipy.linalg.solveh_banded(band, (values.T * weights).T, lower=True, check_finite=False)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import cKDTree
+import scipy  # It loads each of its parts at first use.
 
 from ..types import Array
 from .earth import Plane, ecef_from_lon_lat
@@ -53,8 +53,8 @@ def pairs_within(ours: Array, theirs: Array, reach_m: float) -> tuple[Array, Arr
     return found["i"][order], near[found["j"][order]]
 
 
-def tree(points: Array) -> cKDTree:
-    return cKDTree(points, balanced_tree=False, compact_nodes=False)  # sooner built
+def tree(points: Array) -> "scipy.spatial.cKDTree":
+    return scipy.spatial.cKDTree(points, balanced_tree=False, compact_nodes=False)  # sooner built
 
 
 def sampled(lines: Sequence[Array], step_m: float) -> tuple[Array, Array, Array, Array]:

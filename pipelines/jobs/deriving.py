@@ -5,10 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..derive import Deriver
 from ..store.passes import State
 from ..store.survey import Survey
+
+if TYPE_CHECKING:
+    from ..derive import Deriver
 
 _MOST_AHEAD_S = 300.0  # Until they are mapped, every box keeps its crop in the survey.
 
@@ -16,7 +19,7 @@ _MOST_AHEAD_S = 300.0  # Until they are mapped, every box keeps its crop in the 
 class Deriving:
     """It has its own connection to the survey. Its errors are raised by the next call."""
 
-    def __init__(self, survey: Path, make: Callable[..., Deriver]) -> None:
+    def __init__(self, survey: Path, make: Callable[..., "Deriver"]) -> None:
         """`make` takes the survey, and the deriver's `pause`."""
         self._thread, self._held = ThreadPoolExecutor(1, "derive"), ExitStack()
         self._is_closed = False
@@ -34,7 +37,7 @@ class Deriving:
         self._followed_s = until_s
         self._latest = self._thread.submit(self._opened.result().follow, until_s)
 
-    def finish(self, state: State) -> Deriver:
+    def finish(self, state: State) -> "Deriver":
         self._latest.result()
         self._thread.submit(self._opened.result().finish, state).result()
         return self._opened.result()

@@ -1,18 +1,20 @@
 """Takes one recording through the pipeline into a survey, from wherever its log ends."""
 
 import math
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 from loguru import logger
 
 from ...engine import Stage
-from ..derive import Deriver, LogModels
 from ..monitor import Monitor, Stopwatch
 from ..motion.trajectory import lag_s
 from ..motion.turns import MOST_OFFSET_S
+from ..perception.markings import MarkingsReader
+from ..perception.naming import SignNamer
 from ..perception.perceiver import Perceiver
 from ..perception.sampling import Sampler
 from ..perception.standstill import Standstills
@@ -28,6 +30,9 @@ from ..store.writer import LogWriter
 from ..types import HALF_TICK_S, STOOD, Observation
 from .deriving import Deriving
 from .resuming import SLACK_S, Claim, claim
+
+if TYPE_CHECKING:
+    from ..derive import Deriver
 
 _MOST_OVERLAP_S = 3.0  # Dashcams repeat a second or two at each cut.
 _QUEUED_FRAMES = 1  # The decoder's own threads hold more.
@@ -71,7 +76,7 @@ def map_recording(
     if perceiver and recording.frames:
         perceiver.prepare(recording.frames.size)
     markings = perceiver.markings() if perceiver and recording.is_driven else None
-    models = LogModels(markings, perceiver.namer() if perceiver else None)
+    models = markings, perceiver.namer() if perceiver else None
     stages = perceiver.stages if perceiver else {}
     with survey.transaction():
         needed = claim(survey, recording, wanted, job.span_s, job.redo)
@@ -104,7 +109,7 @@ class _Drive:
         needed: Claim,
         recording: Recording,
         settings: Settings,
-        models: LogModels,
+        models: tuple[MarkingsReader | None, SignNamer | None],
         watch: Stopwatch,
     ) -> None:
         mapped, span_s = needed.mapped, needed.span_s
@@ -112,9 +117,7 @@ class _Drive:
         self._recording, self._settings, self._watch = recording, settings, watch
         self._log = LogWriter(survey, mapped)
         self._survey_path = survey.path
-        self._new_deriver = partial(
-            Deriver, mapped=mapped, models=models, watch=watch, replaces=needed.replaces
-        )
+        self._mapped, self._models, self._replaces = mapped, models, needed.replaces
         self._start_s = mapped.start_s or 0.0
         self._margin_s = lag_s(settings.gps) + MOST_OFFSET_S  # of fixes, on each side
         fixed_s = survey.log.last_s(mapped.fid, "fixes")
@@ -126,6 +129,13 @@ class _Drive:
         """Returns how many seconds were read, and what the user should know."""
         with closing(Deriving(self._survey_path, self._new_deriver)) as deriving:
             return self._run(perceiver, monitor, deriving)
+
+    def _new_deriver(self, survey: Survey, pause: Callable[[], None]) -> "Deriver":
+        """The mapping code is slow to load. Here it loads while the first frames are decoded."""
+        from ..derive import Deriver, LogModels  # noqa: PLC0415
+
+        models = LogModels(*self._models)
+        return Deriver(survey, self._mapped, models, self._watch, pause, self._replaces)
 
     def _run(
         self, perceiver: Perceiver | None, monitor: Monitor, deriving: Deriving
@@ -211,7 +221,7 @@ class _Drive:
         with self._watch.timing("survey"):
             self._log.commit()
 
-    def _warnings(self, deriver: Deriver, missing_s: float, is_empty: bool) -> Iterator[str]:
+    def _warnings(self, deriver: "Deriver", missing_s: float, is_empty: bool) -> Iterator[str]:
         name = self._recording.path.name
         if missing_s:
             yield f"{name}: {missing_s:.0f} s of its drive have no readable picture."

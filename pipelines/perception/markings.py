@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from scipy.special import expit
+import scipy  # It loads each of its parts at first use.
 
 from ..mapping.markings.model import ANSWERS, DIRECTIONS, OUTPUTS
 from ..mapping.surface.mosaic import CHANNELS
@@ -63,7 +63,7 @@ class MarkingsReader:
         self._outputs.refresh()
         answers: Array = np.concatenate(self._maps, axis=-1)[0]
         logits = answers[..., : len(ANSWERS) - len(DIRECTIONS)]
-        expit(logits, out=logits)
+        scipy.special.expit(logits, out=logits)
         return answers
 
 

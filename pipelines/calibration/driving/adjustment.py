@@ -31,6 +31,7 @@ _MOST_ROUNDS, _SLACKS, _SETTLED, _MOST_CHANGE = 9, (20.0, 5.0, 2.0), 0.004, (0.2
 _FURTHEST = (math.radians(18), 1.0, 1.3)  # of roll, focal length and height, from the given ones
 _NUDGE, _FLOW_TRUST = 1e-3, 0.1  # errors of the flow repeat from frame to frame
 _ANY_ROLL_RAD = math.radians(6)
+_SETTLED_ROLL = 0.5  # of its deviation
 _ALIKE_STEPS, _MOST_LASTING = 3, 1.5
 _LEAST_NOISE_M = 0.08  # of one fix a second
 
@@ -138,9 +139,9 @@ class _Work:
         change[_LENS] /= max(np.abs(change[_LENS] / _MOST_CHANGE).max(), 1)
         values = self._values + change
         values[STRAIGHT], values[AIM] = np.clip(values[STRAIGHT], *STRAIGHTNESS), 0
-        moved = np.array(
-            [*(values - self._values)[_LENS] * (1, 0.3), *2 * np.array([change[AIM], roll_rad])]
-        )
+        # Roll may swing between two values for ever, where the drive can't tell them apart.
+        rolled_rad = roll_rad * (abs(roll_rad) > _SETTLED_ROLL * self._roll_sigma_rad)
+        moved = [*(values - self._values)[_LENS] * (1, 0.3), 2 * change[AIM], 2 * rolled_rad]
         self._move(values, change[AIM], pitch_rad, roll_rad)
         return float(np.abs([*moved, change[CLOCK] / 5]).max())
 

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # It loads each of its parts at first use.
 
 from ...geometry.calibration import Calibration
 from ...geometry.camera import Camera
@@ -55,7 +55,9 @@ class Camber:
         """Returns the stretch at true offsets across the road, smoothed."""
         flat_m = np.arange(-_WIDEST_M, _WIDEST_M, _PROFILE_STEP_M) + _PROFILE_STEP_M / 2
         stretches = np.array([self._stretch(offset_m, _ALIKE_M) for offset_m in flat_m])
-        stretches = gaussian_filter1d(stretches, _SMOOTHING_M / _PROFILE_STEP_M, mode="nearest")
+        stretches = scipy.ndimage.gaussian_filter1d(
+            stretches, _SMOOTHING_M / _PROFILE_STEP_M, mode="nearest"
+        )
         stretches /= math.pow(self._stretch(0, _OWN_LANE_M), self._by_lens)
         return Profile(flat_m * stretches, stretches)
 
