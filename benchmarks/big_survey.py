@@ -16,9 +16,12 @@ from roadcap.pipelines.store.picture import ZOOMS, StoredTile, encoded
 from roadcap.pipelines.store.survey import Survey
 from roadcap.pipelines.types import Element, Shape
 
-_PIECE_M, _SIGNS, _LINES = 500.0, 15, 9  # for each piece of track
+_PIECE_M = 500.0
+_SIGNS = 15  # This and the next are for each piece of track.
+_LINES = 9
 _TILE_PX = 320
-_ORIGIN, _METRES_A_DEGREE = np.array([11.5, 48.1]), (74_400, 111_200)
+_ORIGIN = np.array([11.5, 48.1])
+_METRES_A_DEGREE = (74_400, 111_200)
 _LABELS = [f"regulatory--maximum-speed-limit-{kmh}" for kmh in (30, 50, 70)]
 _LABELS += ["regulatory--stop", "regulatory--yield", "warning--roadworks", "unknown"]
 

@@ -22,7 +22,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from timing import timed
 
 ROADCAP = str(Path(sys.executable).with_name("roadcap"))
-_TRIALS, _PANS = 5, 6
+_TRIALS = 5
+_PANS = 6
 _IS_READY = "() => 'ready' in document.body.dataset"
 _KEYS = 100
 _KEY_EVERY_MS = (200, 800)

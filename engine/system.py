@@ -16,7 +16,8 @@ from weakref import WeakSet
 from .errors import ModelError
 
 HAS_MEMORY_FILES = sys.platform == "linux"
-_STDOUT, _STDERR = 1, 2
+_STDOUT = 1
+_STDERR = 2
 _libc = None if sys.platform == "win32" else ctypes.CDLL(None)
 _output_lock = threading.RLock()
 _mapped_files = WeakSet[mmap.mmap]()

@@ -35,9 +35,6 @@ MARKINGS = frozenset(LINE_KINDS + AREA_KINDS)
 ADDED_IN_REVIEW = "added in review"  # the source of an element that a person made
 LEAST_NAME_SHARE = 0.5  # a name with less of the vote than this is only a guess
 FEWEST_PICTURES = 3  # of a type, to train the classifier on it
-SHIPPED = "found by roadnet"  # In a training set, it marks the kinds that need no new detector.
-TRAINING_BOXES = Path("frames/annotations.json")  # This and the next lie in a training set.
-TRAINING_CROPS = "crops"
 HALF_TICK_S = 0.0005  # Frames are timed to the millisecond.
 _READABLE_PX = 48  # A larger crop names a sign no better.
 

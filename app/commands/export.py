@@ -84,16 +84,16 @@ def export(
     )
     file = RoadsFile.parse(roads, road_fields or (), roads_crs, roads_layer)
     how = Options(
-        photos,
-        crs,
-        region,
-        codes,
-        semicolons,
-        crops,
-        file,
-        Units.named(units),
-        footage or (),
-        bool(training),
+        photos=photos,
+        crs=crs,
+        region=region,
+        codes=codes,
+        semicolons=semicolons,
+        crops=crops,
+        roads=file,
+        units=Units.named(units),
+        footage=footage or (),
+        training=bool(training),
     )
     done = exporting.export(survey, out, selection, how)
     if as_json:

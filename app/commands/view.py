@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from ..viewer.site import Site
     from ..web import Server
 
-_USUAL_PORT, _TOKEN = 8750, "ROADCAP_VIEW_TOKEN"
+_USUAL_PORT = 8750
+_TOKEN = "ROADCAP_VIEW_TOKEN"
 
 
 def view(

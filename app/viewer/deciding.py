@@ -158,12 +158,9 @@ class Deciding:
 
 def _decided_otherwise(survey: Survey, wanted: _Decision) -> Element | None:
     element = survey.layers.find(wanted.id) if wanted.was_undecided else None
-    is_decided = element and element.review in (Review.ACCEPTED, Review.REJECTED)
-    return (
-        element
-        if element and is_decided and wanted.changes.review not in (None, element.review)
-        else None
-    )
+    if element is None or element.review not in (Review.ACCEPTED, Review.REJECTED):
+        return None
+    return None if wanted.changes.review in (None, element.review.value) else element
 
 
 def last_step(survey: Survey) -> Answer | None:

@@ -18,7 +18,8 @@ from .expanding import expanded
 from .misfits import MisfitError, blaming, require
 from .reference import evaluated
 
-MOST_AXES, MOST_BYTES = 6, 2**29  # of a tensor; the kernels count in 32 bits
+MOST_AXES = 6
+MOST_BYTES = 2**29  # It is a tensor's, since the kernels count in 32 bits.
 MOST_OPERATORS = 10_000
 
 

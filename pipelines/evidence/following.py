@@ -29,9 +29,7 @@ _SMALLEST_PX = 9
 _PATTERN_PX = 24
 _MARGIN = 0.05  # It is a share of the box, so that an object of one colour still has edges.
 _SPREAD = 0.24  # The weights fall off over this share of it, since its corners show the background.
-_DARKNESS = (
-    12.0  # It is added before the logarithm, so that noise in the shadows counts for little.
-)
+_DARKNESS = 12.0  # It is added before the logarithm, so that noise in shade counts for little.
 _COLOUR_GAIN = 3.0
 _LEAST_LIKENESS = 0.6
 _MOST_MISSES = 2

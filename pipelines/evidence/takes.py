@@ -125,10 +125,8 @@ def _passed(passing: Passing, lon_lat: Array, element: Element | None) -> Take |
             frame.expected.extend(standing(lon_lat, pose, camera))
         forward_m, left_m = ahead_of(pose, lon_lat)
         clearest_m = _CLEAREST_M / 2 if is_flat else max(_CLEAREST_M, 2 * abs(left_m))
-        costs[seen.time_s], last_m = (
-            (not frame.expected, abs(forward_m - clearest_m)),
-            pose.travelled_m,
-        )
+        costs[seen.time_s] = not frame.expected, abs(forward_m - clearest_m)
+        last_m = pose.travelled_m
     return _take(fid, film, frames, min(costs, key=costs.__getitem__, default=0))
 
 

@@ -70,12 +70,12 @@ def _of_road(road: Road | None) -> dict[str, Any]:
 
 def _of_stretch(stretch: Stretch) -> dict[str, Any]:
     facts, limits = stretch.facts, stretch.facts.limits
-    cells = _of_road(stretch.road) | stretch._asdict() | facts._asdict()
+    cells = stretch._asdict() | facts._asdict() | _of_road(stretch.road)
     cells |= {"length_m": round(stretch.length_m, 2), "driven": facts.driven}
     cells["from_milepost"], cells["to_milepost"] = stretch.mileposts
     cells["maxspeed_forward"], cells["maxspeed_backward"] = (o and round(o.value) for o in limits)
     cells["maxspeed_unit"] = next((one.unit for one in limits if one), None)
-    return {name: cells[name] for name in _OF_STRETCH} | _of_road(stretch.road)
+    return {name: cells[name] for name in _OF_STRETCH}
 
 
 def _of_striping(striping: Striping) -> Iterator[dict[str, Any]]:

@@ -17,17 +17,8 @@ from ..evidence.takes import drawn_boxes
 from ..files import file_name
 from ..perception.crops import NAMER_MARGIN, as_classifier_sees, cut
 from ..store.selection import REVIEWS, Selection
-from ..types import (
-    NOT_A_SIGN,
-    ON_POSTS,
-    SHIPPED,
-    TRAINING_BOXES,
-    TRAINING_CROPS,
-    Corners,
-    Doubt,
-    Element,
-    Review,
-)
+from ..training_layout import SHIPPED, TRAINING_BOXES, TRAINING_CROPS
+from ..types import NOT_A_SIGN, ON_POSTS, Corners, Doubt, Element, Review
 from .crop_folders import set_aside_few, type_of
 from .extract import Extract
 
@@ -147,10 +138,8 @@ def _finish_crops(extract: Extract, chosen: list[Element], folder: Path) -> int:
     unsure = 0
     for element in chosen:
         if name := _type_taught(element):
-            first, kept = (
-                _crop_path(folder / name, element, 0),
-                extract.survey.layers.crop(element.id),
-            )
+            first = _crop_path(folder / name, element, 0)
+            kept = extract.survey.layers.crop(element.id)
             if not first.exists() and kept and (picture := as_classifier_sees(kept)):
                 _save(first, picture)
             unsure += name == NOT_A_SIGN != element.label and first.exists()

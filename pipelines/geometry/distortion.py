@@ -17,7 +17,8 @@ WIDEST_RAD = math.radians(88)  # from the axis. A ray with z = 1 can't reach a r
 _ANGLES_RAD = np.linspace(0, WIDEST_RAD, 4096)
 _LEAST_SLOPE = 0.15  # focal lengths per radian; flatter than this, a fit is about to fold
 _RADIAL_TERMS = (0, 1, 4, 5, 6, 7)  # of the pinhole model's; the others are small and lopsided
-_MOST_ROUNDS, _SETTLED = 20, 1e-6
+_MOST_ROUNDS = 20
+_SETTLED = 1e-6
 
 
 class Distortion:

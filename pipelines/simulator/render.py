@@ -15,12 +15,15 @@ from .road import CAR_M, HYDRANT_LEFT_M, HYDRANT_M, LANE_M, PARKED_M, RUN_OUT_M
 from .terrain import GRASS, terrain
 from .world import World
 
-_FARTHEST_M, _NEAREST_M = 110.0, 1.0
+_FARTHEST_M = 110.0
+_NEAREST_M = 1.0
 _GROUND_BANDS_M = (0, 11, 20, 34, 60, 400)  # each is drawn from a texture half as fine as the last
 _SKY_PX = (2400, 500)  # a panorama: the whole way round, and 75 degrees up
 _SKY_GRID_PX = 10
 _CAR_PANELS = 4
-_ZENITH, _HAZE, _HILLS = (225, 165, 105), (240, 225, 210), (112, 122, 96)
+_ZENITH = (225, 165, 105)
+_HAZE = (240, 225, 210)
+_HILLS = (112, 122, 96)
 
 
 @dataclass(frozen=True, eq=False)

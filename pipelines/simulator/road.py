@@ -9,7 +9,9 @@ import numpy as np
 from ..geometry.earth import Plane
 from ..types import Array
 
-LANE_M, SHOULDER_M, PAINT_M = 3.5, 0.6, 0.15
+LANE_M = 3.5
+SHOULDER_M = 0.6
+PAINT_M = 0.15
 DASH_M = 3.0
 STYLE_EVERY_M = 117.0
 CAR_M = (4.3, 1.8, 1.45)  # its length, width and height

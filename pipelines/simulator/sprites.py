@@ -7,8 +7,12 @@ from numpy.random import Generator
 from ..types import Array
 
 _SIDE = 192
-_RED, _BLUE, _YELLOW = (40, 35, 195, 255), (165, 85, 15, 255), (30, 195, 240, 255)
-_WHITE, _BLACK, _GREY = (235, 235, 235, 255), (25, 25, 25, 255), (125, 125, 120, 255)
+_RED = (40, 35, 195, 255)
+_BLUE = (165, 85, 15, 255)
+_YELLOW = (30, 195, 240, 255)
+_WHITE = (235, 235, 235, 255)
+_BLACK = (25, 25, 25, 255)
+_GREY = (125, 125, 120, 255)
 _ORANGE = (20, 110, 235, 255)
 _UP = np.array([(0, -1), (1, 1), (-1, 1)]) * 1.0
 _Colour = tuple[int, ...]

@@ -13,7 +13,8 @@ from .windows import Geometry
 
 MOST_LINES = 64  # as in window.h
 _LATENCY = 4  # cycles before a sum can be added to again
-_L1_BYTES, _L2_BYTES_PER_CYCLE = 24_000, 24
+_L1_BYTES = 24_000
+_L2_BYTES_PER_CYCLE = 24
 _LEAST_PIXELS = 24  # in a turn
 _STAGED_PIXELS = 256  # Rows that are staged together share the input between them.
 _TURN_CYCLES = 60
@@ -21,7 +22,10 @@ _MOST_POINTERS = 12  # They are the general registers that can hold a pixel's ad
 _MOST_DEPTHWISE_PIXELS = 8  # as in window.h
 _WINOGRAD_SCRATCH_BYTES = 200_000
 _WINOGRAD_BAND_BYTES = 40_000
-_TURN_INPUT, _TURN_WEIGHTS, _TURN_BACK = 130, 70, 100  # cycles for one vector
+# These are the cycles of Winograd's transforms, for one vector.
+_TURN_INPUT = 130
+_TURN_WEIGHTS = 70
+_TURN_BACK = 100
 
 
 @dataclass(frozen=True, order=True)

@@ -16,7 +16,8 @@ from ..passes.layout import arranged
 from ..passes.orders import CHANNELS_FIRST
 from ..passes.simplify import simplified
 
-_OPSET, _IR_VERSION = 14, 7
+_OPSET = 14
+_IR_VERSION = 7
 _PLAIN = {
     **{
         kind: kind.title()

@@ -9,7 +9,8 @@ from typing import Any
 
 from ....pipelines.errors import InputError
 from ....pipelines.sources.text import decoded, open_text
-from ....pipelines.types import SHIPPED, Corners
+from ....pipelines.training_layout import SHIPPED
+from ....pipelines.types import Corners
 from .annotations import Annotated, Listing, require_few_boxes
 
 MOST_MB = 100

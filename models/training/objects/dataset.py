@@ -11,16 +11,8 @@ import numpy as np
 
 from ....pipelines.errors import InputError
 from ....pipelines.sources.photos.pictures import read_picture
-from ....pipelines.types import (
-    FEWEST_PICTURES,
-    GAP,
-    MARKINGS,
-    TRACK,
-    TRAINING_BOXES,
-    TRAINING_CROPS,
-    Corners,
-    kind_named,
-)
+from ....pipelines.training_layout import TRAINING_BOXES, TRAINING_CROPS
+from ....pipelines.types import FEWEST_PICTURES, GAP, MARKINGS, TRACK, Corners, kind_named
 from . import coco, yolo
 from .annotations import MOST_FILES, Annotated, Listing
 

@@ -22,17 +22,27 @@ from . import rolling
 # The focal length and the height are logarithms, and count from the given ones. The
 # aim is what is left of the yaw, and the last stands for turns that the fixes can't be set against.
 AIM, FOCAL, STRAIGHT, HEIGHT, CLOCK, ANTENNA, _UNMATCHED = range(7)
-_LENS, _AS_THEY_ARE = [FOCAL, STRAIGHT], [CLOCK, ANTENNA]
+_LENS = [FOCAL, STRAIGHT]
+_AS_THEY_ARE = [CLOCK, ANTENNA]
 _SHARED = [planar.CLOCK, planar.ANTENNA]
 
-_ANY_AIM_RAD, _AIM_SIGMA_RAD, _LEAST_AIMS = 0.5, 0.15, 8
-_LEVER_SIGMA_M, _SLIP_SIGMA, _PINNED = 0.8, 0.004, 1e-4
-_MOST_ROUNDS, _SLACKS, _SETTLED, _MOST_CHANGE = 9, (20.0, 5.0, 2.0), 0.004, (0.25, 0.4)
+_ANY_AIM_RAD = 0.5
+_AIM_SIGMA_RAD = 0.15
+_LEAST_AIMS = 8
+_LEVER_SIGMA_M = 0.8
+_SLIP_SIGMA = 0.004
+_PINNED = 1e-4
+_MOST_ROUNDS = 9
+_SLACKS = (20.0, 5.0, 2.0)
+_SETTLED = 0.004
+_MOST_CHANGE = (0.25, 0.4)
 _FURTHEST = (math.radians(18), 1.0, 1.3)  # of roll, focal length and height, from the given ones
-_NUDGE, _FLOW_TRUST = 1e-3, 0.1  # errors of the flow repeat from frame to frame
+_NUDGE = 1e-3
+_FLOW_TRUST = 0.1  # Errors of the flow repeat from frame to frame.
 _ANY_ROLL_RAD = math.radians(6)
 _SETTLED_ROLL = 0.5  # of its deviation
-_ALIKE_STEPS, _MOST_LASTING = 3, 1.5
+_ALIKE_STEPS = 3
+_MOST_LASTING = 1.5
 _LEAST_NOISE_M = 0.08  # of one fix a second
 
 

@@ -21,8 +21,14 @@ from ..referencing import Referencer
 from .bounds import REACH_M
 from .sections import Cell, Section, keep_lanes
 
-# These are the columns of a cell's votes. The last two are the centreline's.
-_WITH, _AGAINST, _BOTH, _IS_LANE, _LIKELY_WITH, _LIKELY_AGAINST = range(6)
+# These are the columns of a cell's votes.
+_WITH = 0
+_AGAINST = 1
+_BOTH = 2
+_IS_LANE = 3
+_LIKELY_WITH = 4  # This and the next are the centreline's.
+_LIKELY_AGAINST = 5
+_COLUMNS = 6
 _POOLED = 30  # cells to each side
 _LEAST_VOTES = 2.0
 _LEAST_SHARE = 0.8
@@ -50,7 +56,7 @@ class Directions:
         self._drives, self._sections, self._is_mutcd = drives, sections, is_mutcd
         self._cells = [cell for section in sections for cell in section.cells]
         self._numbers = {cell: at for at, cell in enumerate(self._cells)}
-        self._votes = np.zeros((len(self._cells), 6))
+        self._votes = np.zeros((len(self._cells), _COLUMNS))
         self._votes[:, _IS_LANE] = [not cell.is_doubtful for cell in self._cells]
 
     def take_passes(self) -> None:
@@ -145,7 +151,7 @@ class Directions:
         for chain in {id(cell.chain): cell.chain for cell in self._cells}.values():
             cells = [cell for cell in chain if cell in self._numbers]
             sums = np.cumsum(self._votes[[self._numbers[cell] for cell in cells]], axis=0)
-            sums, at = np.vstack([np.zeros(6), sums]), np.arange(len(cells))
+            sums, at = np.vstack([np.zeros(_COLUMNS), sums]), np.arange(len(cells))
             pooled = sums[np.minimum(at + _POOLED + 1, len(cells))] - sums[(at - _POOLED).clip(0)]
             for cell, votes in zip(cells, pooled.tolist(), strict=True):
                 cell.sense = _sense(votes, self._is_mutcd)

@@ -132,10 +132,8 @@ class _Builder:
 
     def _is_same(self, cell: Cell, other: Cell) -> bool:
         heading = self._headings[other.step].conjugate()
-        offset, cosine = (
-            (cell.middle - other.middle) * heading,
-            (self._headings[cell.step] * heading).real,
-        )
+        offset = (cell.middle - other.middle) * heading
+        cosine = (self._headings[cell.step] * heading).real
         is_own = abs(cell.step - other.step) < _OWN_STEPS and cosine > 0
         is_near = abs(offset.real) < 0.6 * STEP_M and abs(offset.imag) < _SAME_LANE_M
         if not (is_near and abs(cosine) > _PARALLEL) or is_own:

@@ -86,10 +86,8 @@ def keep_lanes(section: Section, is_lane: Sequence[bool], is_end: bool) -> None:
     last = min((n for n in range(at, len(is_lane)) if not is_lane[n]), default=len(is_lane))
     section.has_near_end = is_end if first else section.has_near_end
     section.has_far_end = is_end if last < len(is_lane) else section.has_far_end
-    section.cells, section.driven = (
-        section.cells[first:last],
-        section.driven if is_lane[at] else None,
-    )
+    section.cells = section.cells[first:last]
+    section.driven = section.driven if is_lane[at] else None
 
 
 def _section(step: int, bounds: list[Bound], hatched_m: list[float], kerb_side: int) -> Section:

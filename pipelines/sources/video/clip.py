@@ -16,7 +16,7 @@ _SEEK_BACK_S = 0.125  # OpenCV seeks by the mean frame rate, so it can land late
 _LEAST_SEEK_S = 2.0
 _MOST_BAD_PACKETS = 300
 _ANY_HARDWARE = (cv2.CAP_PROP_HW_ACCELERATION, cv2.VIDEO_ACCELERATION_ANY)  # or else the CPU
-# A thread waits for its reference frame, and for Python to take its own. Spare ones fill those gaps.
+# A thread may wait for its reference frame, or for Python. Spare ones keep the cores busy.
 _THREADS = min(cores() + 2, 8)
 _OPTIONS = (*_ANY_HARDWARE, cv2.CAP_PROP_N_THREADS, _THREADS)
 _MISTAKEN = {
