@@ -40,7 +40,7 @@ def memory_mb() -> tuple[float, float]:
 
 
 def mapped(file: IO[bytes]) -> mmap.mmap:
-    """Maps it for reading. Its pages are given back with other memory, and read again at need."""
+    """Maps it for reading. `drop_mapped_files` takes its pages out of memory."""
     _mapped_files.add(content := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     return content
 
@@ -49,6 +49,9 @@ def give_back_memory() -> None:
     """glibc keeps what is freed, unless it is told not to."""
     if trim := getattr(_libc, "malloc_trim", None):
         trim(0)
+
+
+def drop_mapped_files() -> None:
     for content in _mapped_files.copy():
         drop_pages(content)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...engine.system import give_back_memory
+from ...engine.system import drop_mapped_files, give_back_memory
 from ..types import Array, runs
 from . import crops
 from .sessions import Configured
@@ -88,6 +88,8 @@ class TextReader:
 
 
 class _Network:
+    """It is large and seldom runs, so its weights are resident only while it does."""
+
     def __init__(self, model: Configured) -> None:
         card = model.carded.card
         self.size = (card.input.width, card.input.height)
@@ -95,13 +97,14 @@ class _Network:
         self.feed = Feed(self.session, card.input, self.size)
         self._outputs = Floats(self.session, next(iter(card.branches.values())).outputs[:1])
         self.output = self._outputs.arrays[0]
+        drop_mapped_files()
 
     def run(self) -> Array:
         self.feed.convert()
-        # These models are large and seldom run, so their weights take turns with other memory.
         give_back_memory()
+        drop_mapped_files()
         self.session.run()
-        give_back_memory()
+        drop_mapped_files()
         self._outputs.refresh()
         return self.output
 

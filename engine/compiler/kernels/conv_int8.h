@@ -139,13 +139,14 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
 #endif
     RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
         const rc_input *in = staged + run / runs * pitch + run % runs * across->dilation * depth;
-        const int8_t *own = weights + run * length * block;
         /* After a ReLU, a row of padding is often staged as zeros, and adds nothing. */
         if (tile.high == 1 && form->zero_point + RC_INPUT_OFFSET == 0 &&
-            !rc_inside(&window->down, rc_tap(&window->down, y % window->down.out, run / runs)))
+            !rc_inside(&window->down, rc_tap(&window->down, y % window->down.out, run / runs))) {
+            weights += length * block;
             continue;
-        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH)
-            rc_conv_int8_products(form, sums, in + k, own + k * block, form->apart * pitch);
+        }
+        RC_ROLLED for (int k = 0; k < length; k += RC_DEPTH, weights += block * RC_DEPTH)
+            rc_conv_int8_products(form, sums, in + k, weights, form->apart * pitch);
     }
 #ifdef RC_DOT_SMMLA
     rc_swap_pairs(sums, tile);
@@ -175,27 +176,39 @@ RC_INLINE void rc_conv_int8_block(const rc_conv_int8_form *form, const rc_call *
     }
 }
 
+/* All the tiles whose input is staged. Each block of weights serves them in turn. */
+RC_INLINE void rc_conv_int8_tiles(const rc_conv_int8_form *form, const rc_call *call, int y, int x,
+                                  int rows, int columns, int pitch) {
+    const rc_tile tile = form->tile;
+    const int step = form->window.across.stride * form->depth;
+    const int staged = rc_groups(rows, tile.high) * rc_groups(columns, tile.wide);
+    /* With this loop gone, gcc leaves a microcontroller's sums in its registers. */
+    const int count = form->rows * form->tiles == 1 ? 1 : staged;
+    RC_ROLLED for (int at = 0; at < form->window.out_channels; at += tile.vectors * RC_LANES) {
+        for (int done = 0, row = 0, column = 0; done < count; done++) {
+            const int skipped = row * form->apart * pitch + column * step;
+            rc_conv_int8_block(form, call, y + row, x + column, at,
+                               (const rc_input *)call->scratch + skipped, pitch);
+            if ((column += tile.wide) >= columns) column = 0, row += tile.high;
+        }
+    }
+}
+
 RC_INLINE void rc_conv_int8(const rc_conv_int8_form *form, const rc_call *call) {
     const rc_window *window = &form->window;
-    const rc_tile tile = form->tile;
-    const rc_span columns = rc_share(call, window->across.out, tile.wide);
-    const int run = form->tiles * tile.wide, reach = rc_reach(&window->across, run);
-    const int pitch = reach * form->depth, step = window->across.stride * form->depth;
-    rc_input *staged = (rc_input *)call->scratch;
+    const rc_span columns = rc_share(call, window->across.out, form->tile.wide);
+    const int run = form->tiles * form->tile.wide, reach = rc_reach(&window->across, run);
+    const int pitch = reach * form->depth;
     for (int y = call->first; y < call->end; y += form->rows) {
-        const int rows = rc_least(form->rows, call->end - y);
+        const int rows = form->rows == 1 ? 1 : rc_least(form->rows, call->end - y);
         for (int x = columns.from; x < columns.to; x += run) {
             RC_ROLLED for (int at = 0; at < (rows - 1) * form->apart + window->down.size; at++) {
                 const int row = rc_least(at / form->apart, rows - 1);
                 rc_int8_line(form, rc_tap_row(window, call, y + row, at - row * form->apart),
-                             rc_tap(&window->across, x, 0), reach, staged + at * pitch);
+                             rc_tap(&window->across, x, 0), reach,
+                             (rc_input *)call->scratch + at * pitch);
             }
-            const int tiles = rc_groups(rc_least(run, columns.to - x), tile.wide);
-            RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
-                RC_ROLLED for (int row = 0; row < rows; row += tile.high)
-                    RC_ROLLED for (int in = 0; in < tiles * tile.wide; in += tile.wide)
-                        rc_conv_int8_block(form, call, y + row, x + in, at,
-                                           staged + row * form->apart * pitch + in * step, pitch);
+            rc_conv_int8_tiles(form, call, y, x, rows, rc_least(run, columns.to - x), pitch);
         }
     }
 }
