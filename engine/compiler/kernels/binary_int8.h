@@ -36,7 +36,7 @@ RC_INLINE int8_t rc_combine_int8(const rc_binary_int8_form *form, int32_t a, int
 RC_INLINE rc_ints rc_scaled_by(rc_ints values, rc_factor factor) {
     const rc_ints zero = {0};
     const rc_scales scales =
-        rc_scales_of(zero + factor.multiplier, zero + factor.shift, factor.shift > 0, NULL);
+        rc_scales_of(zero + factor.multiplier, zero + factor.shift, factor.shift >= 0, NULL);
     return rc_scaled(values, &scales);
 }
 

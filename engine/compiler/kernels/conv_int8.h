@@ -16,7 +16,7 @@ typedef struct {
     rc_tile tile;
     rc_steps steps;
     int zero_point; /* the input's */
-    int raises;     /* some channel's factor is over 1 */
+    int raises;     /* some channel's factor is a half or more, or 0 */
     int dense;
     int tiles; /* side by side, whose input is staged at once */
     int rows;  /* of the output, likewise: a multiple of the tile's height */

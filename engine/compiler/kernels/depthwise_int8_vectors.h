@@ -14,7 +14,7 @@ typedef struct {
     rc_window window;
     rc_steps steps;
     int zero_point; /* the input's */
-    int raises;     /* some channel's factor is over 1 */
+    int raises;     /* some channel's factor is a half or more, or 0 */
     int pixels;     /* side by side, whose sums stay in registers */
 } rc_depthwise_int8_vectors_form;
 

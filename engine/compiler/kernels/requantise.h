@@ -12,19 +12,24 @@ typedef int8_t rc_bytes __attribute__((vector_size(RC_LANES)));
 #if defined(RC_AVX)
 typedef uint64_t rc_longs __attribute__((vector_size(4 * RC_LANES)));
 
-/* (a * b + 2^30) >> 31, for the even lanes and then for the odd ones. */
-RC_INLINE rc_ints rc_high_half(rc_ints a, rc_ints b) {
+/* (a * b + 2^30 + more * 2^31) >> bits, for the even lanes and then for the odd ones. */
+RC_INLINE rc_ints rc_high_bits(rc_ints a, rc_ints b, rc_ints more, int bits) {
     rc_longs even, odd;
     __asm__("vpmuldq %2, %1, %0" : "=v"(even) : "v"(a), "v"(b));
     __asm__("vpmuldq %2, %1, %0" : "=v"(odd) : "v"((rc_longs)a >> 32), "v"((rc_longs)b >> 32));
-    even = (even + (1 << 30)) >> 31;
-    odd = (odd + (1 << 30)) << 1;
+    even = (even + ((rc_longs)more << 32 >> 1 | 1 << 30)) >> bits;
+    odd = (odd + ((rc_longs)more >> 32 << 31 | 1 << 30)) << (32 - bits);
 #if RC_LANES == 8
     __asm__("vpblendd $0xAA, %2, %1, %0" : "=x"(a) : "x"(even), "x"(odd));
     return a;
 #else
     return (rc_ints)(odd ^ ((odd ^ even) & 0xFFFFFFFFu)); /* gcc makes one instruction of this. */
 #endif
+}
+
+RC_INLINE rc_ints rc_high_half(rc_ints a, rc_ints b) {
+    const rc_ints zero = {0};
+    return rc_high_bits(a, b, zero, 31);
 }
 
 RC_INLINE rc_ints rc_clamp_ints(rc_ints value, int32_t low, int32_t high) {
@@ -64,7 +69,7 @@ typedef struct {
     int raises, keeps_negatives;
 } rc_scales;
 
-/* `raises` says that some shift is above 0. `steps` are the results', if they go to an output. */
+/* `raises` says that some shift is 0 or more. `steps` are the results', if they go to an output. */
 RC_INLINE rc_scales rc_scales_of(rc_ints multipliers, rc_ints shifts, int raises,
                                  const rc_steps *steps) {
     const rc_unsigned zero = {0};
@@ -77,6 +82,12 @@ RC_INLINE rc_scales rc_scales_of(rc_ints multipliers, rc_ints shifts, int raises
 }
 
 RC_INLINE rc_ints rc_scaled(rc_ints values, const rc_scales *by) {
+#ifdef RC_AVX /* Where every lane is shifted down, both roundings are one sum. */
+    if (!by->raises && !by->keeps_negatives)
+        return rc_high_bits(values, by->multipliers, by->halves, 32) >> (by->rights - 1);
+    if (!by->raises)
+        return (rc_high_bits(values, by->multipliers, by->halves, 31) + (values >> 31)) >> by->rights;
+#endif
     if (by->raises) values = (rc_ints)((rc_unsigned)values << (rc_unsigned)by->lefts);
     const rc_ints high = rc_high_half(values, by->multipliers);
     const rc_ints rounding = by->keeps_negatives ? by->halves + (high >> 31 & by->nudges) : by->halves;

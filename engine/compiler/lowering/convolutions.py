@@ -237,7 +237,7 @@ def _factors(context: Context, layer: _Layer) -> Array:
 
 
 def _raises(factors: Array) -> bool:
-    return bool((factors[1] > 0).any())
+    return bool((factors[1] >= 0).any())
 
 
 def _staged_pixels(shape: Geometry, tiles: tiling.Tiling) -> int:
