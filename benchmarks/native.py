@@ -89,7 +89,7 @@ def twelve(folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         fastest, int8 = peak(Path(scratch)), Path(scratch, "roadnet-int8.tflite")
-        modes: dict[str, dict[str, Any]] = {
+        narrow: dict[str, dict[str, Any]] = {
             f"native {target.name}": {
                 "backend": "native",
                 "options": {"native": {"target": target.name}},
@@ -97,6 +97,7 @@ if __name__ == "__main__":
             for target in targets.usable()[1:]
             if target.name == "avx2"
         }
+        modes = dict(narrow)
         modes |= {f"{b} 2 threads": {"backend": b, "threads": 2} for b in ("native", "litert")}
         modes |= {
             f"openvino {p}": {"backend": "openvino", "precision": p} for p in ("fp16", "bf16")
@@ -104,5 +105,5 @@ if __name__ == "__main__":
         speed(ROADNET, modes, fastest)
         optimised(ROADNET, int8, "--int8", "--data", DATA / "pictures/camvid")
         for other in (int8, SIGNNET, YOLOX, TINY / "pretrainedResnet_quant.tflite"):
-            speed(other, {}, fastest)
+            speed(other, narrow, fastest)
         twelve(Path(scratch))

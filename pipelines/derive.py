@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from loguru import logger
 
-from ..engine.system import give_back_memory
+from ..engine.system import drop_mapped_files, give_back_memory
 from .calibration.driving.calibrator import Calibrator
 from .calibration.driving.from_signs import SignCalibrator
 from .geometry.calibration import Calibration
@@ -204,6 +204,7 @@ class Deriver:
         self._elements = []
         self._has_stale_crops, self._committed_at = False, time.monotonic()
         give_back_memory()  # The mosaic's large arrays leave gaps in the heap.
+        drop_mapped_files()  # The classifier's weights are needed only now and then.
 
     def _publish(self, made: Iterable[Element | StoredTile], state: State) -> None:
         survey, mapped = self._survey, replace(self._pass.calibrated(self.calibration), state=state)
