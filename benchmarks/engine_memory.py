@@ -32,8 +32,9 @@ def in_fresh_process(function: Callable[..., T], *arguments: object) -> T:
 
 def peaks(path: Path, backends: list[str]) -> tuple[float, float]:
     """Forecast, and real over 50 runs on noise."""
+    noise = np.random.default_rng(0)  # Its library is loaded at first use, and isn't the model's.
     before_mb, _ = memory_mb()
-    model, noise = Model.load(path), np.random.default_rng(0)
+    model = Model.load(path)
     with model.session(backends) as session:
         for _ in range(50):
             for array in session.inputs.values():

@@ -21,6 +21,7 @@ _STDERR = 2
 _libc = None if sys.platform == "win32" else ctypes.CDLL(None)
 _output_lock = threading.RLock()
 _mapped_files = WeakSet[mmap.mmap]()
+_mapped_lock = threading.Lock()
 
 
 def memory_mb() -> tuple[float, float]:
@@ -41,7 +42,9 @@ def memory_mb() -> tuple[float, float]:
 
 def mapped(file: IO[bytes]) -> mmap.mmap:
     """Maps it for reading. `drop_mapped_files` takes its pages out of memory."""
-    _mapped_files.add(content := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    with _mapped_lock:
+        _mapped_files.add(content)
     return content
 
 
@@ -52,7 +55,9 @@ def give_back_memory() -> None:
 
 
 def drop_mapped_files() -> None:
-    for content in _mapped_files.copy():
+    with _mapped_lock:
+        contents = list(_mapped_files)
+    for content in contents:
         drop_pages(content)
 
 

@@ -37,7 +37,7 @@ def prepared(graph: Graph) -> Graph:
         if name not in known or (name in graph.inputs and graph.tensors[name].data is not None):
             raise MisfitError(f"no one source for {name!r}")
     graph = _folded(simplified(graph))
-    return fused(arranged(_folded(expanded(graph)), CHANNELS_LAST))
+    return fused(arranged(_folded(expanded(graph)), CHANNELS_LAST, is_final=True))
 
 
 def _check(graph: Graph, operator: Operator, known: set[str]) -> None:

@@ -8,9 +8,9 @@ from ..geometry.earth import ecef_from_lon_lat
 from ..motion.pose import Pose
 from ..types import Array, Corners
 
-_NEAREST_M = 2.0
-_FARTHEST_M = 35.0
-_ASIDE_M = 12.0
+_DRAWN_FROM_M = 2.0
+_DRAWN_TO_M = 35.0
+_DRAWN_ASIDE_M = 12.0
 _STEP_M = 0.5
 _NEAREST_M = 3.0
 # A sign that is only said to be there is looked for this far to each side, and this high.
@@ -29,7 +29,7 @@ def on_the_road(lon_lat: Array, pose: Pose, camera: Camera) -> list[Array]:
     """Returns the parts of a line or an outline that are in view."""
     view, parts = pose.view(camera), []
     line = shapely.LineString(ahead_of(pose, lon_lat))
-    near = shapely.clip_by_rect(line, _NEAREST_M, -_ASIDE_M, _FARTHEST_M, _ASIDE_M)
+    near = shapely.clip_by_rect(line, _DRAWN_FROM_M, -_DRAWN_ASIDE_M, _DRAWN_TO_M, _DRAWN_ASIDE_M)
     for part in shapely.get_parts(shapely.segmentize(near, _STEP_M)):
         level = shapely.get_coordinates(part)
         up_m = view.bend * level[:, 0] ** 2 / 2 - view.above_road_m

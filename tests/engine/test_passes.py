@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from networks import RELU, SAME, VALID, Net, assert_close, fill, noise, plain_litert, two_branches
 
 from roadcap.engine import Model, ModelError
+from roadcap.engine.compiler.prepare import prepared
 from roadcap.engine.graph.formats import tflite
 from roadcap.engine.pixels import Pixels
 from roadcap.engine.tools.optimising import Data, optimise
@@ -102,7 +103,18 @@ def moves(draw):
 @given(moves())
 def test_putting_transposes_off_leaves_each_value_in_its_place(content):
     inputs = inputs_for(content)
-    assert_close(plain_litert(optimised(content)[0], inputs), plain_litert(content, inputs))
+    for changed in (optimised(content)[0], tflite.write(prepared(tflite.read(content)))):
+        assert_close(plain_litert(changed, inputs), plain_litert(content, inputs))
+
+
+def test_an_optimised_sequence_model_can_still_take_a_batch():
+    """Its batch lies second for a while, as PyTorch has it."""
+    net = Net()
+    steps = net.op("TRANSPOSE", net.input("x", 1, 6, 4), [1, 0, 2])
+    dense = net.op("FULLY_CONNECTED", steps, net.weights(5, 4), net.weights(5), keepNumDims=True)
+    content = net.file(net.op("TRANSPOSE", dense, [1, 0, 2], name="y"))
+    batched = optimised(optimised(content)[0], batch=2)[0]
+    assert plain_litert(batched, inputs_for(batched))["y"].shape == (2, 6, 5)
 
 
 @pytest.fixture

@@ -15,13 +15,16 @@ from ..graph import Graph, Operator
 from .orders import CHANNELS_LAST, Order, reshaped_order, wished_orders
 
 
-def arranged(graph: Graph, spatial: Order) -> Graph:
+def arranged(graph: Graph, spatial: Order, is_final: bool = False) -> Graph:
     """Takes a simplified graph. Its inputs and outputs keep their shapes.
 
     With CHANNELS_FIRST the result is for a writer alone: its spatial operators read NCHW, their
     kernels are still TFLite's, and an inner tensor keeps its name in its new order.
+
+    If its shapes are final, reshapes may stand for transposes. They hide which axis is the batch,
+    so such a graph can't be resized.
     """
-    layout = _Layout(graph, spatial)
+    layout = _Layout(graph, spatial, is_final)
     for operator in graph.operators:
         layout.place(operator)
     for name in graph.outputs:
@@ -30,11 +33,12 @@ def arranged(graph: Graph, spatial: Order) -> Graph:
 
 
 class _Layout:
-    def __init__(self, graph: Graph, spatial: Order) -> None:
+    def __init__(self, graph: Graph, spatial: Order, is_final: bool) -> None:
+        self._is_final = is_final
         self.draft, self._graph, self._spatial = Draft(graph), graph, spatial
         self._held: dict[str, tuple[str, Order]] = {}  # by the graph's name
         self._turned: dict[tuple[str, Order], str] = {}
-        self._wished = wished_orders(graph) if spatial == CHANNELS_LAST else {}
+        self._wished = wished_orders(graph) if is_final else {}
 
     def place(self, operator: Operator) -> None:
         tensors = self._graph.tensors
@@ -77,7 +81,7 @@ class _Layout:
 
     def _joint_order(self, operator: Operator, live: list[Order]) -> Order:
         """For a join, it is the one that is needed next, or else that turns the fewest bytes."""
-        if operator.kind != "CONCATENATION" or self._spatial != CHANNELS_LAST:
+        if operator.kind != "CONCATENATION" or not self._is_final:
             return self._spatial if self._spatial in live else live[0]
         held = Counter[Order]()
         for name in operator.sources:
@@ -90,7 +94,7 @@ class _Layout:
         (source, *operands), (output,) = operator.sources, operator.outputs
         (held, order), tensors = self._holding(source), self._graph.tensors
         is_fixed = all(tensors[name].data is not None for name in operands)
-        if self._spatial != CHANNELS_LAST or order == self._plain(source) or not is_fixed:
+        if not self._is_final or order == self._plain(source) or not is_fixed:
             return False
         if not (turned := reshaped_order(tensors[source].shape, order, tensors[output].shape)):
             return False
@@ -161,7 +165,7 @@ class _Layout:
 
     def _transpose(self, source: str, turn: Order, output: str) -> None:
         long = [axis for axis in turn if self.draft.tensors[source].shape[axis] > 1]
-        if self._spatial == CHANNELS_LAST and long == sorted(long):
+        if self._is_final and long == sorted(long):
             self.draft.reshape(source, output)
         else:
             axes = self.draft.constant(f"{output}/axes", turn)
