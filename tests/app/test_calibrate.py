@@ -57,6 +57,7 @@ def assert_is(lens, out, within_px=2):
     assert found.pixels(lens.rays(pixels)) == pytest.approx(pixels, abs=within_px)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lens", "flags"), [(PINHOLE, []), (FISHEYE, ["--fisheye"])])
 def test_a_known_lens_is_found(roadcap, saved, out, lens, flags):
     done = roadcap("calibrate", saved(boards(lens)), "-o", out, *flags)

@@ -163,12 +163,14 @@ def test_its_points_are_mapped_once_each(found, kind, height_m):
         assert properties["size_m"] == pytest.approx(1, abs=0.35)
 
 
+@pytest.mark.slow
 def test_its_area_is_mapped_as_a_polygon(found):
     ((area, properties),), true = found["patch"], shapely.Polygon(THINGS["patch"][0][:, :2])
     assert (area & true).area / (area | true).area > 0.8
     assert properties["area_m2"] == pytest.approx(true.area, rel=0.15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "left_m"), [("guard_rail", -4.5), ("tram_rail", 1.0)])
 def test_its_lines_are_mapped_whole(found, kind, left_m):
     ((line, _),), true = found[kind], shapely.LineString(WORLD.place(ALONG_M, left_m))
@@ -224,6 +226,7 @@ def test_a_head_plugs_in(roadcap, install, tmp_path):
     assert (list(map(float, row[1:5])), row[5]) == ([200, 100, 208, 108], "speed_camera")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -216,6 +216,7 @@ def test_export(roadcap, survey, tmp_path):
     assert_columns("export --crs --photos", tmp_path / "more.csv")
 
 
+@pytest.mark.slow
 def test_roads_and_lanes(roadcap, survey, short_world, tmp_path):
     write_records(short_world, tmp_path)
     roads = "--roads", tmp_path / "simulated-roads.geojson"

@@ -54,6 +54,7 @@ def test_a_region_narrows_the_names(name_in):
     assert names == ["give-way", "give-way", "do-not-pass", "give-way"]
 
 
+@pytest.mark.slow
 def test_a_plainly_foreign_sign_is_unknown_and_a_users_own_belongs_everywhere(name_in):
     def sure_of(label):
         return dict.fromkeys(ODDS, 0.001) | {label: 0.997}

@@ -158,6 +158,7 @@ def test_one_bad_clip_among_good_ones_is_skipped(roadcap, survey, run_args, tmp_
     assert "bad.mp4" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["missing", "empty", "corrupt"])
 @pytest.mark.parametrize("option", ["video", "--gps", "--camera", "--config"])
 def test_a_bad_file_gets_one_line_and_no_survey(roadcap, drive, tmp_path, option, damage):

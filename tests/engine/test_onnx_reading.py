@@ -127,6 +127,7 @@ def test_what_cant_be_read_is_named_and_runs_whole():
     assert_close(answers(model, ["litert", "onnxruntime"]), answers(model, "onnxruntime"))
 
 
+@pytest.mark.slow
 def test_the_tools_take_it_once_its_shape_is_given(roadcap, tmp_path):
     (path := tmp_path / "a.onnx").write_bytes(onnx_model("y = Conv (x, k)", "1, 4, H, W", "y"))
     found = roadcap("model", "inspect", path)

@@ -140,6 +140,7 @@ LACKING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_each_operator_runs_right_or_goes_to_the_next_backend(backend):
     net = Net()

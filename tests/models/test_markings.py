@@ -100,6 +100,7 @@ def test_an_arrow_is_painted_on_the_side_that_it_turns_to():
     assert {"left", "through", "right"} <= seen
 
 
+@pytest.mark.slow
 def test_samples_show_every_kind_and_lines_lie_on_paint(textures):
     shown, contrasts = np.zeros(8), []
     for seed in range(40):

@@ -37,6 +37,7 @@ def test_the_namer_confirms_a_light_and_not_a_window():
     assert namer.of_picture(light, Box(corners, "sign", 0.8)).label == NOT_A_SIGN
 
 
+@pytest.mark.slow
 def test_damagenet_is_off_until_asked_for_and_finds_nothing_on_a_smooth_road():
     assert "damagenet" not in Perceiver(load_settings(None, ())).models
     perceiver = Perceiver(load_settings(None, ["models.damagenet.enabled=true"]))

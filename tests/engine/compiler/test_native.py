@@ -212,6 +212,7 @@ def test_sessions_share_their_weights_and_all_is_unmapped_with_the_last(cache):
     assert mapped() == []
 
 
+@pytest.mark.slow
 def test_a_run_with_no_compiler_says_so(roadcap, drive, tmp_path, monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")
     monkeypatch.setenv("ROADCAP_CACHE", str(tmp_path))

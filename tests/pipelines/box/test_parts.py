@@ -173,6 +173,7 @@ def test_logs_rotate_by_number(tmp_path):
     assert kept == list(map(str, range(3, 13)))
 
 
+@pytest.mark.slow
 def test_the_quota_frees_pictures_then_logs_then_sent_trips_and_never_unsent_ones(survey, tmp_path):
     folder = Folder(tmp_path / "box")
     for own in (folder.trips, folder.frames):

@@ -69,6 +69,7 @@ def test_a_drive_with_two_corners_shows_the_lens_the_mount_and_the_clock(found):
     assert not list(cautions(found.calibration, "a.mp4"))
 
 
+@pytest.mark.slow
 def test_and_its_signs_and_lines_are_then_in_place(found):
     signs, lines = found.scores["sign"], found.scores["lane_line"]
     assert (signs["matched"], signs["extra"]) == (signs["true"], 0)

@@ -103,6 +103,7 @@ def test_a_time_lapse_that_nobody_flagged_is_a_gap(settings):
     assert [e.reason for e in elements(WORLD, seen, settings) if e.reason] == [GapReason.OTHER_PACE]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", [2, 5, 8])
 def test_a_lone_wild_fix_moves_no_sign(settings, at):
     world = replace(WORLD, length_m=200, corners=((100, 70),))

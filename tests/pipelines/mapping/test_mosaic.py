@@ -22,6 +22,8 @@ from roadcap.pipelines.simulator.world import World
 from roadcap.pipelines.sources.times import iso
 from roadcap.pipelines.sources.video.writing import video_writer
 
+pytestmark = pytest.mark.slow
+
 WORLD = World(seed=3, length_m=70, receiver=Receiver(drift_m=0, jitter_m=0.02))
 ALONG_M = np.arange(25, 65, 0.1)
 
@@ -111,7 +113,6 @@ def test_a_box_cuts_it_and_other_filters_are_refused(roadcap, path):
     assert not out.exists()
 
 
-@pytest.mark.slow
 def test_gdal_reads_the_same_picture_in_the_survey_and_in_the_geotiff(program, path):
     line_m = Picture(path).line_m()
     places = [WORLD.plane.lon_lat(WORLD.place(40.0, m)) for m in (line_m, -1.75, 9.0)]
@@ -125,7 +126,6 @@ def test_gdal_reads_the_same_picture_in_the_survey_and_in_the_geotiff(program, p
     assert said["bands"][0]["overviews"]
 
 
-@pytest.mark.slow
 def test_remap_makes_the_same_picture_again_and_another_camera_moves_it(roadcap, plain, path):
     before, line_m = tiles(path), Picture(path).line_m()
     roadcap("remap", path)
@@ -137,7 +137,6 @@ def test_remap_makes_the_same_picture_again_and_another_camera_moves_it(roadcap,
     assert Picture(path).line_m() == pytest.approx(line_m + 0.5, abs=0.06)
 
 
-@pytest.mark.slow
 def test_a_setting_keeps_it_out_of_the_survey_and_the_lines_stay(roadcap, path):
     lengths = roadcap("remap", path)["length_m"]
     assert roadcap("remap", path, "--set", "mapping.keep_picture=false")["length_m"] == lengths
@@ -146,7 +145,6 @@ def test_a_setting_keeps_it_out_of_the_survey_and_the_lines_stay(roadcap, path):
     assert "keep_picture" in roadcap.refusal("export", path, path.with_suffix(".tif"))
 
 
-@pytest.mark.slow
 def test_without_its_model_there_is_a_picture_and_no_line_was_looked_for(roadcap, path):
     said = roadcap("remap", path, "--set", "models.markingnet.enabled=false")
     assert (set(said["elements"]), bool(tiles(path))) == ({"sign"}, True)
@@ -154,7 +152,6 @@ def test_without_its_model_there_is_a_picture_and_no_line_was_looked_for(roadcap
     assert json.loads(kinds) == ["sign", "traffic_light"]
 
 
-@pytest.mark.slow
 def test_a_second_drive_lies_over_the_first_which_shows_again_without_it(roadcap, path, tmp_path):
     first, line_m = Picture(path).at(ALONG_M, -1.75), Picture(path).line_m()
     later = write_drive(
@@ -170,7 +167,6 @@ def test_a_second_drive_lies_over_the_first_which_shows_again_without_it(roadcap
     assert Picture(path).line_m() == line_m
 
 
-@pytest.mark.slow
 def test_the_bonnet_and_burnt_in_text_are_left_out_with_no_mask(roadcap, plain, tmp_path):
     renderer, lens = Renderer(WORLD), WORLD.camera.lens
     with video_writer(video := tmp_path / "a.mp4", FPS, (lens.width, lens.height)) as write:
@@ -189,7 +185,6 @@ def test_the_bonnet_and_burnt_in_text_are_left_out_with_no_mask(roadcap, plain, 
     assert picture.line_m() == pytest.approx(-LANE_M, abs=0.22)
 
 
-@pytest.mark.slow
 def test_a_vehicle_that_stands_logs_no_views(roadcap, tmp_path):
     world = replace(WORLD, length_m=50, driving=Driving(pace=((2, 1), (4, 0), (16, 0), (18, 1))))
     run(roadcap, write_drive(world, tmp_path), path := tmp_path / "a.gpkg")
@@ -200,7 +195,6 @@ def test_a_vehicle_that_stands_logs_no_views(roadcap, tmp_path):
     assert (frames > 0, views, moving > 5) == (True, 0, True)
 
 
-@pytest.mark.slow
 def test_a_damaged_view_is_passed_over_and_a_damaged_tile_is_named(roadcap, path):
     execute(path, "UPDATE observations SET ground_webp = x'00' WHERE time_s BETWEEN 3 AND 3.2")
     assert roadcap("remap", path)["length_m"]["lane_line"] > 180

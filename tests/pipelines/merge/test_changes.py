@@ -114,6 +114,7 @@ def test_a_change_that_one_side_doubts_is_doubted(surveyed, changes, tmp_path):
     assert len(held(tmp_path / "changes.gpkg", review="doubted", kind="lane_line")) == 1
 
 
+@pytest.mark.slow
 def test_a_confirmed_change_stays_so_when_the_list_is_made_again(roadcap, surveyed, tmp_path):
     old, new = surveyed(*daily(STREET, range(2))), surveyed(*daily(REBUILT, range(5, 7)))
     roadcap("diff", old, new, "-o", own := tmp_path / "changes.gpkg")

@@ -160,6 +160,7 @@ def test_order_changes_nothing_beyond_the_error_bars(surveyed, merged):
         )
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(
     st.sampled_from([(11.5, 48.1), (180.0, -16.8), (0.0, 0.0), (25.0, 78.2)]),

@@ -96,6 +96,7 @@ def test_geojson_keeps_its_ids_and_types_of_value(roadcap, driven, tmp_path):
     assert own == [(number, [1, 2.5], "theirs", row[3]) for number, row in enumerate(ROWS)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["town.osm", "town.osm.gz", "town.osm.pbf"])
 def test_an_extract_of_openstreetmap(roadcap, driven, tmp_path, name):
     nodes = [
@@ -143,6 +144,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(VALUES, VALUES, st.sampled_from(["code", "facing", "speed", "kind", "sigma"]), VALUES)
 def test_any_geojson_is_read_whole_or_refused(tmp_path_factory, crs, place, role, value):

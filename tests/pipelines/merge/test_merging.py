@@ -54,6 +54,7 @@ def test_a_days_drives_redo_only_their_tiles_and_ids_stay(surveyed, merged):
     assert sorted(sign["passes"] for sign in found(own)) == [3] * 8 + [4] * 8
 
 
+@pytest.mark.slow
 def test_a_survey_that_was_mapped_again_replaces_its_pass(roadcap, survey, merged, tmp_path):
     before, stale = held(merged(survey), kind="sign"), shutil.copy(survey, tmp_path / "old.gpkg")
     roadcap("remap", survey, "--set", "gps.sigma_m=9")
@@ -170,6 +171,7 @@ def edited(change):
     return damage
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

@@ -44,6 +44,7 @@ def test_an_added_sign_doesnt_take_the_place_of_another_on_its_post(tmp_path, st
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("end_m", [200, 330])
 @pytest.mark.parametrize("when", ["before merging", "on the map", "after merging"])
 def test_a_redrawn_line_stands_in_for_its_own_stretch_and_no_more(tmp_path, end_m, when):

@@ -80,6 +80,7 @@ def test_a_dim_road_is_not_taken_for_the_bonnet_nor_dim_trees_for_sky():
     assert Attention(LENS).rows(picture // 8, (360, 650)) == pytest.approx((127, 650), abs=4)
 
 
+@pytest.mark.slow
 def test_a_band_finds_what_the_whole_frame_does_in_the_same_place(settings, short_world):
     picture, perceiver = Renderer(short_world).frame(1.5), Perceiver(settings)
     height = len(picture)

@@ -164,6 +164,7 @@ def samples(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(st.floats(0, 1), st.binary(max_size=8), st.booleans())
 @pytest.mark.parametrize("name", ["a_lines.shp", "a_lines.dbf", "a.zip", "a.gpkg", "a.xlsx"])

@@ -16,7 +16,7 @@ from roadcap.pipelines.sources.gps.writing import write_csv
 from roadcap.pipelines.sources.times import parse_zone
 from roadcap.pipelines.sources.video.facts import describe
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
 
 ROUNDS, TRACK = int(os.environ.get("ROADCAP_FUZZ_ROUNDS", "60")), track()
 BUILT = {
@@ -91,7 +91,6 @@ def test_built_files(tmp_path, name):
     survives(whole if isinstance(whole, bytes) else whole.encode(), tmp_path / "damaged")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", REAL)
 def test_real_files(tmp_path, data, name):
     survives((data / "formats" / name).read_bytes(), tmp_path / "damaged")

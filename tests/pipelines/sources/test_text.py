@@ -93,6 +93,7 @@ def test_a_damaged_byte_in_utf_8_loses_no_row(saved):
             assert fix_count(saved(text.encode(encoding) + b"\xff")) == len(TRACK)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "read"), [(LONG_INVENTORY, streets), (files.csv(TRACK), read_gps)], ids=["CSV", "GPS"]
 )
@@ -103,6 +104,7 @@ def test_a_file_over_the_limit_is_refused_unread(saved, start, read):
         read(path)
 
 
+@pytest.mark.slow
 @given(
     street=st.text("abcXYZ äöüßéèçñåø°€", min_size=1, max_size=20).map("a{}z".format),
     encoding=st.sampled_from(ENCODINGS),

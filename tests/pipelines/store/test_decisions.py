@@ -79,6 +79,7 @@ def test_a_change_that_doesnt_suit_the_element_is_refused(survey, changes):
     assert undo(survey) == []
 
 
+@pytest.mark.slow
 def test_decisions_outlast_a_track_that_moves_lines_onto_their_neighbours(
     survey, short_world, tmp_path
 ):

@@ -139,7 +139,9 @@ def test_an_old_map_learns_from_a_survey_what_its_pass_looked_for(stored):
     assert len(execute(old, "SELECT 1 FROM passes WHERE kinds LIKE '%pothole%'")) == 1
 
 
-@each_version
+@pytest.mark.parametrize(
+    "version", [1, *(pytest.param(later, marks=pytest.mark.slow) for later in VERSIONS[1:])]
+)
 def test_it_is_reviewed_remapped_and_carried_on(roadcap, stored, version, monkeypatch):
     monkeypatch.chdir(folder := stored(version))
     before = held(path := folder / "survey.gpkg", kind="sign")
@@ -156,6 +158,7 @@ def test_it_is_reviewed_remapped_and_carried_on(roadcap, stored, version, monkey
     assert held(folder / "paused.gpkg", kind="sign").keys() > paused.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
