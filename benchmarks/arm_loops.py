@@ -36,7 +36,7 @@ CASES = (
 )
 PRODUCTS = {"fmla": 4, "smlal": 4, "smlal2": 4, "sdot": 16, "smmla": 32, "smlad": 2}
 PRODUCTS |= {"mla": 1, "smlabb": 1}
-KERNELS = ("conv", "conv_int8", "pointwise", "winograd")
+KERNELS = ("conv", "conv_int8", "pointwise", "winograd", "winograd_strided")
 ROUNDS = 200
 
 

@@ -117,12 +117,17 @@ def _packed(blocks: list[_Block]) -> tuple[int, dict[_Block, int]]:
     if not blocks:
         return 0, {}
     size, born, dies = np.array([(b.size, b.born, b.dies) for b in blocks], np.int64).T
-    orders = [np.lexsort(keys) for keys in ((born, -size), (born, -dies), (-size, born - dies))]
+    change = np.bincount(np.r_[born, dies + 1], np.r_[size, -size])
+    # It is the most that is ever in use during each block's life.
+    crowded = np.maximum.reduceat(change.cumsum(), np.c_[born, dies + 1].ravel())[::2]
+    keys = [(born, -size), (born, -dies), (born - dies, -size, -crowded), (born, -size, -crowded)]
     tries = []
-    for order in orders:
+    for order in map(np.lexsort, keys):
         offsets = np.zeros_like(size)
         offsets[order] = _lowest_gaps(size[order], born[order], dies[order])
         tries.append(offsets)
+        if (offsets + size).max() <= crowded.max():
+            break
     best = min(tries, key=lambda offsets: (offsets + size).max())
     return int((best + size).max()), dict(zip(blocks, best.tolist(), strict=True))
 

@@ -15,10 +15,11 @@ typedef struct {
     int bytes; /* the input is uint8 */
     int tiles; /* side by side, whose input is fetched at once */
     int half;
+    int widens_once; /* as in pointwise.h. The staged input then follows the weights */
 } rc_conv_form;
 
 RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int y, int x,
-                             int channel, const float *const *lines, int skipped) {
+                             int channel, const float *const *lines, int skipped, int is_first) {
     const rc_window *window = &form->window;
     const rc_tile tile = form->tile;
     const int block = tile.vectors * RC_LANES, pixels = tile.high * tile.wide;
@@ -34,12 +35,17 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
     RC_UNROLLED for (int at = 0; at < pixels * tile.vectors; at++)
         sums[at] = rc_weights(weights, at % tile.vectors, 0);
     weights += block * sizeof(float);
-    RC_ROLLED for (int run = 0; run < window->down.size * runs; run++)
-        rc_multiply(sums, tile, lines + run / runs * tile.high,
-                    (skipped * window->across.stride + run % runs * window->across.dilation) *
-                        window->in_channels,
-                    window->across.stride * window->in_channels, depth, weights + run * run_bytes,
-                    form->half);
+    RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
+        const float *const *own = lines + run / runs * tile.high;
+        const int tap = skipped * window->across.stride + run % runs * window->across.dilation;
+        const int at = tap * window->in_channels, pitch = window->across.stride * window->in_channels;
+        rc_vec *widened = (rc_vec *)call->scratch + form->widens_once * run * depth * tile.vectors;
+        if (form->widens_once && !is_first)
+            rc_multiply(sums, tile, own, at, pitch, depth, widened, 0, 0, NULL);
+        else
+            rc_multiply(sums, tile, own, at, pitch, depth, weights + run * run_bytes, form->half,
+                        form->widens_once, widened);
+    }
 
     const int channels = window->out_channels, width = window->across.out;
     RC_UNROLLED for (int row = 0; row < tile.high; row++) {
@@ -55,12 +61,15 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
     }
 }
 
-RC_INLINE void rc_conv(const rc_conv_form *form, const rc_call *call) {
+/* Computes the channels from `from` up to `to`, of this thread's pixels. */
+RC_INLINE void rc_conv_channels(const rc_conv_form *form, const rc_call *call, int from, int to) {
     const rc_window *window = &form->window;
     const rc_tile tile = form->tile;
     const rc_span columns = rc_share(call, window->across.out, tile.wide);
     const int run = form->tiles * tile.wide, reach = rc_reach(&window->across, run);
     const int count = window->down.size * tile.high;
+    const int depth = window->down.size * window->across.size * window->in_channels;
+    float *spare = (float *)call->scratch + form->widens_once * depth * tile.vectors * RC_LANES;
     for (int y = call->first; y < call->end; y += tile.high) {
         const void *rows[RC_MOST_LINES];
         for (int at = 0; at < count; at++)
@@ -69,14 +78,21 @@ RC_INLINE void rc_conv(const rc_conv_form *form, const rc_call *call) {
             const float *lines[RC_MOST_LINES];
             RC_ROLLED for (int at = 0; at < count; at++)
                 lines[at] = rc_line(window, rows[at], rc_tap(&window->across, x, 0), reach,
-                                    form->bytes,
-                                    (float *)call->scratch + at * reach * window->in_channels);
+                                    form->bytes, spare + at * reach * window->in_channels);
             const int starts = form->tiles == 1 ? 1 : rc_least(run, columns.to - x);
             RC_ROLLED for (int in = 0; in < starts; in += tile.wide)
-                RC_ROLLED for (int at = 0; at < window->out_channels; at += tile.vectors * RC_LANES)
-                    rc_conv_block(form, call, y, x + in, at, lines, in);
+                RC_ROLLED for (int at = from; at < to; at += tile.vectors * RC_LANES)
+                    rc_conv_block(form, call, y, x + in, at, lines, in,
+                                  y == call->first && x + in == columns.from);
         }
     }
+}
+
+RC_INLINE void rc_conv(const rc_conv_form *form, const rc_call *call) {
+    const int channels = form->window.out_channels, block = form->tile.vectors * RC_LANES;
+    if (!form->widens_once) rc_conv_channels(form, call, 0, channels);
+    else RC_ROLLED for (int at = 0; at < channels; at += block)
+        rc_conv_channels(form, call, at, at + block);
 }
 
 #endif

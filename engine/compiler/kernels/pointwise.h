@@ -11,6 +11,7 @@ typedef struct {
     rc_tile tile; /* each of its pixels counts as a row */
     rc_finish finish;
     int half;
+    int widens_once; /* A block's first tile leaves its weights in the scratch memory, as FP32. */
 } rc_pointwise_form;
 
 /* Only AVX-512's registers have room for a tile's sums and for a gate's constants. */
@@ -19,7 +20,7 @@ RC_INLINE int rc_gates_later(const rc_pointwise_form *form) {
 }
 
 RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *call, int channel,
-                                  const float *const *ins, const rc_pixel *outs) {
+                                  const float *const *ins, const rc_pixel *outs, int is_first) {
     const rc_tile tile = form->tile;
     const int block = tile.vectors * RC_LANES, depth = form->window.in_channels;
     const int channels = form->window.out_channels;
@@ -29,7 +30,11 @@ RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *
     rc_vec sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++)
         sums[at] = rc_weights(weights, at % tile.vectors, 0);
-    rc_multiply(sums, tile, ins, 0, 0, depth, weights + block * sizeof(float), form->half);
+    if (form->widens_once && !is_first)
+        rc_multiply(sums, tile, ins, 0, 0, depth, call->scratch, 0, 0, NULL);
+    else
+        rc_multiply(sums, tile, ins, 0, 0, depth, weights + block * sizeof(float), form->half,
+                    form->widens_once, (rc_vec *)call->scratch);
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++) {
         const int first = channel + at % tile.vectors * RC_LANES;
         const rc_pixel pixel = outs[at / tile.vectors];
@@ -47,7 +52,9 @@ RC_INLINE void rc_pointwise_gates(const rc_pointwise_form *form, const rc_pixel 
                               rc_load_at(outs[p].out, at, channels));
 }
 
-RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) {
+/* Computes the channels from `from` up to `to`, of this thread's pixels. */
+RC_INLINE void rc_pointwise_channels(const rc_pointwise_form *form, const rc_call *call, int from,
+                                     int to) {
     const rc_window *window = &form->window;
     const int width = window->across.out, count = form->tile.high;
     const rc_span pixels = rc_share(call, (call->end - call->first) * width, count);
@@ -60,11 +67,18 @@ RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) 
             ins[p] = (const float *)rc_row(&call->in[0], y) + at % width * window->in_channels;
             outs[p] = rc_pixel_at(&form->finish, call, y, at % width * window->out_channels);
         }
-        RC_ROLLED for (int at = 0; at < window->out_channels; at += form->tile.vectors * RC_LANES)
-            rc_pointwise_block(form, call, at, ins, outs);
-        if (rc_gates_later(form))
+        RC_ROLLED for (int at = from; at < to; at += form->tile.vectors * RC_LANES)
+            rc_pointwise_block(form, call, at, ins, outs, first == pixels.from);
+        if (rc_gates_later(form) && to >= window->out_channels)
             rc_pointwise_gates(form, outs, rc_least(count, pixels.to - first));
     }
+}
+
+RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) {
+    const int channels = form->window.out_channels, block = form->tile.vectors * RC_LANES;
+    if (!form->widens_once) rc_pointwise_channels(form, call, 0, channels);
+    else RC_ROLLED for (int at = 0; at < channels; at += block)
+        rc_pointwise_channels(form, call, at, at + block);
 }
 
 #endif

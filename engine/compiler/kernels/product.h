@@ -49,9 +49,10 @@ RC_INLINE void rc_multiply_four(rc_vec *sums, rc_tile tile, const float *const *
 #endif
 
 /* Adds `depth` products to each sum. Pixel x of the tile's row y has its values from
- * lines[y][at + x * pitch] on. The weights are [depth][vectors]. */
+ * lines[y][at + x * pitch] on. The weights are [depth][vectors]. If it `copies`, they are also
+ * written to `copy`, in FP32. */
 RC_INLINE void rc_multiply(rc_vec *sums, rc_tile tile, const float *const *lines, int at, int pitch,
-                           int depth, const void *weights, int half) {
+                           int depth, const void *weights, int half, int copies, rc_vec *copy) {
     int k = 0;
 #ifdef RC_NEON
     const int fours = half ? 0 : depth / 4 * 4;
@@ -66,8 +67,10 @@ RC_INLINE void rc_multiply(rc_vec *sums, rc_tile tile, const float *const *lines
 #endif
     for (; k < depth; k++) {
         rc_vec factors[8];
-        RC_UNROLLED for (int v = 0; v < tile.vectors; v++)
+        RC_UNROLLED for (int v = 0; v < tile.vectors; v++) {
             factors[v] = rc_weights(weights, k * tile.vectors + v, half);
+            if (copies) copy[k * tile.vectors + v] = factors[v];
+        }
         RC_UNROLLED for (int p = 0; p < tile.high * tile.wide; p++) {
             const float value = (lines[p / tile.wide] + at + k)[p % tile.wide * pitch];
             RC_UNROLLED for (int v = 0; v < tile.vectors; v++)

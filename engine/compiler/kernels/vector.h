@@ -32,9 +32,13 @@ typedef struct {
 
 /* It comes before a tile's sums. gcc would keep constants in registers there, and spill the sums. */
 RC_INLINE void rc_free_registers(void) {
-#if RC_LANES == 8
+#ifdef RC_AVX
     __asm__ volatile("" ::: "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
                      "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+#endif
+#if RC_LANES == 16 && defined(__AVX512F__)
+    __asm__ volatile("" ::: "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22", "xmm23",
+                     "xmm24", "xmm25", "xmm26", "xmm27", "xmm28", "xmm29", "xmm30", "xmm31");
 #endif
 }
 
@@ -71,8 +75,15 @@ RC_INLINE rc_vec rc_load_at(const float *from, int at, int count) {
 }
 
 RC_INLINE void rc_store_at(float *to, int at, int count, rc_vec value) {
-    if (count % RC_LANES == 0 || at + RC_LANES <= count) rc_store(to + at, value);
-    else memcpy(to + at, &value, (size_t)(count % RC_LANES) * sizeof(float));
+    if (count % RC_LANES == 0 || at + RC_LANES <= count) {
+        rc_store(to + at, value);
+        return;
+    }
+#if RC_LANES == 8 /* A copy would go by way of the stack, and AMD's masked stores are slow. */
+    RC_UNROLLED for (int lane = 0; lane < count % RC_LANES; lane++) to[at + lane] = value[lane];
+#else
+    memcpy(to + at, &value, (size_t)(count % RC_LANES) * sizeof(float));
+#endif
 }
 
 RC_INLINE rc_ints rc_bits(rc_vec value) {

@@ -110,7 +110,7 @@ RC_INLINE void rc_winograd_point(const rc_winograd_form *form, const rc_bench *b
         rc_vec sums[RC_MOST_SUMS];
         RC_UNROLLED for (int at = 0; at < count; at++) sums[at] = rc_splat(0);
         rc_multiply(sums, tile, &line, 0, bench->depth * RC_LANES, channels,
-                    bench->weights + point % 6 * channels * tile.vectors, 0);
+                    bench->weights + point % 6 * channels * tile.vectors, 0, 0, NULL);
         rc_vec *to = bench->sums + point * bench->sum_pitch + patch * tile.vectors;
         RC_UNROLLED for (int at = 0; at < count; at++) to[at] = sums[at];
     }

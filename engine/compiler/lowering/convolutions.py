@@ -12,6 +12,7 @@ from ..steps import Port, Step, Store
 from . import moves, numbers, tiling
 from .context import Context
 from .windows import Axis, Geometry
+from .winograd import winograd
 
 _LEAST_HALVED_BYTES = 48_000  # a smaller layer stays in the cache, and isn't worth converting
 
@@ -150,14 +151,14 @@ def _float_step(context: Context, layer: _Layer) -> Step:
         "window": shape.form(),
         "finish": {"limits": numbers.limits(layer.operator)},
     }
-    turned = tiling.winograd(shape, target) if layer.rows == shape.down.after else None
+    turned = winograd(shape, target) if layer.rows == shape.down.after else None
     cast = context.maker(layer.source, "CAST")
     pixels = cast.sources[0] if cast and context.tensors[cast.sources[0]].dtype == np.uint8 else ""
     if turned and turned.cycles < tiles.cycles:
-        tiles, step = turned, _step(context, layer, "winograd")
-        step.scratch_bytes = tiling.winograd_scratch_bytes(shape, tiles, target)
+        tiles, step = turned, _step(context, layer, turned.kernel)
+        step.scratch_bytes = turned.scratch_bytes
         # It widens each weight once for many patches, so even light ones may be halved.
-        form["patches"], half = tiles.patches, target.has_intrinsics and _fits_half(layer.kernel)
+        form["patches"], half = turned.patches, target.has_intrinsics and _fits_half(layer.kernel)
     elif not pixels and (flat := tiling.pointwise(shape, target, 2 if half else 4)):
         tiles, step = flat, _step(context, layer, "pointwise")
     else:
@@ -167,6 +168,9 @@ def _float_step(context: Context, layer: _Layer) -> Step:
         form["tiles"] = count = tiling.converted_at_once(shape, tiles) if "bytes" in form else 1
         staged = _staged_pixels(shape, replace(tiles, wide=count * tiles.wide))
         step.scratch_bytes = 4 * staged * shape.in_channels
+    if half and tiles is not turned and (widened := tiling.widened_bytes(shape, tiles, target)):
+        form["widens_once"] = True
+        step.scratch_bytes += widened
 
     def packed() -> list[Array]:
         block = tiles.vectors * target.lanes

@@ -13,19 +13,15 @@ from .windows import Geometry
 
 MOST_LINES = 64  # as in window.h
 _LATENCY = 4  # cycles before a sum can be added to again
-_L1_BYTES = 24_000
+L1_BYTES = 24_000
 _L2_BYTES_PER_CYCLE = 24
 _LEAST_PIXELS = 24  # in a turn
 _STAGED_PIXELS = 256  # Rows that are staged together share the input between them.
 _TURN_CYCLES = 60
 _MOST_POINTERS = 12  # They are the general registers that can hold a pixel's address.
 _MOST_DEPTHWISE_PIXELS = 8  # as in window.h
-_WINOGRAD_SCRATCH_BYTES = 200_000
-_WINOGRAD_BAND_BYTES = 40_000
-# These are the cycles of Winograd's transforms, for one vector.
-_TURN_INPUT = 130
-_TURN_WEIGHTS = 70
-_TURN_BACK = 100
+_LEAST_WIDENED_TILES = 3
+_MOST_WIDENED_BYTES = 128_000
 
 
 @dataclass(frozen=True, order=True)
@@ -35,7 +31,6 @@ class Tiling:
     wide: int
     vectors: int
     band: int
-    patches: int = 0  # that Winograd's method takes at once; 0 for a direct convolution
 
     def form(self) -> dict[str, int]:
         return {"high": self.high, "wide": self.wide, "vectors": self.vectors}
@@ -62,13 +57,13 @@ def direct(
         raise UnsupportedError(f"kernels over {MOST_LINES} high")
     width, height, depth = shape.across.after, shape.down.after, shape.taps * shape.in_channels
     found = []
-    for pixels, vectors, blocks in _tiles(shape, target, products):
+    for pixels, vectors, blocks in register_tiles(shape, target, products):
         each = _each(shape, target, pixels, vectors, weight_bytes)
         if products and target.is_neon:
             loads = pixels * products.pixels + vectors * products.weight_registers
             each = max(pixels * vectors / 2, _LATENCY) + loads / 2
         elif products and products.name == "vpdpbusd":  # It takes its weights as they are stored.
-            each = _cycles(target, pixels, vectors, False)
+            each = channel_cycles(target, pixels, vectors)
         elif products and target.has_intrinsics:  # Its loads keep up, and its weights are widened.
             each = max((pixels + 1) * vectors / 2, _LATENCY) + 0.1 * pixels + 0.5
         for high in range(1, min(height, 4, MOST_LINES // shape.down.size) + 1):
@@ -88,10 +83,10 @@ def pointwise(shape: Geometry, target: Target, weight_bytes: int) -> Tiling | No
         return None
     width, height, found = shape.across.after, shape.down.after, []
     # Each turn fetches the weights anew, so heavy ones are worth a longer turn.
-    is_heavy = shape.in_channels * shape.out_channels * weight_bytes > _L1_BYTES
+    is_heavy = shape.in_channels * shape.out_channels * weight_bytes > L1_BYTES
     turn_pixels = _LEAST_PIXELS * (2 if is_heavy else 1)
     most_rows = min(groups(turn_pixels, width) + (width < 2 * _LEAST_PIXELS), height)
-    for pixels, vectors, blocks in _tiles(shape, target):
+    for pixels, vectors, blocks in register_tiles(shape, target):
         each = _each(shape, target, pixels, vectors, weight_bytes)
         tile = blocks * (shape.in_channels * each + 2 * pixels * vectors) + 8 * pixels
         for band in range(1, most_rows + 1) if pixels <= _MOST_POINTERS else ():
@@ -106,11 +101,22 @@ def depthwise_pixels(shape: Geometry) -> int:
     return groups(shape.across.after, groups(shape.across.after, _MOST_DEPTHWISE_PIXELS))
 
 
+def widened_bytes(shape: Geometry, tiling: Tiling, target: Target) -> int:
+    """Returns the room for a block's FP16 weights as FP32, or 0 if each tile is to widen its own.
+
+    On AMD's first Zen, widening them in each tile takes a quarter as long as the products.
+    """
+    tiles = groups(tiling.band * shape.across.after, tiling.high * tiling.wide)
+    nbytes = shape.taps * shape.in_channels * tiling.vectors * target.alignment
+    pays = target.lanes == 8 and tiles >= _LEAST_WIDENED_TILES and nbytes <= _MOST_WIDENED_BYTES
+    return nbytes if pays else 0
+
+
 def converted_at_once(shape: Geometry, tiling: Tiling) -> int:
     """Tiles whose input of bytes, as floats, takes half of the nearest cache."""
     each = 4 * shape.down.size * tiling.high * shape.across.reach(tiling.wide) * shape.in_channels
     tiles = groups(shape.across.after, tiling.wide)
-    return groups(tiles, groups(tiles * each, _L1_BYTES // 2))
+    return groups(tiles, groups(tiles * each, L1_BYTES // 2))
 
 
 def staging(shape: Geometry, tiling: Tiling, target: Target, may_share: bool) -> Staging:
@@ -120,47 +126,12 @@ def staging(shape: Geometry, tiling: Tiling, target: Target, may_share: bool) ->
     wanted = min(groups(_STAGED_PIXELS, shape.across.after), down.after) if target.lanes > 1 else 1
     rows = tiling.high * groups(wanted, tiling.high)
     column = ((rows - 1) * apart + down.size) * shape.in_channels * target.products.staged_bytes
-    parts = groups(column * shape.across.reach(tiles * tiling.wide), _L1_BYTES // 2)
+    parts = groups(column * shape.across.reach(tiles * tiling.wide), L1_BYTES // 2)
     count = groups(tiles, parts) if target.lanes > 1 else 1
     return Staging(count, rows, apart, column * shape.across.reach(count * tiling.wide))
 
 
-def winograd(shape: Geometry, target: Target) -> Tiling | None:
-    axes = shape.down, shape.across
-    if target.lanes == 1 or any((a.size, a.stride, a.dilation) != (3, 1, 1) for a in axes):
-        return None
-    across, down = groups(shape.across.after, 4), groups(shape.down.after, 4)
-    together = min(max(_WINOGRAD_BAND_BYTES // (16 * across * 4 * shape.in_channels), 1), down)
-    count, depth = across * together, groups(shape.in_channels, target.lanes)
-    found = []
-    for wide, vectors, blocks in _tiles(shape, target):
-        weight_bytes = 6 * shape.in_channels * vectors * target.alignment
-        tile_bytes = 36 * (depth + vectors) * target.alignment * wide
-        room, tiles = (_WINOGRAD_SCRATCH_BYTES - weight_bytes) // tile_bytes, groups(count, wide)
-        if room > 0 and wide <= count:
-            turn = _TURN_WEIGHTS * (1 + min(weight_bytes / _L1_BYTES / 4, 1))
-            rounds = groups(tiles, room)
-            point = (
-                shape.in_channels * _cycles(target, wide, vectors, False) + 1.5 * wide * vectors + 8
-            )
-            cycles = (
-                tiles * (wide * depth * _TURN_INPUT + 36 * blocks * point)
-                + blocks * vectors * (rounds * shape.in_channels * turn + count * _TURN_BACK)
-            ) * groups(down, together)
-            found.append(
-                Tiling(cycles, 1, wide, vectors, 4 * together, groups(tiles, rounds) * wide)
-            )
-    return min(found, default=None)
-
-
-def winograd_scratch_bytes(shape: Geometry, tiling: Tiling, target: Target) -> int:
-    """What winograd.h's rc_bench takes."""
-    points = 36 * (tiling.patches * (groups(shape.in_channels, target.lanes) + tiling.vectors) + 2)
-    weights = max(6 * tiling.vectors, groups(36, target.lanes)) * shape.in_channels
-    return (points + weights) * target.alignment
-
-
-def _tiles(
+def register_tiles(
     shape: Geometry, target: Target, products: Products | None = None
 ) -> Iterator[tuple[int, int, int]]:
     """Pixels and vectors whose sums fit the registers, and the blocks of channels that it takes."""
@@ -178,13 +149,13 @@ def _tiles(
 
 def _each(shape: Geometry, target: Target, pixels: int, vectors: int, weight_bytes: int) -> float:
     """Returns the cycles for one input channel. Weights that overflow the cache come slowly."""
-    each = _cycles(target, pixels, vectors, weight_bytes == 2)
-    if shape.taps * shape.in_channels * shape.out_channels * weight_bytes <= _L1_BYTES:
+    each = channel_cycles(target, pixels, vectors, weight_bytes == 2)
+    if shape.taps * shape.in_channels * shape.out_channels * weight_bytes <= L1_BYTES:
         return each
     return max(each, vectors * target.lanes * weight_bytes / _L2_BYTES_PER_CYCLE)
 
 
-def _cycles(target: Target, pixels: int, vectors: int, half: bool) -> float:
+def channel_cycles(target: Target, pixels: int, vectors: int, half: bool = False) -> float:
     """For one input channel. Loads that only just keep up still slow the products a little."""
     products, loads = (pixels + half) * vectors / 2, pixels + vectors
     if (

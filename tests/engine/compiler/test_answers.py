@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
 from c_programs import BOARD, CORTEX_M, EXAMPLES, SANITISED, START_UP, THREADS, build, run
-from networks import Net
+from networks import RELU, VALID, Net
 from random_graphs import assert_same, random_model, reference
 from scipy.special import expit
 
@@ -52,8 +52,12 @@ def test_a_random_graph_agrees(compiler, int8):
 @pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize(("target", "int8"), CASES)
 def test_random_graphs_agree_on_each_instruction_set(program, tmp_path, target, seed, int8):
-    """Optimised on three threads, and then under the sanitisers, which emulators can't hold."""
     content = random_model(len(TARGETS) * seed + list(TARGETS).index(target), int8)
+    agrees_in_c(program, tmp_path, target, content)
+
+
+def agrees_in_c(program, tmp_path, target, content):
+    """Optimised on three threads, and then under the sanitisers, which emulators can't hold."""
     inputs, expected = reference(content)
     here = TARGETS[target] in usable()
     cc = program("gcc" if here else f"{TARGETS[target].machine}-linux-gnu-gcc")
@@ -62,6 +66,36 @@ def test_random_graphs_agree_on_each_instruction_set(program, tmp_path, target, 
     for flags in ([*THREADS, "-DTHREADS=3", "-static"], checked):
         build(content, tmp_path, target, *flags, cc=cc)
         assert_same(run(tmp_path, inputs, expected, *launcher), expected)
+
+
+def heavy_layers():
+    """They have FP16 weights and odd sizes, and are larger than a random graph's."""
+    net = Net()
+    x = net.input("x", 1, 11, 53, 37)
+    halved = net.conv(x, 70, stride=2, act=RELU)
+    gated = net.op("HARD_SWISH", net.conv(halved, 203, size=1))
+    ends = [
+        net.op("ADD", halved, net.conv(net.conv(x, 24, size=1), 70, stride=2)),
+        net.op("ADD", halved, net.conv(gated, 70, size=1)),
+        net.conv(net.input("wide", 1, 6, 250, 32), 48, stride=2, padding=VALID),
+        net.conv(x, 21, size=5),
+    ]
+    for name, tensor in net.tensors.items():
+        if tensor.data is not None:
+            net.tensors[name] = replace(tensor, data=np.float32(np.float16(tensor.data)))
+    return net.file(*ends)
+
+
+def test_heavy_layers_take_the_faster_forms():
+    files = to_c(Model.load(heavy_layers()), "avx2", "net", {})[0]
+    assert files["net.c"].count(b"rc_winograd_strided(") == 3
+    assert files["net.c"].count(b".widens_once") == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", [name for name, int8 in CASES if not int8])
+def test_heavy_layers_agree_on_each_instruction_set(program, tmp_path, target):
+    agrees_in_c(program, tmp_path, target, heavy_layers())
 
 
 @pytest.mark.slow
