@@ -60,7 +60,8 @@ def changes(path: Path | None, overrides: Sequence[str]) -> Callable[[Settings],
 
 
 def _shipped(name: str) -> Document:
-    return parse_document((files("roadcap.configs") / name).read_text(encoding="utf-8"), name)
+    text = (files("roadcap.configs") / name).read_text(encoding="utf-8")
+    return parse_document(text, name, is_shipped=True)
 
 
 def _users_layers(path: Path | None, overrides: Sequence[str]) -> list[Document]:

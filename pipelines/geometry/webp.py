@@ -3,10 +3,11 @@
 import io
 
 import cv2
-from PIL import Image
+from PIL import Image, WebPImagePlugin
 
 from ..types import Array
 
+_FORMAT = WebPImagePlugin.WebPImageFile.format  # Unless it is imported, Pillow loads every plugin.
 _EFFORT = 2  # The usual 4, which OpenCV can't change, takes twice as long to save a fiftieth.
 
 
@@ -14,5 +15,6 @@ def as_webp(picture: Array, quality: int) -> bytes:
     """Takes BGR or BGRA."""
     swap = cv2.COLOR_BGR2RGB if picture.shape[2] == 3 else cv2.COLOR_BGRA2RGBA
     webp = io.BytesIO()
-    Image.fromarray(cv2.cvtColor(picture, swap)).save(webp, "webp", quality=quality, method=_EFFORT)
+    image = Image.fromarray(cv2.cvtColor(picture, swap))
+    image.save(webp, _FORMAT, quality=quality, method=_EFFORT)
     return webp.getvalue()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import least_squares, linear_sum_assignment
+import scipy  # It loads each of its parts at first use.
 
 from ..geometry.camera import Camera
 from ..geometry.earth import bearing_deg, ecef_from_enu, ecef_from_lon_lat, lon_lat_from_ecef
@@ -124,7 +124,7 @@ class PhotoMapper(BaseMapper):
         tracks = list(self._signs)
         ratios = [[_same_sign(t, self._signs[t], sight) for t in tracks] for sight in sights]
         gains = np.log(np.maximum(np.reshape(ratios, (len(sights), len(tracks))) / LEAST_RATIO, 1))
-        best = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+        best = zip(*scipy.optimize.linear_sum_assignment(gains, maximize=True), strict=True)
         pairs = {row: column for row, column in best if gains[row, column]}
         for row, sight in enumerate(sights):
             track = tracks[pairs[row]] if row in pairs else Track([], sight.seen)
@@ -183,6 +183,8 @@ def _placed(sights: list[_Sight], nearest: _Sight) -> tuple[Array, float, float]
         parts = ((off * along).sum(axis=1), (off * along[:, ::-1] * (-1, 1)).sum(axis=1))
         return np.concatenate([*np.divide(parts, sigmas), values[2:] / _LOG_SIZE_SIGMA])
 
-    fit = least_squares(residuals, [*(nearest.ray @ level * nearest.usual_m), 0], loss="soft_l1")
+    fit = scipy.optimize.least_squares(
+        residuals, [*(nearest.ray @ level * nearest.usual_m), 0], loss="soft_l1"
+    )
     spread = np.linalg.pinv(fit.jac.T @ fit.jac)[:2, :2].trace()
     return origin + level @ fit.x[:2], nearest.usual_m * math.exp(fit.x[2]), math.sqrt(spread)

@@ -242,7 +242,8 @@ class CardedModel:
 
 
 def read_card(name_or_path: str) -> tuple[Card, Document]:
-    document = read_document(_locate(name_or_path), "model card")
+    is_shipped = not is_path(name_or_path)
+    document = read_document(_locate(name_or_path), "model card", is_shipped)
     return validated(Card, [document]), document
 
 

@@ -37,17 +37,19 @@ class Document:
         return len(key)
 
 
-def read_document(path: Path, what: str) -> Document:
-    document = parse_document(read_text(path, what, MOST_MB), str(path))
+def read_document(path: Path, what: str, is_shipped: bool = False) -> Document:
+    document = parse_document(read_text(path, what, MOST_MB), str(path), is_shipped)
     if not document.values:
         raise InputError(path, f"the {what} is empty", "Write lines of 'key: value' in it.")
     return document
 
 
-def parse_document(text: str, origin: str) -> Document:
+def parse_document(text: str, origin: str, is_shipped: bool = False) -> Document:
+    """libyaml reads roadcap's own files. It is ten times as fast, but can't limit their nesting."""
     text = text.replace("\xa0", " ").expandtabs(4)
     try:
-        loader = _Loader(text, origin)
+        is_fast = is_shipped and yaml.__with_libyaml__
+        loader = yaml.CSafeLoader(text) if is_fast else _Loader(text, origin)
         if (root := loader.get_single_node()) is None:
             return Document(origin, {})
         if not isinstance(root, yaml.MappingNode):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from lap import lapjv  # SciPy's comes with all of its optimisers, which take 14 MB.
 
 from ...geometry.camera import Lens
 from ...motion.pose import Pose
@@ -203,7 +203,8 @@ def _paired(forecasts: dict[Track, Forecast], seen: list[Seen]) -> dict[Seen, Tr
     costs = np.full((len(tracks), len(seen)), _GATE)
     for row, columns in _within_reach(list(forecasts.values()), boxes):
         costs[row, columns] = _costs(tracks[row], forecasts[tracks[row]], boxes, columns)
-    pairs = zip(*linear_sum_assignment(np.minimum(costs, _GATE)), strict=True)
+    columns = lapjv(np.fmin(costs, _GATE), extend_cost=True)[1]
+    pairs = ((row, column) for row, column in enumerate(columns) if column >= 0)
     return {seen[column]: tracks[row] for row, column in pairs if costs[row, column] < _GATE}
 
 
