@@ -120,7 +120,8 @@ def _packed(blocks: list[_Block]) -> tuple[int, dict[_Block, int]]:
     change = np.bincount(np.r_[born, dies + 1], np.r_[size, -size])
     # It is the most that is ever in use during each block's life.
     crowded = np.maximum.reduceat(change.cumsum(), np.c_[born, dies + 1].ravel())[::2]
-    keys = [(born, -size), (born, -dies), (born - dies, -size, -crowded), (born, -size, -crowded)]
+    keys: list[tuple[Array, ...]] = [(born, -size), (born, -dies), (-size, born - dies)]
+    keys += [(born - dies, -size, -crowded), (born, -size, -crowded)]
     tries = []
     for order in map(np.lexsort, keys):
         offsets = np.zeros_like(size)

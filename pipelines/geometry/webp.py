@@ -7,7 +7,8 @@ from PIL import Image, WebPImagePlugin
 
 from ..types import Array
 
-_FORMAT = WebPImagePlugin.WebPImageFile.format  # Unless it is imported, Pillow loads every plugin.
+# Pillow would load all of its plugins, if WebPImagePlugin weren't imported.
+_FORMAT = WebPImagePlugin.WebPImageFile.format
 _EFFORT = 2  # The usual 4, which OpenCV can't change, takes twice as long to save a fiftieth.
 
 

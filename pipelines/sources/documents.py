@@ -45,7 +45,7 @@ def read_document(path: Path, what: str, is_shipped: bool = False) -> Document:
 
 
 def parse_document(text: str, origin: str, is_shipped: bool = False) -> Document:
-    """libyaml reads roadcap's own files. It is ten times as fast, but can't limit their nesting."""
+    """A file that `is_shipped` goes to libyaml, which is faster but can't limit its nesting."""
     text = text.replace("\xa0", " ").expandtabs(4)
     try:
         is_fast = is_shipped and yaml.__with_libyaml__

@@ -38,7 +38,8 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
     RC_ROLLED for (int run = 0; run < window->down.size * runs; run++) {
         const float *const *own = lines + run / runs * tile.high;
         const int tap = skipped * window->across.stride + run % runs * window->across.dilation;
-        const int at = tap * window->in_channels, pitch = window->across.stride * window->in_channels;
+        const int at = tap * window->in_channels;
+        const int pitch = window->across.stride * window->in_channels;
         rc_vec *widened = (rc_vec *)call->scratch + form->widens_once * run * depth * tile.vectors;
         if (form->widens_once && !is_first)
             rc_multiply(sums, tile, own, at, pitch, depth, widened, 0, 0, NULL);

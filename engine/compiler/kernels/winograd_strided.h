@@ -5,9 +5,9 @@
  *     y0 = w0 (x0 - x2) + w1 x1 + (w0 + w2) x2
  *     y1 =                        (w0 + w2) x2 + w1 x3 + w2 (x4 - x2)
  *
- * So a patch of 5x5 pixels turns into as many points, in three parts along each axis: the first
- * pixel's, the shared one and the second pixel's. The weights are packed as for conv.h, and a
- * block's are turned into 4x4 taps as they are needed.
+ * So a patch of 5x5 pixels is transformed into as many points, in three parts along each axis: the
+ * first pixel's, the shared one and the second pixel's. The weights are packed as for conv.h, and a
+ * block's are transformed into 4x4 taps as they are needed.
  */
 #ifndef RC_WINOGRAD_STRIDED_H
 #define RC_WINOGRAD_STRIDED_H
@@ -38,8 +38,8 @@ RC_INLINE void rc_strided_patch(const rc_window *window, const rc_call *call, in
     }
     RC_ROLLED for (int v = 0; v < depth; v++) {
         rc_vec middle[5];
-        RC_UNROLLED for (int turn = 0; turn < 5; turn++) {
-            const int row = (turn + 2) % 5; /* The middle row comes first. */
+        RC_UNROLLED for (int nth = 0; nth < 5; nth++) {
+            const int row = (nth + 2) % 5; /* The middle row comes first. */
             rc_vec points[5];
             RC_UNROLLED for (int at = 0; at < 5; at++)
                 points[at] = rc_load_at(lines[row] + at * channels, v * RC_LANES, channels);
@@ -93,7 +93,8 @@ RC_INLINE void rc_strided_tile(const rc_winograd_strided_form *form, const rc_ca
     rc_vec *centre = (rc_vec *)call->scratch, *sides = centre + count;
     rc_vec sums[RC_MOST_SUMS];
 
-    /* Each pixel takes in two sides, so each side starts from half of the centre. */
+    /* A pixel is its corner + two sides + the centre, which has the bias. So each side starts from
+     * half of the centre. */
     rc_free_registers();
     RC_UNROLLED for (int at = 0; at < count; at++) sums[at] = rc_weights(bias, at % vectors, 0);
     rc_strided_part(form, sums, points, weights, RC_SHARED_PART, RC_SHARED_PART);
@@ -134,7 +135,7 @@ RC_INLINE void rc_winograd_strided(const rc_winograd_strided_form *form, const r
     const int depth = rc_groups(window->in_channels, RC_LANES);
     const size_t block_bytes = (size_t)block * (4 + 9 * window->in_channels * (form->half ? 2 : 4));
     /* The scratch memory holds five tiles of sums, the points as [tile][point][patch][depth], and
-     * the turned weights. Before those are written, their room is rc_line's. */
+     * the 4x4 taps. Before those are written, their room is rc_line's. */
     rc_vec *points = (rc_vec *)call->scratch + 5 * wide * form->tile.vectors;
     rc_vec *weights = points + 25 * form->patches * depth;
 

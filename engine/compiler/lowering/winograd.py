@@ -12,12 +12,12 @@ _BAND_BYTES = 40_000
 _LEAST_STRIDED_PATCHES = 12  # in a turn
 _LEAST_STRIDED_CHANNELS = 16  # With fewer, the transforms cost more than they save.
 # These are the cycles of the transforms, for one vector.
-_TURN_INPUT = 130
-_TURN_WEIGHTS = 70
-_TURN_BACK = 100
-_TURN_STRIDED_INPUT = 40
-_TURN_STRIDED_WEIGHTS = 20
-_TURN_STRIDED_BACK = 20
+_INPUT_CYCLES = 130
+_WEIGHTS_CYCLES = 70
+_OUTPUT_CYCLES = 100
+_STRIDED_INPUT_CYCLES = 40
+_STRIDED_WEIGHTS_CYCLES = 20
+_STRIDED_OUTPUT_CYCLES = 20
 
 
 @dataclass(frozen=True, order=True)
@@ -49,9 +49,9 @@ def _plain(shape: Geometry, target: Target) -> Iterator[WinogradTiling]:
         tiles = groups(count, wide)
         rounds = groups(tiles, room)
         point = shape.in_channels * channel_cycles(target, wide, vectors) + 1.5 * wide * vectors + 8
-        turn = _TURN_WEIGHTS * (1 + min(fixed_bytes / L1_BYTES / 4, 1))
-        cycles = tiles * (wide * depth * _TURN_INPUT + 36 * blocks * point)
-        cycles += blocks * vectors * (rounds * shape.in_channels * turn + count * _TURN_BACK)
+        weight = _WEIGHTS_CYCLES * (1 + min(fixed_bytes / L1_BYTES / 4, 1))
+        cycles = tiles * (wide * depth * _INPUT_CYCLES + 36 * blocks * point)
+        cycles += blocks * vectors * (rounds * shape.in_channels * weight + count * _OUTPUT_CYCLES)
         patches = groups(tiles, rounds) * wide
         tile = cycles * groups(down, together), 1, wide, vectors, 4 * together
         yield WinogradTiling(*tile, "winograd", patches, fixed_bytes + patches * patch_bytes)
@@ -73,9 +73,9 @@ def _strided(shape: Geometry, target: Target) -> Iterator[WinogradTiling]:
         tiles = groups(count, wide)
         rounds = groups(tiles, room)
         point = shape.in_channels * channel_cycles(target, wide, vectors) + 4
-        block = 25 * point + wide * vectors * _TURN_STRIDED_BACK
-        cycles = tiles * (wide * depth * _TURN_STRIDED_INPUT + blocks * block)
-        cycles += blocks * vectors * rounds * shape.in_channels * _TURN_STRIDED_WEIGHTS
+        block = 25 * point + wide * vectors * _STRIDED_OUTPUT_CYCLES
+        cycles = tiles * (wide * depth * _STRIDED_INPUT_CYCLES + blocks * block)
+        cycles += blocks * vectors * rounds * shape.in_channels * _STRIDED_WEIGHTS_CYCLES
         patches = groups(tiles, rounds) * wide
         tile = cycles * groups(down, together), 1, wide, vectors, 2 * together
         nbytes = fixed_bytes + patches * patch_bytes

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from lap import lapjv  # SciPy's comes with all of its optimisers, which take 14 MB.
+from lap import lapjv  # SciPy's solver loads all of scipy.optimize, which takes 14 MB.
 
 from ...geometry.camera import Lens
 from ...motion.pose import Pose
