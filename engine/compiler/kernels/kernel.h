@@ -1,7 +1,8 @@
 /* What every kernel needs.
  *
  * A kernel takes a constant `form` with its shapes. It is inlined once for each form, so that the
- * C compiler unrolls it and keeps its sums in registers. At -Os all forms share one copy.
+ * C compiler unrolls it and keeps its sums in registers. At -Os all forms share one copy, as they
+ * always do of what is RC_SHARED.
  */
 #ifndef RC_KERNEL_H
 #define RC_KERNEL_H
@@ -13,12 +14,14 @@
 
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define RC_INLINE static inline __attribute__((always_inline))
+#define RC_SHARED static __attribute__((noinline, unused))
 #define RC_UNROLLED _Pragma("GCC unroll 32")
 #define RC_ROLLED _Pragma("GCC unroll 1")
 #define RC_IN_TWOS _Pragma("GCC unroll 2")
 #define RC_IN_FOURS _Pragma("GCC unroll 4")
 #else
 #define RC_INLINE static inline
+#define RC_SHARED static inline
 #define RC_UNROLLED
 #define RC_ROLLED
 #define RC_IN_TWOS

@@ -60,9 +60,9 @@ typedef struct {
     rc_vec *weights; /* [6][in][vectors]; before that, rc_line's spare room */
 } rc_bench;
 
-RC_INLINE void rc_winograd_patch(const rc_winograd_form *form, const rc_call *call,
-                                 const rc_bench *bench, int y, int x, rc_vec *to) {
-    const rc_window *window = &form->window;
+/* rc_load_at takes a constant count: `counted` is the channels, or RC_LANES for whole vectors. */
+RC_INLINE void rc_winograd_patch(const rc_window *window, const rc_call *call,
+                                 const rc_bench *bench, int y, int x, rc_vec *to, int counted) {
     const int channels = window->in_channels;
     const float *lines[6];
     RC_ROLLED for (int at = 0; at < 6; at++) {
@@ -77,7 +77,7 @@ RC_INLINE void rc_winograd_patch(const rc_winograd_form *form, const rc_call *ca
         RC_UNROLLED for (int row = 0; row < 6; row++) {
             rc_vec pixels[6];
             RC_UNROLLED for (int at = 0; at < 6; at++)
-                pixels[at] = rc_load_at(lines[row] + at * channels, v * RC_LANES, channels);
+                pixels[at] = rc_load_at(lines[row] + at * channels, v * RC_LANES, counted);
             rc_turn_input(pixels, 1, turned + 6 * row, 1);
         }
         RC_UNROLLED for (int at = 0; at < 6; at++)
@@ -85,17 +85,28 @@ RC_INLINE void rc_winograd_patch(const rc_winograd_form *form, const rc_call *ca
     }
 }
 
-RC_INLINE void rc_winograd_weights(const rc_winograd_form *form, const void *packed, int row,
-                                   rc_vec *to) {
-    const int count = form->window.in_channels * form->tile.vectors;
+RC_SHARED void rc_winograd_whole_patch(const rc_window *window, const rc_call *call,
+                                       const rc_bench *bench, int y, int x, rc_vec *to) {
+    rc_winograd_patch(window, call, bench, y, x, to, RC_LANES);
+}
+
+RC_INLINE void rc_winograd_row(const void *packed, int half, int count, int row, rc_vec *to) {
     RC_ROLLED for (int at = 0; at < count; at++) {
         rc_vec taps[3];
         RC_UNROLLED for (int x = 0; x < 3; x++)
-            taps[x] = rc_turn_weights(row, rc_weights(packed, x * count + at, form->half),
-                                      rc_weights(packed, (3 + x) * count + at, form->half),
-                                      rc_weights(packed, (6 + x) * count + at, form->half));
+            taps[x] = rc_turn_weights(row, rc_weights(packed, x * count + at, half),
+                                      rc_weights(packed, (3 + x) * count + at, half),
+                                      rc_weights(packed, (6 + x) * count + at, half));
         RC_UNROLLED for (int x = 0; x < 6; x++)
             to[x * count + at] = rc_turn_weights(x, taps[0], taps[1], taps[2]);
+    }
+}
+
+/* Transforms `count` vectors of each tap into one row of points. */
+RC_SHARED void rc_winograd_weights(const void *packed, int half, int count, int row, rc_vec *to) {
+    RC_UNROLLED for (int fixed = 0; fixed < 6; fixed++) {
+        if (fixed == row && half) rc_winograd_row(packed, 1, count, fixed, to);
+        if (fixed == row && !half) rc_winograd_row(packed, 0, count, fixed, to);
     }
 }
 
@@ -158,15 +169,18 @@ RC_INLINE void rc_winograd(const rc_winograd_form *form, const rc_call *call) {
         const int count = rc_least(form->patches, patches.to - first);
         RC_ROLLED for (int at = 0; at < rc_groups(count, form->tile.wide) * form->tile.wide; at++) {
             const int patch = first + rc_least(at, count - 1); /* leaves no stray values in a tile */
-            rc_winograd_patch(form, call, &bench, call->first + patch / across * 4,
-                              patch % across * 4, bench.inputs + at * bench.depth);
+            const int y = call->first + patch / across * 4, x = patch % across * 4;
+            rc_vec *to = bench.inputs + at * bench.depth;
+            if (window->in_channels % RC_LANES)
+                rc_winograd_patch(window, call, &bench, y, x, to, window->in_channels);
+            else rc_winograd_whole_patch(window, call, &bench, y, x, to);
         }
         RC_ROLLED for (int channel = channels.from; channel < channels.to; channel += block) {
             const unsigned char *bias = call->weights + channel / block * block_bytes;
             const void *packed = bias + block * sizeof(float);
             RC_ROLLED for (int row = 0; row < 6; row++) {
-                RC_UNROLLED for (int fixed = 0; fixed < 6; fixed++)
-                    if (fixed == row) rc_winograd_weights(form, packed, fixed, bench.weights);
+                rc_winograd_weights(packed, form->half, window->in_channels * vectors, row,
+                                    bench.weights);
                 RC_ROLLED for (int at = 0; at < 6; at++)
                     rc_winograd_point(form, &bench, 6 * row + at, count);
             }

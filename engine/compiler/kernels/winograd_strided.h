@@ -25,9 +25,9 @@ typedef struct {
 
 enum { RC_FIRST_PART, RC_SHARED_PART, RC_SECOND_PART };
 
-/* Writes a patch's 25 points, each of `depth` vectors, `pitch` vectors apart. */
+/* Writes a patch's 25 points, `pitch` vectors apart. `counted` is as in winograd.h. */
 RC_INLINE void rc_strided_patch(const rc_window *window, const rc_call *call, int y, int x,
-                                float *spare, rc_vec *to, int pitch) {
+                                float *spare, rc_vec *to, int pitch, int counted) {
     const int channels = window->in_channels, depth = rc_groups(channels, RC_LANES);
     const float *lines[5];
     RC_ROLLED for (int at = 0; at < 5; at++) {
@@ -42,7 +42,7 @@ RC_INLINE void rc_strided_patch(const rc_window *window, const rc_call *call, in
             const int row = (nth + 2) % 5; /* The middle row comes first. */
             rc_vec points[5];
             RC_UNROLLED for (int at = 0; at < 5; at++)
-                points[at] = rc_load_at(lines[row] + at * channels, v * RC_LANES, channels);
+                points[at] = rc_load_at(lines[row] + at * channels, v * RC_LANES, counted);
             points[0] -= points[2];
             points[4] -= points[2];
             RC_UNROLLED for (int at = 0; at < 5; at++) {
@@ -51,6 +51,11 @@ RC_INLINE void rc_strided_patch(const rc_window *window, const rc_call *call, in
             }
         }
     }
+}
+
+RC_SHARED void rc_strided_whole_patch(const rc_window *window, const rc_call *call, int y, int x,
+                                      float *spare, rc_vec *to, int pitch) {
+    rc_strided_patch(window, call, y, x, spare, to, pitch, RC_LANES);
 }
 
 /* The fourth tap along each axis is the sum of the first and the third. */
@@ -149,9 +154,12 @@ RC_INLINE void rc_winograd_strided(const rc_winograd_strided_form *form, const r
         const int count = rc_least(form->patches, patches.to - first);
         RC_ROLLED for (int at = 0; at < rc_groups(count, wide) * wide; at++) {
             const int patch = first + rc_least(at, count - 1); /* leaves no stray values in a tile */
-            rc_strided_patch(window, call, call->first + patch / across * 2, patch % across * 2,
-                             (float *)weights, points + (at / wide * 25 * wide + at % wide) * depth,
-                             wide * depth);
+            const int y = call->first + patch / across * 2, x = patch % across * 2;
+            rc_vec *to = points + (at / wide * 25 * wide + at % wide) * depth;
+            if (window->in_channels % RC_LANES)
+                rc_strided_patch(window, call, y, x, (float *)weights, to, wide * depth,
+                                 window->in_channels);
+            else rc_strided_whole_patch(window, call, y, x, (float *)weights, to, wide * depth);
         }
         RC_ROLLED for (int channel = channels.from; channel < channels.to; channel += block) {
             const unsigned char *bias = call->weights + channel / block * block_bytes;
