@@ -7,7 +7,7 @@ from ..targets import Target
 from .tiling import L1_BYTES, Tiling, channel_cycles, groups, register_tiles
 from .windows import Geometry
 
-_SCRATCH_BYTES = 200_000
+_SCRATCH_BYTES = 204_800
 _BAND_BYTES = 40_000
 _LEAST_STRIDED_PATCHES = 12  # in a turn
 _LEAST_STRIDED_CHANNELS = 16  # With fewer, the transforms cost more than they save.
