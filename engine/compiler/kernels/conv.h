@@ -40,12 +40,13 @@ RC_INLINE void rc_conv_block(const rc_conv_form *form, const rc_call *call, int 
         const int tap = skipped * window->across.stride + run % runs * window->across.dilation;
         const int at = tap * window->in_channels;
         const int pitch = window->across.stride * window->in_channels;
-        rc_vec *widened = (rc_vec *)call->scratch + form->widens_once * run * depth * tile.vectors;
-        if (form->widens_once && !is_first)
+        rc_vec *widened = (rc_vec *)call->scratch;
+        if (RC_WIDENS_ONCE(form)) widened += run * depth * tile.vectors;
+        if (RC_WIDENS_ONCE(form) && !is_first)
             rc_multiply(sums, tile, own, at, pitch, depth, widened, 0, 0, NULL);
         else
             rc_multiply(sums, tile, own, at, pitch, depth, weights + run * run_bytes, form->half,
-                        form->widens_once, widened);
+                        RC_WIDENS_ONCE(form), widened);
     }
 
     const int channels = window->out_channels, width = window->across.out;
@@ -70,7 +71,8 @@ RC_INLINE void rc_conv_channels(const rc_conv_form *form, const rc_call *call, i
     const int run = form->tiles * tile.wide, reach = rc_reach(&window->across, run);
     const int count = window->down.size * tile.high;
     const int depth = window->down.size * window->across.size * window->in_channels;
-    float *spare = (float *)call->scratch + form->widens_once * depth * tile.vectors * RC_LANES;
+    float *spare = (float *)call->scratch;
+    if (RC_WIDENS_ONCE(form)) spare += depth * tile.vectors * RC_LANES;
     for (int y = call->first; y < call->end; y += tile.high) {
         const void *rows[RC_MOST_LINES];
         for (int at = 0; at < count; at++)
@@ -91,7 +93,7 @@ RC_INLINE void rc_conv_channels(const rc_conv_form *form, const rc_call *call, i
 
 RC_INLINE void rc_conv(const rc_conv_form *form, const rc_call *call) {
     const int channels = form->window.out_channels, block = form->tile.vectors * RC_LANES;
-    if (!form->widens_once) rc_conv_channels(form, call, 0, channels);
+    if (!RC_WIDENS_ONCE(form)) rc_conv_channels(form, call, 0, channels);
     else RC_ROLLED for (int at = 0; at < channels; at += block)
         rc_conv_channels(form, call, at, at + block);
 }

@@ -30,11 +30,11 @@ RC_INLINE void rc_pointwise_block(const rc_pointwise_form *form, const rc_call *
     rc_vec sums[RC_MOST_SUMS];
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++)
         sums[at] = rc_weights(weights, at % tile.vectors, 0);
-    if (form->widens_once && !is_first)
+    if (RC_WIDENS_ONCE(form) && !is_first)
         rc_multiply(sums, tile, ins, 0, 0, depth, call->scratch, 0, 0, NULL);
     else
         rc_multiply(sums, tile, ins, 0, 0, depth, weights + block * sizeof(float), form->half,
-                    form->widens_once, (rc_vec *)call->scratch);
+                    RC_WIDENS_ONCE(form), (rc_vec *)call->scratch);
     RC_UNROLLED for (int at = 0; at < tile.high * tile.vectors; at++) {
         const int first = channel + at % tile.vectors * RC_LANES;
         const rc_pixel pixel = outs[at / tile.vectors];
@@ -76,7 +76,7 @@ RC_INLINE void rc_pointwise_channels(const rc_pointwise_form *form, const rc_cal
 
 RC_INLINE void rc_pointwise(const rc_pointwise_form *form, const rc_call *call) {
     const int channels = form->window.out_channels, block = form->tile.vectors * RC_LANES;
-    if (!form->widens_once) rc_pointwise_channels(form, call, 0, channels);
+    if (!RC_WIDENS_ONCE(form)) rc_pointwise_channels(form, call, 0, channels);
     else RC_ROLLED for (int at = 0; at < channels; at += block)
         rc_pointwise_channels(form, call, at, at + block);
 }

@@ -5,6 +5,9 @@
 #include "vector.h"
 #include "window.h"
 
+/* Only AVX2 does so, which keeps its code out of a microcontroller's flash. */
+#define RC_WIDENS_ONCE(form) (RC_LANES == 8 && (form)->widens_once)
+
 /* The size of a block's biases and weights. The next block's biases are aligned. */
 RC_INLINE size_t rc_block_bytes(int channels, size_t weight_bytes) {
     return channels * sizeof(float) + (weight_bytes + 3) / 4 * 4;
