@@ -4,7 +4,7 @@ A row that only one output needs may instead wait in that output's buffer, where
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -92,12 +92,10 @@ def _lent(
     serves = defaultdict[Store, set[int]](set)
     for turn in turns:
         serves[turn.step.out.store] |= turn.step.serves
-    needs, change = defaultdict[_Block, set[int | None]](set), np.zeros(len(turns) + 1)
+    needs = defaultdict[_Block, set[int | None]](set)
     for (store, _), block in blocks.items():
         needs[block] |= serves[store] if store in apart and store.nbytes > store.pitch else {None}
-    for block in needs:
-        change[[block.born, block.dies + 1]] += block.size, -block.size
-    peak, lent = change.cumsum().argmax(), {}
+    peak, lent = _in_use(needs).argmax(), {}
     waiting = sorted((b for b in needs if b.born <= peak <= b.dies), key=lambda block: block.dies)
     for output in (store for store in serves if store.buffer in lenders):
         ends = (
@@ -112,14 +110,19 @@ def _lent(
     return lent
 
 
+def _in_use(blocks: Iterable[_Block]) -> Array:
+    """Returns the bytes that are alive in each turn, up to the one after the last block dies."""
+    size, born, dies = np.reshape([(b.size, b.born, b.dies) for b in blocks], (-1, 3)).astype(int).T
+    return np.bincount(np.r_[born, dies + 1], np.r_[size, -size], minlength=1).cumsum()
+
+
 def _packed(blocks: list[_Block]) -> tuple[int, dict[_Block, int]]:
     """Each goes to the lowest gap that fits. No one order is always best, so several are tried."""
     if not blocks:
         return 0, {}
     size, born, dies = np.array([(b.size, b.born, b.dies) for b in blocks], np.int64).T
-    change = np.bincount(np.r_[born, dies + 1], np.r_[size, -size])
     # It is the most that is ever in use during each block's life.
-    crowded = np.maximum.reduceat(change.cumsum(), np.c_[born, dies + 1].ravel())[::2]
+    crowded = np.maximum.reduceat(_in_use(blocks), np.c_[born, dies + 1].ravel())[::2]
     keys: list[tuple[Array, ...]] = [(born, -size), (born, -dies), (-size, born - dies)]
     keys += [(born - dies, -size, -crowded), (born, -size, -crowded)]
     tries = []

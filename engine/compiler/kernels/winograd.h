@@ -149,7 +149,8 @@ RC_INLINE void rc_winograd_pixels(const rc_winograd_form *form, const rc_call *c
 RC_INLINE void rc_winograd(const rc_winograd_form *form, const rc_call *call) {
     const rc_window *window = &form->window;
     const int vectors = form->tile.vectors, block = vectors * RC_LANES;
-    const size_t block_bytes = (size_t)block * (4 + 9 * window->in_channels * (form->half ? 2 : 4));
+    const size_t block_bytes =
+        rc_block_bytes(block, (size_t)block * 9 * window->in_channels * (form->half ? 2 : 4));
     rc_bench bench;
     bench.depth = rc_groups(window->in_channels, RC_LANES);
     bench.input_pitch = form->patches * bench.depth + 1;

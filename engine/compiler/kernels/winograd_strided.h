@@ -12,16 +12,9 @@
 #ifndef RC_WINOGRAD_STRIDED_H
 #define RC_WINOGRAD_STRIDED_H
 
-#include "finish.h"
-#include "product.h"
+#include "winograd.h"
 
-typedef struct {
-    rc_window window;
-    rc_tile tile; /* its pixels are patches */
-    rc_finish finish;
-    int patches; /* at once: a multiple of the tile's width */
-    int half;
-} rc_winograd_strided_form;
+typedef rc_winograd_form rc_winograd_strided_form;
 
 enum { RC_FIRST_PART, RC_SHARED_PART, RC_SECOND_PART };
 
@@ -138,7 +131,8 @@ RC_INLINE void rc_winograd_strided(const rc_winograd_strided_form *form, const r
     const rc_window *window = &form->window;
     const int wide = form->tile.wide, block = form->tile.vectors * RC_LANES;
     const int depth = rc_groups(window->in_channels, RC_LANES);
-    const size_t block_bytes = (size_t)block * (4 + 9 * window->in_channels * (form->half ? 2 : 4));
+    const size_t block_bytes =
+        rc_block_bytes(block, (size_t)block * 9 * window->in_channels * (form->half ? 2 : 4));
     /* The scratch memory holds five tiles of sums, the points as [tile][point][patch][depth], and
      * the 4x4 taps. Before those are written, their room is rc_line's. */
     rc_vec *points = (rc_vec *)call->scratch + 5 * wide * form->tile.vectors;
